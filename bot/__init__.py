@@ -1,0 +1,1 @@
+"""Polka: a Telegram analyst for a small online shop. The public interface is `bot.agent`."""
