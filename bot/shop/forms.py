@@ -1,0 +1,44 @@
+"""The forms that one Russian or English noun or adjective may take.
+
+A stemmer gives «кружка» and «кружек» different stems. Instead, a word yields every stem that it could have, and two
+words match when one of those stems with some ending spells the other.
+"""
+
+import re
+import unicodedata
+
+_RUSSIAN_ENDINGS = """а я о е ы и у ю ь й ой ей ом ем ам ям ах ях ов ев ами ями ью ья ье ьи ьев ьям ьях ьями ия ие ии ию
+ий ием иям иях иями ый ая яя ое ее ые ую юю ого его ому ему ым им ых их ыми ими"""
+ENDINGS = frozenset(["", *_RUSSIAN_ENDINGS.split(), "s", "es"])
+_WORD = re.compile(r"[^\W_]+")
+
+
+def fold(text: str) -> str:
+    """The spelling under which codes, names and headers are matched."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("ё", "е").split())
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(fold(text)))
+
+
+def stems(word: str) -> set[str]:
+    shortest = 2 if word[-1:] in "йяю" else 3
+    return {word} | {word[:cut] for cut in range(max(shortest, len(word) - 4), len(word)) if word[cut:] in ENDINGS}
+
+
+def forms(word: str) -> set[str]:
+    if len(word) < 3 or not word.isalpha():
+        return {word}
+    if word.isascii():
+        singulars = stems(word) | {re.sub("ies$", "y", word), re.sub("ves$", "f", word)}
+        return {form for stem in singulars for form in (stem, f"{stem}s", f"{stem}es", re.sub("y$", "ies", stem))}
+    found = stems(word)
+    # The vowel that comes and goes: кружка, кружек; лейка, леек; носок, носки; коньки, конёк.
+    shortened = {re.sub("(?<=[аеиоуыэюя])е(?=[кц]$)", "й", stem) for stem in found}
+    shortened |= {re.sub("(?<=..)[ое](?=[кцнлр]$)", mark, stem) for stem in found for mark in ("", "ь")}
+    lengthened = {
+        re.sub("(?<=[^аеиоуыэюяйь])ь?(?=[кцнлр]$)|й(?=[кц]$)", vowel, stem, count=1) for stem in found for vowel in "ое"
+    }
+    inflected = {stem + ending for stem in found | shortened for ending in ENDINGS}
+    return inflected | lengthened | {f"{stem}ь" for stem in lengthened}
