@@ -1,0 +1,1 @@
+"""Pure text in Russian and English: reading questions, writing answers, checking figures."""

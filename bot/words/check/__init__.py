@@ -1,0 +1,108 @@
+"""The figure check: no figure of a model's answer reaches the owner unless a tool returned it in this turn."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+
+from bot.config import Language
+from bot.shop.catalogue import Catalogue
+from bot.shop.forms import fold
+from bot.words.check.assertions import Miss, assertion_miss, language_miss
+from bot.words.check.binding import Claim
+from bot.words.check.facts import Fact, Subject, facts_of
+from bot.words.check.figures import Figure
+from bot.words.check.names import KnownNames
+from bot.words.check.sentences import Sentence, sentences_of
+from bot.words.plan import ToolCall
+
+__all__ = ["Miss", "check_answer"]
+
+MAX_FIGURES = 400
+MAX_FIGURES_IN_A_SENTENCE = 64
+MAX_WORDS_IN_A_SENTENCE = 400
+_CONTEXT = 4
+
+
+def check_answer(
+    text: str, question: str, made: Sequence[ToolCall], catalogue: Catalogue, today: date, language: Language
+) -> Miss | None:
+    """The first thing that is wrong with the answer, or None."""
+    reports = [call.report for call in made if call.report]
+    facts = facts_of(reports) + _facts_of_errors(made)
+    names = _known_names(made, facts, catalogue)
+    years = {
+        today.year,
+        *(day.year for fact in facts for period in fact.periods for day in (period.first, period.last)),
+    }
+    years |= {int(year) for year in re.findall(r"\b((?:19|20)\d\d)-\d\d", str([call.result for call in made]))}
+    asked, sentences = (list(sentences_of(words, names, today, years)) for words in (question, text))
+    too_long = any(
+        len(s.figures) > MAX_FIGURES_IN_A_SENTENCE or len(s.words) > MAX_WORDS_IN_A_SENTENCE for s in sentences
+    )
+    if too_long or sum(len(sentence.figures) for sentence in sentences) > MAX_FIGURES:
+        return Miss("figure", "it is too long")
+    by_value: dict[Decimal, list[Fact]] = defaultdict(list)
+    for fact in facts:
+        by_value[abs(fact.value)].append(fact)
+    currency, heading = reports[0].source.currency if reports else "", None
+    for index, sentence in enumerate(sentences):
+        if miss := assertion_miss(sentence, asked, facts, reports):
+            return miss
+        context = [*sentences[max(0, index - _CONTEXT) : index][::-1], *([heading] if heading else []), *asked[::-1]]
+        for figure in sentence.figures:
+            claim = Claim(figure, sentence, context, heading, currency, today)
+            candidates = [fact for value in figure.values for fact in by_value.get(value, ())]
+            if not any(map(claim.states, candidates)) and not _repeats_the_question(figure, sentence, asked):
+                what = (
+                    "is given under the wrong name, product, period, sign or currency"
+                    if candidates
+                    else "is in no tool result"
+                )
+                return Miss(
+                    "figure",
+                    f"the figure {figure.text} {what}. Call a tool if you have not, and copy its figures exactly",
+                )
+        heading = sentence if sentence.opens_a_list else None if sentence.starts_paragraph and not heading else heading
+    return language_miss(sentences, language)
+
+
+def _facts_of_errors(made: Sequence[ToolCall]) -> list[Fact]:
+    counts = [call.error.details["matches"] for call in made if call.error and call.error.code == "ambiguous"]
+    return [Fact(Decimal(count), "count", "listed") for count in counts]
+
+
+def _known_names(made: Sequence[ToolCall], facts: Sequence[Fact], catalogue: Catalogue) -> KnownNames:
+    subjects: set[Subject] = {subject for fact in facts for subject in fact.subjects}
+    codes: dict[str, str] = {}
+    for call in made:
+        result = call.result
+        listed = [row for key in ("rows", "lines", "overlooked", "candidates") for row in result.get(key, ())]
+        for item in (result, *listed):
+            if item.get("sku") and (name := item.get("name") or item.get("product")):
+                codes[item["sku"]] = name
+                subjects.add(("product", fold(name)))
+    return KnownNames(subjects, codes, catalogue)
+
+
+def _repeats_the_question(figure: Figure, sentence: Sentence, asked: Sequence[Sentence]) -> bool:
+    """A count or an order number may be repeated, but not confirmed: «да, 500 заказов» needs a tool behind it."""
+    is_refusal = bool(sentence.cues("negation")) or sentence.words[-1] == "?"
+    before = [
+        word for word in sentence.words[max(0, figure.start - 3) : figure.start] if word not in ("№", "#", "no", ".")
+    ]
+    if figure.values <= {1, 100} and {1, 100} <= {value for other in sentence.figures for value in other.values}:
+        return not (figure.currency or figure.is_percent)  # the limits of a quantity, from the tool's own error
+    twins = [twin for earlier in asked for twin in earlier.figures if twin.values & figure.values]
+    if figure.currency or not twins or any(twin.currency for twin in twins):
+        return False
+    labels = sentence.beside(figure.start, sentence.of("label", "trend", "comparative"))
+    if figure.is_percent:
+        return is_refusal and all(mark.value == "discounts" or "price" in mark.value for mark in labels)
+    is_order_number = bool(before) and re.fullmatch("заказ(?:а|у|ом|е)?|order|номер(?:ом)?", before[-1])
+    if (is_order_number and not figure.counts) or "days" in figure.counts:
+        return True
+    states_a_metric = labels or sentence.beside(figure.start, sentence.of("loose")) or figure.counts - {"listed"}
+    is_money = any(mark.value.split()[0] in ("revenue", "profit", "average_order", "gross") for mark in labels)
+    return not is_money and (is_refusal or not states_a_metric)

@@ -1,0 +1,149 @@
+"""Reads an answer into sentences: their figures, and the words that say what each is a figure of."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from itertools import accumulate
+
+from bot.shop.forms import fold
+from bot.words.check.figures import Figure, figures_in, tokens_of
+from bot.words.check.names import KnownNames
+from bot.words.lexicon import Mark, lexicon
+from bot.words.period_phrases import find_periods
+
+_NUMBERING = re.compile(r"\s*(?:[-•*–—]\s+)?(?:\d\d?(?:[.)]|\s+место\b)\s*(?!\d)|\d\d?[.)]\s+)")
+_SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!\bNo\.)(?<!\bvs\.)\s+(?=[«\"“]?[A-ZА-ЯЁ])")
+_CLAUSE_BREAKS = {",", ";", "(", ")", "|", "·", "и", "а", "но", "and", "but", "while", "whereas"}
+
+
+@dataclass(frozen=True)
+class Sentence:
+    words: list[str]
+    figures: list[Figure]
+    marks: list[Mark]  # the words of claims.toml, periods, and subjects, whose values are names parted by "\n"
+    opens_a_list: bool = False
+    starts_paragraph: bool = False
+
+    @cached_property
+    def clauses(self) -> list[int]:
+        """Each token's clause. A comparison opens one: «100 в ноябре против 90 в октябре»."""
+        inside = {place for mark in self.marks for place in range(mark.start + 1, mark.end)}
+        opening = {mark.start for mark in self.marks if (mark.kind, mark.value) == ("cue", "against")}
+        breaks = (
+            place in opening or (word in _CLAUSE_BREAKS and place not in inside)
+            for place, word in enumerate(self.words)
+        )
+        return list(accumulate(breaks, initial=0))[1:]
+
+    @cached_property
+    def brackets(self) -> list[int]:
+        """Which pair of brackets each token is in; 0 for none."""
+        pairs, current, found = 0, 0, []
+        for word in self.words:
+            pairs += word == "("
+            current = pairs if word == "(" else current
+            found.append(current)
+            current = 0 if word == ")" else current
+        return found
+
+    def of(self, *kinds: str) -> list[Mark]:
+        return [mark for mark in self.marks if mark.kind in kinds]
+
+    def cues(self, *values: str) -> list[Mark]:
+        return [mark for mark in self.of("cue") if mark.value in values]
+
+    def beside(self, place: int, marks: Sequence[Mark]) -> list[Mark]:
+        """Those in the same clause: the ones before it first, the nearest first."""
+        own = [mark for mark in marks if self.clauses[mark.start] == self.clauses[place]]
+        return sorted(own, key=lambda mark: (mark.start > place, abs(mark.start - place)))
+
+    def before(self, place: int, marks: Sequence[Mark]) -> list[Mark]:
+        """Those earlier in the sentence, the nearest first, leaving out what closed brackets hold."""
+        reach = (0, self.brackets[place])
+        return [mark for mark in reversed(marks) if mark.start < place and self.brackets[mark.start] in reach]
+
+
+def sentences_of(text: str, names: KnownNames, today: date, years: set[int]) -> Iterator[Sentence]:
+    after_blank = True
+    for line in text.splitlines():
+        numbering = _NUMBERING.match(line)
+        parts = [fold(part) for part in _SENTENCE_END.split(line[numbering.end() if numbering else 0 :])]
+        for part in filter(None, parts):
+            sentence = _sentence(part, names, today, years)
+            yield replace(
+                sentence, opens_a_list=part.endswith(":") or not sentence.figures, starts_paragraph=after_blank
+            )
+            after_blank = False
+        after_blank = not line.strip()
+
+
+def _sentence(text: str, names: KnownNames, today: date, years: set[int]) -> Sentence:
+    tokens = tokens_of(text)
+    spelled = names.spelled_in(text, tokens)
+    taken = {place for mark in spelled for place in range(mark.start, mark.end)}
+    tokens = [token._replace(text="·name") if place in taken else token for place, token in enumerate(tokens)]
+    words = [token.text for token in tokens]
+    figures = [figure for figure in figures_in(tokens) if not _is_a_year(figure, words, years)]
+    # A number with a unit is no part of a date, except the length in «за 7 дней».
+    measured = {p for f in figures if f.has_unit and "days" not in f.counts for p in range(f.start, f.end)}
+    dateless = ["·" if place in measured else word for place, word in enumerate(words)]
+    periods = [mark for mark in find_periods(dateless, today) if _is_a_period(mark, words, years)]
+    dated = {place for mark in periods if _is_a_date(mark, words) for place in range(mark.start, mark.end)}
+    figures = [figure for figure in figures if figure.start not in dated]
+    claims = [mark for mark in lexicon("claims").scan(words) if mark.start not in dated or mark.kind == "cue"]
+    claimed = {place for mark in (*claims, *periods, *figures) for place in range(mark.start, mark.end)}
+    hours = [
+        Mark("hour", f"{int(w.split(':')[0]):02}:00", p, p + 1)
+        for p, w in enumerate(words)
+        if re.fullmatch(r"\d\d?:00", w)
+    ]
+    subjects = [*spelled, *names.inflected_in(words, claimed), *hours[:: 2 if len(hours) > 1 and "-" in text else 1]]
+    marks = [*claims, *(_as_weekday(mark, words) for mark in periods), *subjects]
+    return Sentence(words, figures, sorted(marks, key=lambda mark: mark.start))
+
+
+def _is_a_year(figure: Figure, words: list[str], years: set[int]) -> bool:
+    """In "November 2026 orders" the year only looks like a count."""
+    before = lexicon("periods").at(words, figure.start - 1) if figure.start else None
+    return bool(figure.counts and figure.values & years and before and before.kind == "month")
+
+
+def _is_a_period(mark: Mark, words: list[str], years: set[int]) -> bool:
+    spelled = words[mark.start : mark.end]
+    if all(re.fullmatch(r"\d{4}|год\w*|г|г \.|year", word) for word in spelled) and spelled[0].isdigit():
+        return int(spelled[0]) in years
+    if len(spelled) == 1 and re.fullmatch(r"\d\d?\.\d\d", spelled[0]):
+        # «12.10» is a date only where a date would stand.
+        follows = mark.start == 0 or words[mark.start - 1] in (
+            "за",
+            "на",
+            "с",
+            "по",
+            "до",
+            "от",
+            "(",
+            ",",
+            "on",
+            "-",
+            "•",
+        )
+        return bool(mark.value) and (follows or words[mark.end : mark.end + 1] in ([":"], ["—"], ["-"], ["–"]))
+    has_digits = any(word[0].isdigit() for word in spelled)
+    return bool(mark.value) and (_is_a_date(mark, words) or not has_digits or not spelled[-1][0].isdigit())
+
+
+def _is_a_date(mark: Mark, words: list[str]) -> bool:
+    """Whether its numbers are a date's and may stand, unlike a length in days."""
+    spelled = words[mark.start : mark.end]
+    kinds = {found.value if found.kind == "unit" else found.kind for found in lexicon("periods").scan(spelled)}
+    has_month = any(found.kind in ("month", "date_word") for found in lexicon("periods").scan(spelled))
+    is_numeric = any(re.fullmatch(r"\d{4}(?:-.+)?|\d\d?\.\d\d.*", word) for word in spelled)
+    return has_month or is_numeric or "quarter" in kinds or not kinds & {"day", "units", "from", "since", "to"}
+
+
+def _as_weekday(mark: Mark, words: list[str]) -> Mark:
+    """A bare weekday may be a row of a series as well as a day."""
+    found = lexicon("periods").at(words, mark.start)
+    return found if found and found.kind == "weekday" and found.end == mark.end else mark

@@ -1,0 +1,116 @@
+"""The bot's words in the owner's language. Each entry under `texts/` is a pair: Russian, English."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from functools import cache
+from importlib.resources import files
+from string import Formatter
+from typing import Any
+
+from babel import Locale
+from babel.dates import format_date
+from babel.numbers import format_currency, format_decimal
+
+from bot.config import Language
+from bot.shop.period import Period, month_end
+from bot.shop.units import DEFAULT_CHANNEL, DEFAULT_CURRENCY
+
+LANGUAGES: tuple[Language, ...] = ("ru", "en")
+_PLURAL_FORMS = ("one", "few", "many")
+
+
+@cache
+def texts(area: str) -> dict[str, Any]:
+    return tomllib.loads((files("bot.words") / "texts" / f"{area}.toml").read_text("utf-8"))
+
+
+@cache
+def _locale(language: Language) -> Locale:
+    return Locale.parse("ru_RU" if language == "ru" else "en_GB")
+
+
+@dataclass(frozen=True)
+class Wording(Formatter):
+    """A template's field may end in `:money`, `:percent`, `:short`, or plural forms such as `:day|days`."""
+
+    language: Language
+    currency: str = DEFAULT_CURRENCY
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        area, *path = key.split(".")
+        entry: Any = texts(area)
+        for name in path:
+            entry = entry[name]
+        return self.vformat(entry[LANGUAGES.index(self.language)], (), values)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if "|" in format_spec:
+            return f"{self.number(value)} {self._plural(value, format_spec.split('|'))}"
+        if format_spec:
+            return str(getattr(self, format_spec)(value))
+        if isinstance(value, Period):
+            return self.days(value)
+        if isinstance(value, date):
+            return self.date(value, "d MMMM y")
+        return self.number(value) if isinstance(value, int) else str(value)
+
+    def number(self, value: int | Decimal) -> str:
+        return format_decimal(value, locale=_locale(self.language)).replace("-", "−")
+
+    def money(self, value: Decimal) -> str:
+        digits = "#,##0" if value == value.to_integral() else "#,##0.00"
+        sign = {"RUB": "₽", "USD": "$"}.get(self.currency, "¤")
+        pattern = f"{digits}\N{NO-BREAK SPACE}{sign}" if self.language == "ru" else f"{sign}{digits}"
+        shown = format_currency(value, self.currency, pattern, _locale(self.language), currency_digits=False)
+        return shown.replace("-", "−")
+
+    def figure(self, value: Decimal | int) -> str:
+        """Money is a Decimal and a count is an int throughout the reports."""
+        return self.money(value) if isinstance(value, Decimal) else self.number(value)
+
+    def signed(self, value: Decimal | int) -> str:
+        return ("+" if value > 0 else "") + self.figure(value)
+
+    def percent(self, value: Decimal) -> str:
+        return f"{self.number(value)}%"
+
+    def date(self, day: date, pattern: str) -> str:
+        return format_date(day, pattern, _locale(self.language))
+
+    def days(self, period: Period) -> str:
+        first, last = period.first, period.last
+        if first.day == 1 and last == month_end(first):
+            return self.date(first, "LLLL y")
+        if first == last:
+            return self.date(last, "d MMMM y")
+        if (first.year, first.month) == (last.year, last.month):
+            return f"{first.day}–{self.date(last, 'd MMMM y')}"
+        return (
+            f"{self.date(first, 'd MMMM' if first.year == last.year else 'd MMMM y')} – {self.date(last, 'd MMMM y')}"
+        )
+
+    def short(self, value: "Period | datetime | Any") -> str:
+        if isinstance(value, Period):
+            return "–".join(dict.fromkeys((self.short(value.first), self.short(value.last))))
+        day = self.date(value, "dd.MM.y" if self.language == "ru" else "d MMM y")
+        return f"{day} {value:%H:%M}" if isinstance(value, datetime) else day
+
+    def channel(self, name: str) -> str:
+        return self("answers.own_shop") if name == DEFAULT_CHANNEL else name
+
+    def _plural(self, count: int, forms: Sequence[str]) -> str:
+        form = _locale(self.language).plural_form(abs(count))
+        return forms[min(_PLURAL_FORMS.index(form), len(forms) - 1)] if form in _PLURAL_FORMS else forms[-1]
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def paragraphs(*blocks: str | Sequence[str]) -> str:
+    """Joins blocks of lines, leaving out the empty ones."""
+    joined = (block if isinstance(block, str) else "\n".join(filter(None, block)) for block in blocks)
+    return "\n\n".join(filter(None, joined))
