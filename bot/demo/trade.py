@@ -1,0 +1,92 @@
+"""The demo's orders, views and carts. Each day has its own seed, so the past stays the same from day to day."""
+
+import math
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+from itertools import accumulate
+from random import Random
+
+from bot.demo.goods import GOODS, Good
+from bot.importers.builder import building
+from bot.importers.events import load_events
+from bot.importers.orders import load_orders
+from bot.importers.rows import Event, Line, Listing
+from bot.shop.snapshot import Snapshot
+from bot.shop.units import DAY, HOUR, REFUND, SALE, SCALE, STATUS_CODES, Status, day_number, wall_seconds
+
+DAYS, EVENT_DAYS = 500, 30
+_ORDERS_A_DAY = 14
+_BY_MONTH = (0.75, 0.85, 1.05, 1.05, 1.15, 0.95, 0.85, 0.9, 1.0, 1.05, 1.3, 1.6)
+_BY_WEEKDAY = (1.1, 1.05, 1.0, 1.0, 0.9, 0.85, 1.15)
+_BY_HOUR = tuple(accumulate((2, 1, 1, 1, 1, 1, 2, 4, 6, 8, 10, 11, 12, 11, 10, 9, 9, 10, 12, 14, 15, 13, 9, 5)))
+_FEE_PERCENT = {"Сайт": 3, "Ozon": 18}
+_STAGES: tuple[tuple[float, Status], ...] = ((0.2, "paid"), (1.0, "packing"), (2.8, "shipped"))
+
+
+def write_demo(snapshot: Snapshot, now: datetime) -> None:
+    days = [now.date() - timedelta(back) for back in reversed(range(DAYS))]
+    listings = (Listing(g.sku, g.name, g.category, g.price * SCALE, g.cost * SCALE, None, g.stock) for g in GOODS)
+    lines = (line for day in days for line in _day_of_orders(day, wall_seconds(now)))
+    events = (event for day in days[-EVENT_DAYS:] for event in _day_of_events(day, wall_seconds(now)))
+    with building(snapshot, "demo", now) as builder:
+        builder.products.list_all(listings)
+        load_orders(builder.shop, builder.products, lines, "", "demo")
+        load_events(builder.analytics, events, "demo")
+
+
+def _demand(good: Good, day: date) -> float:
+    season = 0 if good.peak_month is None else math.cos((day.month - good.peak_month) * math.pi / 6)
+    return good.popularity * (1 + 0.8 * season)
+
+
+def _traffic(day: date) -> float:
+    return _ORDERS_A_DAY * _BY_MONTH[day.month - 1] * _BY_WEEKDAY[day.weekday()]
+
+
+def _day_of_orders(day: date, now: int) -> Iterator[Line]:
+    rng, demand = Random(day.toordinal()), [_demand(good, day) for good in GOODS]
+    hours = rng.choices(range(24), cum_weights=_BY_HOUR, k=round(_traffic(day) * rng.uniform(0.75, 1.25)))
+    # The first order comes at midnight, so that today has data at any hour.
+    seconds = [0, *sorted(hour * HOUR + rng.randrange(HOUR) for hour in hours)]
+    for index, second in enumerate(seconds):
+        goods = dict.fromkeys(rng.choices(GOODS, demand, k=rng.choice((1, 1, 2, 2, 3))))
+        number = f"{day_number(day) % 1000 + 100}{index:02}"
+        lines = _order(rng, number, day_number(day) * DAY + second, list(goods), day, now)
+        yield from (line for line in lines if line.at <= now)
+
+
+def _order(rng: Random, number: str, at: int, goods: list[Good], day: date, now: int) -> Iterator[Line]:
+    channel = "Ozon" if rng.random() < 0.35 else "Сайт"
+    is_black_friday = day.month == 11 and day.day >= 24
+    percent_off = 20 if is_black_friday else rng.choice((0, 0, 0, 0, 5, 10))
+    fate, customer = rng.random(), 1 + at // DAY * 9 - int(rng.expovariate(1 / 900))
+    status = _status(fate, (now - at) / DAY)
+    for good in goods:
+        quantity = rng.choice((1, 1, 1, 2, 2, 4) if good.price < 700 else (1, 1, 1, 1, 2))
+        gross = good.price * SCALE * quantity
+        net = gross * (100 - percent_off) // 100
+        fee = net * _FEE_PERCENT[channel] // 100 // 100 * 100
+        line = Line(
+            number, at, SALE, quantity, net, good.sku, status=STATUS_CODES[status], discount=gross - net, fee=fee
+        )
+        yield line._replace(customer=customer, channel=channel)
+        comes_back, later = rng.random() < 0.035, rng.randint(4, 14) * DAY
+        if comes_back and status == "delivered":
+            yield Line(number, at + later, REFUND, -1, -net // quantity, good.sku, channel=channel)
+
+
+def _status(fate: float, age_days: float) -> Status:
+    if fate < 0.05:
+        return "new" if age_days < 2 else "cancelled"
+    if fate < 0.085 and age_days < 10:
+        return "packing"  # stuck
+    return next((status for until, status in _STAGES if age_days < until), "delivered")
+
+
+def _day_of_events(day: date, now: int) -> Iterator[Event]:
+    rng, start = Random(-day.toordinal()), day_number(day) * DAY
+    passed, demand = min(1, (now - start) / DAY), sum(_demand(good, day) for good in GOODS)
+    for good in GOODS:
+        sales = 2.5 * _traffic(day) * _demand(good, day) / demand * passed
+        yield Event(start, good.sku, False, round(sales * good.views_per_sale * rng.uniform(0.7, 1.3)))
+        yield Event(start, good.sku, True, round(sales * rng.uniform(2, 4)))

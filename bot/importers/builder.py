@@ -1,0 +1,92 @@
+"""The next snapshot while it is being built."""
+
+import json
+import secrets
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Literal
+
+from bot.importers.products import Products
+from bot.importers.rows import Refused
+from bot.importers.summing import TRACKING, refresh_sums
+from bot.importers.swap import drafted
+from bot.shop.snapshot import APPLICATION_ID, FORMAT_VERSION, Snapshot, open_store
+from bot.shop.units import DEFAULT_CURRENCY, wall_seconds
+
+Kind = Literal["demo", "real"]
+# A draft that fails is thrown away, so it needs no journal.
+_FAST = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -64000; PRAGMA threads = 2;"
+
+
+class Builder:
+    def __init__(self, shop: sqlite3.Connection, analytics: sqlite3.Connection) -> None:
+        self.shop, self.analytics = shop, analytics
+        self.products = Products(shop)
+        self.salt: bytes = shop.execute("SELECT salt FROM about").fetchone()[0]
+        self.timezone: str = shop.execute("SELECT timezone FROM about").fetchone()[0]
+        self.on_summing: Callable[[float], None] = lambda share: None
+
+    @property
+    def currency(self) -> str | None:
+        """None until a file with orders, or one that names its currency, has come."""
+        return self.shop.execute("SELECT currency FROM about").fetchone()[0]  # type: ignore[no-any-return]
+
+    def accept_currency(self, codes: set[str], file: str, *, has_orders: bool) -> None:
+        codes = codes | ({self.currency} if self.currency else set())
+        if len(codes) > 1:
+            raise Refused("currencies", file=file, currencies=", ".join(sorted(codes)))
+        if codes or has_orders:
+            self.shop.execute("UPDATE about SET currency = ?", (min(codes, default=DEFAULT_CURRENCY),))
+
+    def remembered(self, header: str) -> dict[str, Any]:
+        row = self.shop.execute("SELECT choices FROM remembered WHERE header = ?", (header,)).fetchone()
+        return json.loads(row[0]) if row else {}
+
+    def remember(self, header: str, choices: dict[str, Any]) -> None:
+        if choices:
+            self.shop.execute("REPLACE INTO remembered VALUES (?, ?)", (header, json.dumps(choices)))
+
+
+@contextmanager
+def building(snapshot: Snapshot, kind: Kind, now: datetime) -> Iterator[Builder]:
+    """Starts from the real shop's files if there are any, and never from the demo's. Hold the lock around this."""
+    with (
+        drafted(snapshot, undoable=kind == "real") as draft,
+        closing(_start(snapshot.shop_path, draft.shop_path, "schema.sql", kind)) as shop,
+        closing(_start(snapshot.analytics_path, draft.analytics_path, "analytics.sql", kind)) as analytics,
+    ):
+        shop.execute(
+            """INSERT INTO about (kind, timezone, imported_at, revision, salt)
+            SELECT ?, ?, ?, '', ? WHERE NOT EXISTS (SELECT 1 FROM about)""",
+            (kind, str(now.tzinfo), wall_seconds(now), secrets.token_bytes(16)),
+        )
+        analytics.execute("INSERT INTO about (kind) SELECT ? WHERE NOT EXISTS (SELECT 1 FROM about)", (kind,))
+        shop.executescript(TRACKING)
+        builder = Builder(shop, analytics)
+        yield builder
+        # A cost sheet makes the orders no fresher.
+        if shop.execute("SELECT 1 FROM stale_days").fetchone():
+            shop.execute("UPDATE about SET imported_at = ?, timezone = ?", (wall_seconds(now), str(now.tzinfo)))
+        shop.execute("UPDATE about SET revision = ?", (secrets.token_hex(8),))
+        shop.execute("BEGIN")
+        refresh_sums(shop, builder.products.save(), builder.on_summing)
+
+
+def _start(live: Path, draft: Path, schema: str, kind: Kind) -> sqlite3.Connection:
+    continues = False
+    if kind == "real" and live.exists():
+        with open_store(live) as old:
+            continues = old.execute("SELECT kind FROM about").fetchone()[0] == "real"
+    if continues:
+        shutil.copyfile(live, draft)
+    db = sqlite3.connect(draft, isolation_level=None)
+    db.executescript(_FAST)
+    if not continues:
+        marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
+        db.executescript(marks + (files("bot.shop") / schema).read_text("utf-8"))
+    return db

@@ -1,0 +1,70 @@
+"""For exports that give a discount or a refund only for the whole order."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import Any, TypeVar
+
+from bot.importers.rows import BadCell, Line
+from bot.importers.sheet import Sheet
+from bot.shop.units import REFUND
+
+Row = TypeVar("Row")
+
+
+def by_order(sheet: Sheet, check: Callable[[Any], Row], lines_of: Callable[[list[Row]], list[Line]]) -> Iterator[Line]:
+    """Gathers each order's rows, wherever they stand. A row without a number continues the order above it."""
+    orders: dict[str, tuple[int, list[Row]]] = {}
+    number = ""
+
+    def gather(row: Any) -> None:
+        nonlocal number
+        checked, number = check(row), row.order or number
+        if not number:
+            raise BadCell("empty", "order")
+        orders.setdefault(number, (sheet.row_number, []))[1].append(checked)
+
+    for _ in sheet.each(gather):
+        pass
+    for row_number, rows in orders.values():
+        sheet.row_number = row_number
+        try:
+            yield from lines_of(rows)
+        except BadCell as error:
+            sheet.reject(error, row_number)
+
+
+def spread(total: int, weights: Sequence[int]) -> list[int]:
+    """Shares in proportion to the weights that add up to the total exactly."""
+    weights = weights if any(weights) else [1] * len(weights)
+    whole = sum(weights)
+    return [after - before for before, after in pairwise([0, *(total * part // whole for part in accumulate(weights))])]
+
+
+def with_totals(lines: Sequence[Line], net: int, discount: int) -> list[Line]:
+    weights = [line.amount for line in lines]
+    shares = zip(lines, spread(net, weights), spread(discount, weights), strict=True)
+    return [line._replace(amount=amount, discount=off) for line, amount, off in shares]
+
+
+def refund_lines(
+    sheet: Sheet, sales: Sequence[Line], refunded: int, at: int | None = None, already: int = 0
+) -> list[Line]:
+    """An order's refund, spread over its lines. Units come back only with the whole of the money."""
+    sold = sum(line.amount for line in sales)
+    # The rest is shipping and tax, which never were revenue.
+    refunded = min(abs(refunded), sold - already)
+    if refunded <= 0:
+        return []
+    if at is None:
+        sheet.note("undated_refunds", amount=refunded)
+    return [
+        line._replace(
+            kind=REFUND,
+            at=at or line.at,
+            quantity=-line.quantity * (refunded == sold),
+            amount=-share,
+            discount=0,
+            fee=0,
+        )
+        for line, share in zip(sales, spread(refunded, [line.amount for line in sales]), strict=True)
+    ]

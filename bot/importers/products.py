@@ -1,0 +1,117 @@
+"""The catalogue while an import changes it."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+
+from bot.importers.rows import Listing
+from bot.shop.forms import fold
+from bot.shop.units import DAY
+
+
+@dataclass
+class _Product:
+    id: int
+    sku: str
+    name: str
+    category: int
+    price: int | None = None
+    stock: int | None = None
+    service: bool = False
+    name_is_listed: bool = False
+    category_is_listed: bool = False
+
+
+class NameTable:
+    """Categories or channels: one id for a name, whatever its letter case."""
+
+    def __init__(self, db: sqlite3.Connection, table: str) -> None:
+        self._db, self._table = db, table
+        self._ids: dict[str, int] = {fold(name): key for key, name in db.execute(f"SELECT id, name FROM {table}")}
+
+    def id_of(self, name: str) -> int:
+        if (key := fold(name)) not in self._ids:
+            self._ids[key] = len(self._ids) + 1
+            self._db.execute(f"INSERT INTO {self._table} (id, name) VALUES (?, ?)", (self._ids[key], name))
+        return self._ids[key]
+
+
+class Products:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db, self._categories = db, NameTable(db, "categories")
+        self._all = [_Product(*row) for row in db.execute("SELECT * FROM products ORDER BY id")]
+        self._by_code = {fold(product.sku): product for product in self._all}
+        self._by_name: dict[str, set[int]] = defaultdict(set)
+        for product in self._all:
+            self._by_name[fold(product.name)].add(product.id)
+        self._old_categories = [product.category for product in self._all]
+        self._old_costs = self._costs()
+
+    def sold(self, sku: str, name: str, category: str, is_paid_sale: bool, service: bool) -> int:
+        """Write-offs and refunds carry remarks such as "damaged" for a name, so only a paid sale renames."""
+        namesakes = self._by_name.get(fold(name), set()) if name and not sku else set()
+        product = self._by_code.get(fold(sku or name))
+        product = product or (self._all[min(namesakes) - 1] if len(namesakes) == 1 else self._new(sku or name, name))
+        if name and is_paid_sale and not product.name_is_listed:
+            self._rename(product, name)
+        if category and not product.category_is_listed:
+            product.category = self._categories.id_of(category)
+        product.service = product.service or service
+        return product.id
+
+    def list_all(self, listings: Iterable[Listing]) -> tuple[int, int]:
+        """Returns how many products were listed, and how many of them are new."""
+        listed, known = set(), len(self._all)
+        costs: dict[int, dict[int, int]] = defaultdict(dict)
+        for listing in listings:
+            product = self._listed(listing)
+            listed.add(product.id)
+            if listing.cost is not None:
+                costs[product.id][(listing.cost_from or 0) // DAY * DAY] = listing.cost
+        for key, dated in costs.items():
+            if 0 in dated:  # a cost with no date is the cost for all time
+                self._db.execute("DELETE FROM costs WHERE product = ?", (key,))
+            self._db.executemany("REPLACE INTO costs VALUES (?, ?, ?)", [(key, *pair) for pair in dated.items()])
+        return len(listed), len(self._all) - known
+
+    def save(self) -> int | None:
+        """Returns the moment from which a changed category or cost outdates the ready sums, if one does."""
+        self._db.executemany("REPLACE INTO products VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", map(astuple, self._all))
+        if any(old != product.category for old, product in zip(self._old_categories, self._all, strict=False)):
+            return 0
+        changed = self._costs() ^ self._old_costs
+        return min((since for key, since, _ in changed if key <= len(self._old_categories)), default=None)
+
+    def _costs(self) -> set[tuple[int, int, int]]:
+        return set(self._db.execute("SELECT product, since, cost FROM costs"))
+
+    def _listed(self, listing: Listing) -> _Product:
+        product = self._by_code.get(fold(listing.sku))
+        uncoded = self._by_code.get(fold(listing.name)) if listing.name else None
+        if product is None and uncoded and fold(uncoded.sku) == fold(uncoded.name):
+            # Orders knew this product by its name alone, and the catalogue gives it a code.
+            product = self._by_code[fold(listing.sku)] = self._by_code.pop(fold(uncoded.sku))
+            product.sku = listing.sku
+        product = product or self._new(listing.sku, listing.name)
+        if listing.name:
+            self._rename(product, listing.name)
+            product.name_is_listed = True
+        if listing.category:
+            product.category, product.category_is_listed = self._categories.id_of(listing.category), True
+        for field in ("price", "stock", "service"):
+            if (value := getattr(listing, field)) is not None:
+                setattr(product, field, value)
+        return product
+
+    def _new(self, sku: str, name: str) -> _Product:
+        product = _Product(len(self._all) + 1, sku, name or sku, self._categories.id_of(""), service=not sku)
+        self._all.append(product)
+        self._by_code[fold(sku)] = product
+        self._by_name[fold(product.name)].add(product.id)
+        return product
+
+    def _rename(self, product: _Product, name: str) -> None:
+        self._by_name[fold(product.name)].discard(product.id)
+        self._by_name[fold(name)].add(product.id)
+        product.name = name
