@@ -1,0 +1,75 @@
+"""The command line's grammar."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError
+from datetime import datetime
+from pathlib import Path
+
+from bot.config import PROVIDERS
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise ArgumentTypeError(f"{text!r} must read NAME=VALUE")
+    return name.strip().lower(), value.strip()
+
+
+def _moment(text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        moment = datetime.min
+    if not 1990 <= moment.year < 2100:
+        raise ArgumentTypeError(f"{text!r} is not a time such as 2026-12-16T15:00")
+    return moment
+
+
+def _currency(text: str) -> str:
+    if not re.fullmatch("[A-Za-z]{3}", text):
+        raise ArgumentTypeError(f"{text!r} is not a three-letter code such as RUB")
+    return text.upper()
+
+
+def parser() -> ArgumentParser:
+    polka = ArgumentParser(
+        prog="polka",
+        description="A Telegram analyst for a small online shop. With no command: the bot if a token is set, "
+        "else a chat in the terminal.",
+    )
+    commands = polka.add_subparsers(dest="command", metavar="COMMAND")
+    commands.add_parser("run", help="start the Telegram bot")
+
+    ask = commands.add_parser("ask", help="ask one question, or a question a line from standard input")
+    ask.add_argument("words", nargs="*", metavar="WORDS")
+    ask.add_argument("--json", action="store_true", help="print one JSON line for each question")
+    ask.add_argument("--now", type=_moment, metavar="ISO", help="set the clock")
+    ask.add_argument("--chart", type=Path, metavar="FILE", help="save the answer's chart as a PNG")
+    ask.add_argument("--check", action="store_true", help="run the tools on the demo shop, with no model")
+
+    load = commands.add_parser("import", help="build or update the snapshot from exports")
+    load.add_argument("files", nargs="*", type=Path, metavar="FILE")
+    load.add_argument("--map", action="append", type=_pair, default=[], metavar="FIELD=COLUMN", help="name a column")
+    load.add_argument(
+        "--status", action="append", type=_pair, default=[], metavar="WORD=STATUS", help="explain a status"
+    )
+    load.add_argument("--date-order", choices=("dmy", "mdy"), help="how to read 01/02/2026")
+    load.add_argument("--decimal", choices=("dot", "comma"), help="how to read 1,234")
+    load.add_argument("--query", type=Path, metavar="FILE.sql", help="the SELECT to run on an SQLite file")
+    load.add_argument("--channel", metavar="NAME", help="for rows that name none")
+    load.add_argument("--currency", type=_currency, metavar="CODE", help="for files that name none")
+    load.add_argument("--skip-bad-rows", action="store_true", help="leave out rows that cannot be read")
+    load.add_argument("--undo", action="store_true", help="take the last import back")
+
+    grade = commands.add_parser("eval", help="grade a model on a set of questions")
+    grade.add_argument("--provider", dest="llm_provider", choices=list(PROVIDERS))
+    grade.add_argument("--model", dest="llm_model", metavar="M")
+    grade.add_argument(
+        "--db", dest="shop_db", type=lambda text: Path(text).absolute(), metavar="PATH", help="a snapshot"
+    )
+    grade.add_argument("--questions", default="core", metavar="FILE", help="core (the default), more, all, or a file")
+    grade.add_argument("--instant", action="store_true", help="leave instant answers on")
+
+    commands.add_parser("setup", help="connect Telegram and choose a model, step by step")
+    commands.add_parser("doctor", help="check every part and print the cure for each failure")
+    return polka

@@ -1,0 +1,88 @@
+"""The configured model: loaded on first use, inspected before each question, asked again after a passing fault."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from bot.config import Settings
+from bot.llm.ollama import OllamaApi
+from bot.llm.protocol import Model, ModelError, Reply, Request
+
+if TYPE_CHECKING:
+    from bot.llm.anthropic_messages import AnthropicMessages
+    from bot.llm.chat_completions import ChatCompletions
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+RETRY_PAUSES = (0.5, 1.0, 2.0)
+LONGEST_PAUSE = 60
+
+
+class Traits(NamedTuple):
+    is_forwarded: bool = False
+    has_tools: bool = True
+    window: int | None = None  # known only where an overflow would be silent
+
+
+class ModelClient:
+    def __init__(self, settings: Settings, model: Model | None = None) -> None:
+        """`model` replaces the configured one, as a test's scripted model does."""
+        self._settings, self._given = settings, model
+        self._wire: ChatCompletions | AnthropicMessages | None = None
+
+    async def inspect(self, *, for_real_data: bool) -> Traits:
+        settings = self._settings
+        if self._given:
+            return Traits()
+        wire = await self._connected()
+        if settings.llm_provider not in ("ollama", "local") or not hasattr(wire, "http"):
+            return Traits()
+        api = OllamaApi(wire.http, settings.model_url, settings.model_name, settings.model_key)
+        if settings.llm_provider == "local":  # which may be an Ollama all the same
+            return Traits(is_forwarded=for_real_data and await self._retrying(api.is_forwarded))
+        found = await self._retrying(api.describe)
+        # With the suffix Ollama itself refuses to forward, should the entry change after this look.
+        pinned = for_real_data and found.takes_local_suffix
+        wire.model = settings.model_name.removesuffix(":local") + ":local" if pinned else settings.model_name
+        return Traits(found.is_forwarded, found.has_tools, found.window)
+
+    async def complete(self, request: Request) -> Reply:
+        model = self._given or await self._connected()
+        return await self._retrying(lambda: model.complete(request))
+
+    async def close(self) -> None:
+        if self._wire:
+            await self._wire.close()
+            self._wire = None
+
+    async def _connected(self) -> "ChatCompletions | AnthropicMessages":
+        is_anthropic = self._settings.llm_provider == "anthropic"
+        module, name = (
+            ("anthropic_messages", "AnthropicMessages") if is_anthropic else ("chat_completions", "ChatCompletions")
+        )
+        if self._wire is None:
+            try:
+                # An SDK takes most of a second to import, which would stall the bot's other work.
+                wire = getattr(await asyncio.to_thread(import_module, f"bot.llm.{module}"), name)
+            except ModuleNotFoundError as error:
+                raise ModelError("no_anthropic" if is_anthropic else "failed") from error
+            self._wire = self._wire or wire(self._settings)
+        return self._wire
+
+    async def _retrying(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        pauses = iter(RETRY_PAUSES)
+        while True:
+            try:
+                return await attempt()
+            except ModelError as error:
+                if self._settings.llm_provider == "ollama":
+                    error.reason = {"unreachable": "ollama_down", "no_such_model": "not_pulled"}.get(
+                        error.reason, error.reason
+                    )
+                pause = next(pauses, None)
+                if pause is None or error.retry_after is None or error.retry_after > LONGEST_PAUSE:
+                    raise
+                log.warning("asking the model again after: %r", error.__cause__)
+                await asyncio.sleep(max(pause, error.retry_after))
