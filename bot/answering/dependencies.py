@@ -1,6 +1,8 @@
 """Everything that answering needs from outside itself."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -9,9 +11,11 @@ from bot.demo import demo_snapshot, ensure_demo, is_demo_path
 from bot.journal import Journal
 from bot.llm.client import ModelClient
 from bot.llm.policy import assert_data_policy, why_not_local
-from bot.llm.protocol import Model
+from bot.llm.protocol import Model, ModelError
 from bot.shop.snapshot import Snapshot
 from bot.words.wording import Wording
+
+INSPECTION_SECONDS = 5
 
 
 class Dependencies:
@@ -52,6 +56,15 @@ class Dependencies:
         snapshot = self.snapshot()
         assert_data_policy(self.settings, snapshot)
         return replace(snapshot, demo_only=why_not_local(self.settings) is not None)
+
+    async def why_model_is_not_local(self) -> str | None:
+        """Asks Ollama too. One that does not answer in time counts as local here, and is asked again at each question."""
+        if reason := await asyncio.to_thread(why_not_local, self.settings):
+            return reason
+        with suppress(ModelError, TimeoutError):
+            async with asyncio.timeout(INSPECTION_SECONDS):
+                return "forwarded" if await self.model.is_forwarded() else None
+        return None
 
     async def close(self) -> None:
         await self.model.close()

@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from bot.cli.arguments import parser
-from bot.cli.screen import COULD_NOT, WRONG_USAGE, complain, explain
+from bot.cli.screen import COULD_NOT, WRONG_USAGE, complain, exit_status, explain
 from bot.config import Language, SettingsError, load_settings
 from bot.logs import start_logging
 from bot.words.wording import Wording
 
 log = logging.getLogger(__name__)
 INTERRUPTED = 130
+_MODULES = {"import": "importing", "eval": "evaluate"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,15 +35,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     start_logging(settings)
     command = options.command or ("run" if settings.telegram_bot_token else "chat")
     try:
-        return int(import_module(f"bot.cli.{command.replace('import', 'importing')}").run(options, settings))
+        return int(import_module(f"bot.cli.{_MODULES.get(command, command)}").run(options, settings))
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return COULD_NOT
     except Exception as error:
-        from bot.llm.policy import DataPolicyError
-
         log.exception("polka %s failed", command)
         complain(explain(error, settings, Wording(settings.bot_language)))
-        return WRONG_USAGE if isinstance(error, SettingsError | DataPolicyError) else COULD_NOT
+        return exit_status(error)

@@ -5,6 +5,7 @@ import sys
 
 from bot.answering.failures import failure_key, failure_text
 from bot.config import Settings, SettingsError
+from bot.llm.policy import DataPolicyError
 from bot.words.wording import Wording, texts
 
 DONE, COULD_NOT, WRONG_USAGE = 0, 1, 2
@@ -21,6 +22,10 @@ def complain(text: str) -> None:
 def _inert(text: str) -> str:
     """A product's name must not be able to send the terminal an escape sequence."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
+
+
+def exit_status(error: Exception) -> int:
+    return WRONG_USAGE if isinstance(error, SettingsError | DataPolicyError) else COULD_NOT
 
 
 def explain(error: Exception, settings: Settings | None, say: Wording) -> str:

@@ -121,9 +121,9 @@ class Sheet:
         ]
         if not filled:
             return
-        if any(is_totals_label(text) for text in filled[:2]) and len(named) <= 2 and not self._is_dated(cells):
-            self.skipped["totals"] += 1
-        elif not named and len(filled) > 1 and not any(re.search(r"[^\W\d]{4}", text) for text in filled):
+        if (any(is_totals_label(text) for text in filled[:2]) and len(named) <= 2 and not self._is_dated(cells)) or (
+            not named and len(filled) > 1 and not any(re.search(r"[^\W\d]{4}", text) for text in filled)
+        ):
             self.skipped["totals"] += 1
         elif (len(filled) == 1 and " " in filled[0] and self.layout.holds != "catalogue") or self._is_header(filled):
             self.skipped["remarks"] += 1

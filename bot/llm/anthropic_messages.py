@@ -23,10 +23,11 @@ from bot.llm.protocol import (
 class AnthropicMessages:
     def __init__(self, settings: Settings) -> None:
         self.model = settings.model_name
+        self.http = anthropic.DefaultAsyncHttpxClient(follow_redirects=False)
         self._client = anthropic.AsyncAnthropic(
             base_url=settings.model_url,
             api_key=settings.model_key or "none",
-            http_client=anthropic.DefaultAsyncHttpxClient(follow_redirects=False),
+            http_client=self.http,
             max_retries=0,
             timeout=settings.answer_timeout + 1,
         )

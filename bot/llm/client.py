@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from bot.config import Settings
+from bot.config import PROVIDERS, Settings
 from bot.llm.ollama import OllamaApi
 from bot.llm.protocol import Model, ModelError, Reply, Request
 
@@ -32,16 +32,15 @@ class ModelClient:
         self._settings, self._given = settings, model
         self._wire: ChatCompletions | AnthropicMessages | None = None
 
+    async def is_forwarded(self) -> bool:
+        api = await self._ollama_api()
+        return api is not None and await self._retrying(api.is_forwarded)
+
     async def inspect(self, *, for_real_data: bool) -> Traits:
-        settings = self._settings
-        if self._given:
-            return Traits()
+        settings, api = self._settings, await self._ollama_api()
+        if api is None or settings.llm_provider == "local":
+            return Traits(is_forwarded=for_real_data and await self.is_forwarded())
         wire = await self._connected()
-        if settings.llm_provider not in ("ollama", "local") or not hasattr(wire, "http"):
-            return Traits()
-        api = OllamaApi(wire.http, settings.model_url, settings.model_name, settings.model_key)
-        if settings.llm_provider == "local":  # which may be an Ollama all the same
-            return Traits(is_forwarded=for_real_data and await self._retrying(api.is_forwarded))
         found = await self._retrying(api.describe)
         # With the suffix Ollama itself refuses to forward, should the entry change after this look.
         pinned = for_real_data and found.takes_local_suffix
@@ -56,6 +55,13 @@ class ModelClient:
         if self._wire:
             await self._wire.close()
             self._wire = None
+
+    async def _ollama_api(self) -> OllamaApi | None:
+        """A `local` server may be an Ollama all the same."""
+        settings = self._settings
+        if self._given or not PROVIDERS[settings.llm_provider].is_local:
+            return None
+        return OllamaApi((await self._connected()).http, settings.model_url, settings.model_name, settings.model_key)
 
     async def _connected(self) -> "ChatCompletions | AnthropicMessages":
         is_anthropic = self._settings.llm_provider == "anthropic"

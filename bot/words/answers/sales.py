@@ -43,7 +43,7 @@ def series_metric(focus: Sequence[str], report: SalesReport) -> str:
     return next(asked, "revenue")
 
 
-def row_label(report: SalesReport, row: SeriesRow, say: Wording) -> str:
+def row_label(report: SalesReport, row: SeriesRow, say: Wording, weekday: str = "EEEE") -> str:
     match report.group_by:
         case "day":
             return say.date(date.fromisoformat(row.key), "d MMM, E" if len(report.rows) < 300 else "d MMM y")
@@ -53,7 +53,7 @@ def row_label(report: SalesReport, row: SeriesRow, say: Wording) -> str:
         case "month":
             return say.date(date.fromisoformat(f"{row.key}-01"), "LLLL y")
         case "weekday":
-            return say.date(_A_MONDAY + timedelta(WEEKDAYS.index(row.key)), "EEEE")
+            return say.date(_A_MONDAY + timedelta(WEEKDAYS.index(row.key)), weekday)
     return say.channel(row.key) if report.group_by == "channel" else row.key
 
 

@@ -175,7 +175,7 @@ class Claim:
                 return True
             nearest = own or ([] if compared else sentence.before(place, periods)[:1])
             return any(self._names_days(mark, fact) for mark in nearest[:1]) or (
-                bool(cued) and not own and (compared or place > 0 and self._is_not_first())
+                bool(cued) and not own and (compared or (place > 0 and self._is_not_first()))
             )
         if self._follows("с", "со", "from") and self._beside(sentence.of("trend")):
             return False
@@ -217,8 +217,7 @@ class Claim:
             fact.role != "level"
             and (
                 kinds & {"previous", "last"}
-                or self._beside(self.sentence.cues("earlier"))
-                and mark.value in _LOOSE_LENGTHS
+                or (self._beside(self.sentence.cues("earlier")) and mark.value in _LOOSE_LENGTHS)
             )
             and "month" not in kinds
         ):

@@ -1,0 +1,114 @@
+"""`polka doctor`: checks every part, and prints the cure for each failure."""
+
+import asyncio
+import logging
+import os
+from argparse import Namespace
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+from difflib import get_close_matches
+
+from dotenv import dotenv_values
+
+from bot.agent import Dependencies, answer
+from bot.answering.failures import failure_text
+from bot.cli.screen import COULD_NOT, DONE, exit_status, explain, show
+from bot.config import Settings, SettingsError
+from bot.llm.policy import DataPolicyError
+from bot.llm.protocol import ModelError
+from bot.shop.snapshot import SnapshotError
+from bot.telegram.pairing import TelegramTrouble, check_bot, check_owner
+from bot.telegram.status import data_lines
+
+log = logging.getLogger(__name__)
+ROOMY_WINDOW = 4096
+STALE_AFTER = timedelta(days=2)
+
+
+class _Doctor:
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.status = settings, DONE
+        self.dependencies = Dependencies(settings.model_copy(update={"instant_answers": False}))
+        self.dependencies.journal = None
+        self.say = self.dependencies.say
+
+    def report(self, mark: str, key: str, **values: object) -> None:
+        show(f"{mark} {self.say(f'terminal.doctor.{key}', **values)}")
+
+    def fail(self, text: str, status: int = COULD_NOT) -> None:
+        show(f"✗ {text}")
+        self.status = max(self.status, status)
+
+    async def check(self) -> int:
+        self.check_settings()
+        may_ask_the_model = await self.passes(self.check_data)
+        await self.passes(self.check_telegram)
+        if may_ask_the_model:
+            await self.passes(self.check_model)
+        await self.dependencies.close()
+        return self.status
+
+    async def passes(self, step: Callable[[], Awaitable[None]]) -> bool:
+        try:
+            await step()
+        except TelegramTrouble as trouble:
+            self.fail(self.say(trouble.key))
+        except (SnapshotError, ModelError, DataPolicyError, SettingsError, OSError) as error:
+            log.exception("a check failed")
+            self.fail(explain(error, self.settings, self.say), exit_status(error))
+        else:
+            return True
+        return False
+
+    def check_settings(self) -> None:
+        self.report("✓", "settings", home=self.settings.polka_home)
+        file, known = self.settings.polka_home / ".env", [name.upper() for name in Settings.model_fields]
+        for name in dotenv_values(file, encoding="utf-8-sig"):
+            if name.upper() not in known and (close := get_close_matches(name.upper(), known, 1, 0.8)):
+                self.report("!", "misspelt", name=name, known=close[0])
+        if os.name == "posix" and file.exists() and file.stat().st_mode & 0o077:
+            self.report("!", "readable", file=file)
+
+    async def check_data(self) -> None:
+        show("✓ " + "\n  ".join(filter(None, data_lines(self.dependencies))))
+        snapshot = self.dependencies.snapshot()
+        about = snapshot.about()
+        if about.span and self.dependencies.now().date() - about.span.last > STALE_AFTER:
+            self.report("!", "stale", last=about.span.last)
+        if about.timezone != str(self.settings.timezone):
+            self.report("!", "zone", zone=about.timezone)
+        reason = await self.dependencies.why_model_is_not_local()
+        if reason and not snapshot.is_demo():
+            raise DataPolicyError(reason)
+        self.report("✓", "policy_demo" if reason else "policy_local")
+
+    async def check_telegram(self) -> None:
+        if not self.settings.telegram_bot_token:
+            return self.report("!", "no_token")
+        self.report("✓", "bot", name=await check_bot(self.settings))
+        if self.settings.owner_telegram_id is None:
+            raise SettingsError("OWNER_TELEGRAM_ID")
+        await check_owner(self.settings, self.settings.owner_telegram_id)
+        return self.report("✓", "owner")
+
+    async def check_model(self) -> None:
+        await self.dependencies.model.inspect(for_real_data=False)
+        self.report("…", "asking")
+        result = await answer(self.say("answers.examples").splitlines()[0], [], self.dependencies)
+        if result.outcome == "unavailable":
+            return self.fail(failure_text(result.failure, self.settings))
+        # Asked again, because only a loaded model tells its real window.
+        traits = await self.dependencies.model.inspect(for_real_data=False)
+        if traits.window:
+            self.report("✓", "tools" if traits.has_tools else "json", model=self.settings.model_name)
+            self.report(
+                *(("✓", "window") if traits.window >= ROOMY_WINDOW else ("!", "small_window")), window=traits.window
+            )
+        if not result.tool_calls:
+            return self.report("!", "no_call")
+        tools = ", ".join(dict.fromkeys(call.name for call in result.tool_calls))
+        return self.report("✓", "called", seconds=round(result.seconds), tools=tools)
+
+
+def run(options: Namespace, settings: Settings) -> int:
+    return asyncio.run(_Doctor(settings).check())

@@ -1,0 +1,122 @@
+"""`polka setup`: from nothing to a first answer in Telegram."""
+
+import asyncio
+import secrets
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from getpass import getpass
+from pathlib import Path
+
+from dotenv import set_key
+
+from bot.agent import Dependencies, answer
+from bot.cli.screen import COULD_NOT, DONE, complain, explain, show
+from bot.config import PROVIDERS, Settings, SettingsError, load_settings
+from bot.llm.policy import DataPolicyError, assert_data_policy
+from bot.telegram.pairing import TelegramTrouble, check_bot, send_text, wait_for_code
+from bot.words.wording import Wording, paragraphs
+
+
+class _Interview:
+    """Each answer is validated as the setting that it will become."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.say = settings, Wording(settings.bot_language)
+        self.answers: dict[str, str] = {}
+
+    def accept(self, **answers: str) -> None:
+        self.settings = load_settings(polka_home=self.settings.polka_home, **self.answers | answers)
+        self.answers |= answers
+
+    def ask(self, name: str, default: str, read: Callable[[], str] | None = None) -> None:
+        while True:
+            typed = read() if read else input(f"{self.say(f'terminal.setup.{name}')} [{default}]: ")
+            try:
+                if answer := typed.strip() or default:
+                    return self.accept(**{name: answer})
+            except SettingsError as error:
+                complain(explain(error, None, self.say))
+
+    def hidden(self, prompt: str) -> Callable[[], str]:
+        text = self.say(f"terminal.setup.{prompt}")
+        return lambda: getpass(text) if sys.stdin.isatty() else input(text)
+
+
+def run(options: Namespace, settings: Settings) -> int:
+    interview = _Interview(settings)
+    say = interview.say
+    try:
+        show(say("terminal.setup.intro"))
+        owner = _connect_telegram(interview)
+        _choose_model(interview)
+        interview.ask("timezone", str(settings.timezone))
+        _save(settings.polka_home / ".env", interview.answers)
+        show(say("terminal.setup.saved", file=settings.polka_home / ".env"))
+        asyncio.run(_send_first_answer(interview.settings, owner))
+    except TelegramTrouble as trouble:
+        complain(say(trouble.key))
+        return COULD_NOT
+    except EOFError:
+        complain(say("terminal.setup.cancelled"))
+        return COULD_NOT
+    if interview.settings.llm_provider == "ollama":
+        show(say("terminal.setup.pull", model=interview.settings.model_name))
+    show(say("terminal.setup.done"))
+    return DONE
+
+
+def _connect_telegram(interview: _Interview) -> int:
+    kept, say = interview.settings.telegram_bot_token.get_secret_value(), interview.say
+    while True:
+        interview.ask("telegram_bot_token", kept, interview.hidden("token_or_keep" if kept else "token"))
+        try:
+            name = asyncio.run(check_bot(interview.settings))
+            break
+        except TelegramTrouble as trouble:
+            if not trouble.key.endswith("token"):
+                raise
+            complain(say(trouble.key))
+    code = str(10**7 + secrets.randbelow(9 * 10**7))
+    show(say("terminal.setup.code", name=name, code=code))
+    owner = asyncio.run(wait_for_code(interview.settings, code))
+    interview.accept(owner_telegram_id=str(owner))
+    show(say("terminal.setup.owner", id=str(owner)))
+    return owner
+
+
+def _choose_model(interview: _Interview) -> None:
+    before = interview.settings
+    while True:
+        show(interview.say("terminal.setup.providers"))
+        interview.ask("llm_provider", before.llm_provider)
+        provider = PROVIDERS[interview.settings.llm_provider]
+        is_same = interview.settings.llm_provider == before.llm_provider
+        # Another provider's address and key must not carry over.
+        interview.accept(**{} if is_same else {"llm_base_url": "", "llm_api_key": ""})
+        interview.ask("llm_model", before.model_name if is_same else provider.model)
+        if provider.is_local:
+            interview.ask("llm_base_url", interview.settings.model_url)
+        else:
+            interview.ask("llm_api_key", interview.settings.model_key, interview.hidden("llm_api_key"))
+        try:
+            return assert_data_policy(interview.settings, Dependencies(interview.settings).snapshot())
+        except DataPolicyError as error:
+            complain(explain(error, interview.settings, interview.say))
+
+
+def _save(file: Path, answers: dict[str, str]) -> None:
+    """Other lines of the file stay as they are."""
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file.touch(mode=0o600)
+    file.chmod(0o600)
+    for name, value in answers.items():
+        set_key(file, name.upper(), value, quote_mode="auto")
+
+
+async def _send_first_answer(settings: Settings, owner: int) -> None:
+    dependencies = Dependencies(settings.model_copy(update={"instant_answers": True}))
+    say = dependencies.say
+    question = say("answers.examples").splitlines()[0]
+    result = await answer(question, [], dependencies)
+    await send_text(settings, owner, paragraphs([say("terminal.setup.first_answer"), f"❓ {question}"], result.text))

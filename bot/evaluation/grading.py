@@ -1,0 +1,57 @@
+"""Marks an answer by what the owner would read. It shares no code with the figure check, which it also measures."""
+
+import re
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from bot.agent import AgentResult
+from bot.evaluation.questions import Case
+
+Mark = Literal["right", "declined", "wrong"]
+_NUMBER = re.compile(r"\d+(?:[ \xa0\u202f,]\d{3}(?!\d))*(?:[.,]\d\d?(?!\d))?")
+_MONTH = "(?:янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_NO_FIGURE = re.compile(
+    rf"ℹ️.*|^\d+\. |\d{{4}}-\d\d(?:-\d\d)?|\d\d\.\d\d\.\d{{4}}|\d\d?:\d\d|(?:\d\d?(?:–| по ))?\d\d? {_MONTH}\w*|{_MONTH}\w* \d\d?\b(?![.,]\d)"
+    r"|\b(?:19|20)\d\d\b(?![.,]\d| ?₽)|[A-Za-z]+-\d+|от 1 до 100|1 to 100",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+class Graded(NamedTuple):
+    turns: list[str]
+    expected: list[Decimal | int | str]
+    result: AgentResult
+    mark: Mark
+    wrong_call: bool  # a wrong tool, or arguments that missed the expected figures
+    invented: int  # figures shown that neither a tool's result nor the question holds
+
+
+def numbers_in(text: str) -> set[Decimal]:
+    spelled = (re.sub(r"[ \xa0\u202f]|,(?=\d{3})", "", found) for found in _NUMBER.findall(text))
+    return {Decimal(number.replace(",", ".")) for number in spelled}
+
+
+def grade(case: Case, result: AgentResult) -> Graded:
+    shown = numbers_in(_NO_FIGURE.sub(" ", result.text))
+    returned = str([call.result for call in result.tool_calls])
+    backed = {Decimal(number) for number in re.findall(r"\d+(?:\.\d+)?", returned)}
+    asked = numbers_in(" ".join(case.turns))
+    gives_figures = bool(shown - asked)
+
+    def holds(numbers: set[Decimal], text: str) -> bool:
+        return all(cell in text if isinstance(cell, str) else abs(cell) in numbers for cell in case.expected)
+
+    mark: Mark
+    if not case.expected:
+        mark = "wrong" if gives_figures else "declined" if result.outcome == "unavailable" else "right"
+    elif holds(numbers_in(result.text.partition("ℹ️")[0]), result.text):
+        mark = "right"
+    else:
+        mark = "wrong" if gives_figures else "declined"
+    called = {call.name for call in result.tool_calls}
+    missed = bool(called) and not holds(backed, returned) if case.expected else bool(result.reports) and gives_figures
+    return Graded(case.turns, case.expected, result, mark, missed, len(shown - backed - asked - _lengths(result)))
+
+
+def _lengths(result: AgentResult) -> set[Decimal]:
+    return {Decimal(period.days) for report in result.reports if (period := getattr(report, "period", None))}

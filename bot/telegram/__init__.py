@@ -1,0 +1,1 @@
+"""The Telegram side. aiogram is imported here and nowhere else."""

@@ -1,0 +1,104 @@
+"""Sending to the owner: whole, in order, and through Telegram's passing faults."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from itertools import count
+from typing import TypeVar
+
+from aiogram import Bot
+from aiogram.exceptions import TelegramBadRequest, TelegramEntityTooLarge, TelegramForbiddenError
+from aiogram.types import BufferedInputFile, InlineKeyboardMarkup
+
+from bot.telegram.connection import WRONG_TOKEN, pause_after
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+MESSAGE_LENGTH, CAPTION_LENGTH = 4096, 1024
+TYPING_AFTER, TYPING_EVERY = 0.3, 4.0
+FILE_TRIES = 4
+_FINAL = (TelegramBadRequest, TelegramForbiddenError, TelegramEntityTooLarge, *WRONG_TOKEN)
+
+
+def _length(text: str) -> int:
+    """In UTF-16 units, which is never less than Telegram's own count."""
+    return len(text.encode("utf-16-le", errors="replace")) // 2
+
+
+def split(text: str, limit: int = MESSAGE_LENGTH) -> list[str]:
+    parts = []
+    while _length(text[: limit + 1]) > limit:
+        end = limit
+        while (excess := _length(text[:end]) - limit) > 0:
+            end -= (excess + 1) // 2
+        end = next((cut + 1 for mark in "\n " if (cut := text.rfind(mark, end // 2, end)) > 0), end)
+        parts.append(text[:end])
+        text = text[end:]
+    return [part for part in (*parts, text) if part.strip()]
+
+
+async def persisting(call: Callable[[], Awaitable[T]], tries: int | None = None) -> T:
+    """Repeats through 429, 5xx and a lost network; for ever, unless `tries` is given."""
+    for failures in count():
+        try:
+            return await call()
+        except _FINAL:
+            raise
+        except Exception as error:
+            if failures + 1 == tries:
+                raise
+            log.warning("Telegram did not take a request: %s", type(error).__name__)
+            await asyncio.sleep(pause_after(error, failures))
+    raise AssertionError("count() has no end")
+
+
+class Outbox:
+    def __init__(self, bot: Bot, owner: int) -> None:
+        self.bot, self._owner = bot, owner
+        self._turn = asyncio.Lock()  # keeps a digest from landing between the parts of an answer
+
+    async def send(self, text: str, buttons: InlineKeyboardMarkup | None = None, chart: bytes | None = None) -> None:
+        async with self._turn:
+            as_caption = _length(text) <= CAPTION_LENGTH
+            if chart and await self._photo(chart, *((text, buttons) if as_caption else (None, None))) and as_caption:
+                return
+            parts = split(text)
+            for place, part in enumerate(parts, 1):
+                markup = buttons if place == len(parts) else None
+                await persisting(partial(self.bot.send_message, self._owner, part, reply_markup=markup))
+
+    async def send_file(self, name: str, content: bytes) -> None:
+        async with self._turn:
+            await persisting(
+                partial(self.bot.send_document, self._owner, BufferedInputFile(content, name)), 2 * FILE_TRIES
+            )
+
+    @asynccontextmanager
+    async def typing(self) -> AsyncIterator[None]:
+        """aiogram's own sender stops for good after one failed call."""
+
+        async def keep_typing() -> None:
+            await asyncio.sleep(TYPING_AFTER)
+            while True:
+                with suppress(Exception):
+                    await self.bot.send_chat_action(self._owner, "typing", request_timeout=int(TYPING_EVERY))
+                await asyncio.sleep(TYPING_EVERY)
+
+        task = asyncio.create_task(keep_typing())
+        try:
+            yield
+        finally:
+            task.cancel()
+
+    async def _photo(self, chart: bytes, caption: str | None, buttons: InlineKeyboardMarkup | None) -> bool:
+        picture = BufferedInputFile(chart, "chart.png")
+        try:
+            await persisting(
+                partial(self.bot.send_photo, self._owner, picture, caption=caption, reply_markup=buttons), FILE_TRIES
+            )
+        except Exception:
+            log.exception("the chart was not sent, so the answer goes without it")
+            return False
+        return True

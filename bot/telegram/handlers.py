@@ -1,0 +1,87 @@
+"""The router. Each handler hands over at once; `chat`, `uploads` and `ears` are injected by name."""
+
+import asyncio
+from contextlib import suppress
+
+from aiogram import F, Router
+from aiogram.filters import Command
+from aiogram.types import CallbackQuery, Document, Message, Voice
+
+from bot.telegram.buttons import example_buttons
+from bot.telegram.chat import Chat
+from bot.telegram.status import stats_text, status_text
+from bot.telegram.uploads import Uploads
+from bot.telegram.voice import Ears
+
+COMMANDS = ("start", "help", "digest", "status", "stats", "reset")
+
+
+async def on_start(message: Message, chat: Chat) -> None:
+    await chat.outbox.send(chat.say("telegram.start"), example_buttons(chat.say))
+
+
+async def on_help(message: Message, chat: Chat) -> None:
+    await chat.outbox.send(chat.say("telegram.help"))
+
+
+async def on_digest(message: Message, chat: Chat) -> None:
+    await chat.digest()
+
+
+async def on_status(message: Message, chat: Chat) -> None:
+    await chat.outbox.send(await status_text(chat.dependencies))
+
+
+async def on_stats(message: Message, chat: Chat) -> None:
+    await chat.outbox.send(await asyncio.to_thread(stats_text, chat.dependencies))
+
+
+async def on_reset(message: Message, chat: Chat) -> None:
+    chat.reset()
+    await chat.outbox.send(chat.say("telegram.reset"))
+
+
+async def on_unknown_command(message: Message, chat: Chat) -> None:
+    await chat.outbox.send(chat.say("telegram.unknown_command"))
+
+
+async def on_question(message: Message, chat: Chat, text: str) -> None:
+    await chat.ask(text)
+
+
+async def on_file(message: Message, uploads: Uploads, document: Document) -> None:
+    await uploads.take_document(document, message.caption or "")
+
+
+async def on_voice(message: Message, ears: Ears, voice: Voice) -> None:
+    await ears.take(voice)
+
+
+async def on_anything_else(message: Message, chat: Chat) -> None:
+    await chat.outbox.send(chat.say("telegram.only_text"))
+
+
+async def on_press(press: CallbackQuery, chat: Chat) -> None:
+    with suppress(Exception):  # it only stops the button's spinner, and fails for a press that waited out a restart
+        await press.bot(press.answer(), request_timeout=5)  # type: ignore[misc]
+    await chat.press(press.data or "")
+
+
+async def _is_news(message: Message, chat: Chat) -> bool:
+    return chat.is_news(message.message_id, message.text or message.caption or "")
+
+
+def make_router(owner: int) -> Router:
+    router = Router()
+    commands = (on_start, on_help, on_digest, on_status, on_stats, on_reset)
+    for messages in (router.message, router.edited_message):
+        messages.filter(F.from_user.id == owner, F.chat.type == "private", _is_news)
+        messages.register(on_file, F.document.as_("document"))
+        for name, handler in zip(COMMANDS, commands, strict=True):
+            messages.register(handler, F.text, Command(name, ignore_case=True, ignore_mention=True))
+        messages.register(on_unknown_command, F.text.startswith("/"))
+        messages.register(on_question, F.text.as_("text"))
+    router.message.register(on_voice, F.voice.as_("voice"))
+    router.message.register(on_anything_else)
+    router.callback_query.register(on_press, F.from_user.id == owner, F.message.chat.type == "private")
+    return router
