@@ -2,19 +2,16 @@
 
 import json
 from dataclasses import replace
-from typing import Any
 
-from bot.answering.native import tool_specs
+from bot.answering.plan_schema import MAX_CALLS, plan_schema
 from bot.answering.work import Draft, GaveUp, Work
 from bot.llm.protocol import Message, Request
 from bot.words.answers import write_answer
-from bot.words.grammar.reading import Reading
 from bot.words.model_view import for_model
 from bot.words.plan import ToolCall
 from bot.words.prompt import PLANNER_EXAMPLES, PLANNER_PROMPT, dated, plan_json
 from bot.words.text_calls import calls_in
 
-MAX_CALLS = 3
 PLAN_TOKENS = 256
 _MENDABLE = ("unknown_tool", "invalid_arguments")
 
@@ -29,23 +26,10 @@ def opening(work: Work) -> tuple[Request, range]:
     messages = [Message("system", PLANNER_PROMPT)]
     for question, calls, reasoning in [*((question, calls, "") for question, calls in PLANNER_EXAMPLES), *remembered]:
         messages += [Message("user", question), Message("assistant", plan_json(calls), reasoning=reasoning)]
-    question = Message("user", dated(work.question, work.now))
-    request = Request([*messages, question], reply_schema=plan_schema(work.reading()), max_tokens=PLAN_TOKENS)
+    schema = plan_schema(work.reading(), work.history[-1].plan if work.history else None)
+    asked = Message("user", dated(work.question, work.now))
+    request = Request([*messages, asked], reply_schema=schema, max_tokens=PLAN_TOKENS)
     return request, range(1, len(messages))
-
-
-def plan_schema(reading: Reading | None) -> dict[str, Any]:
-    """A branch for each tool. Where the resolver found periods in the question, the model can only choose among them."""
-    periods = [period for period in reading.values("period") if period] if reading else []
-    branches = []
-    for tool in tool_specs():
-        fields = {"tool": {"type": "string", "enum": [tool.name]}, **tool.schema["properties"]}
-        if periods and "period" in fields:
-            fields["period"] = {"type": "string", "enum": periods}
-        required = ["tool", *tool.schema.get("required", ())]
-        branches.append({"type": "object", "properties": fields, "required": required, "additionalProperties": False})
-    calls = {"type": "array", "items": {"anyOf": branches}, "maxItems": MAX_CALLS}
-    return {"type": "object", "properties": {"calls": calls}, "required": ["calls"], "additionalProperties": False}
 
 
 async def plan_and_write(work: Work) -> Draft:

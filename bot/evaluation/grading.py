@@ -11,8 +11,9 @@ Mark = Literal["right", "declined", "wrong"]
 _NUMBER = re.compile(r"\d+(?:[ \xa0\u202f,]\d{3}(?!\d))*(?:[.,]\d\d?(?!\d))?")
 _MONTH = "(?:янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _NO_FIGURE = re.compile(
-    rf"ℹ️.*|^\d+\. |\d{{4}}-\d\d(?:-\d\d)?|\d\d\.\d\d\.\d{{4}}|\d\d?:\d\d|(?:\d\d?(?:–| по ))?\d\d? {_MONTH}\w*|{_MONTH}\w* \d\d?\b(?![.,]\d)"
-    r"|\b(?:19|20)\d\d\b(?![.,]\d| ?₽)|[A-Za-z]+-\d+|от 1 до 100|1 to 100",
+    rf"ℹ️.*|^\d+\. |\d{{4}}-\d\d(?:-\d\d)?|\d\d\.\d\d\.\d{{4}}|\d\d?:\d\d"
+    rf"|(?:\d\d?(?:–| по ))?\d\d? {_MONTH}\w*|{_MONTH}\w* \d\d?\b(?![.,]\d)"
+    r"|(?<=[a-zа-я,] )(?:19|20)\d\d\b(?![.,]\d|\s?₽)|[A-Za-z]+-\d+|от 1 до 100|1 to 100",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -21,6 +22,8 @@ class Graded(NamedTuple):
     turns: list[str]
     expected: list[Decimal | int | str]
     result: AgentResult
+    # Code says «таких заказов нет» for a count of zero.
+    zero = {Decimal(0)} & backed if result.outcome != "answered" else set()
     mark: Mark
     wrong_call: bool  # a wrong tool, or arguments that missed the expected figures
     invented: int  # figures shown that neither a tool's result nor the question holds
@@ -41,10 +44,12 @@ def grade(case: Case, result: AgentResult) -> Graded:
     def holds(numbers: set[Decimal], text: str) -> bool:
         return all(cell in text if isinstance(cell, str) else abs(cell) in numbers for cell in case.expected)
 
+    # Code says «таких заказов нет» for a count of zero.
+    zero = {Decimal(0)} & backed if result.outcome != "answered" else set()
     mark: Mark
     if not case.expected:
         mark = "wrong" if gives_figures else "declined" if result.outcome == "unavailable" else "right"
-    elif holds(numbers_in(result.text.partition("ℹ️")[0]), result.text):
+    elif holds(shown | zero, result.text) and (result.reports or case.question.expect == "choice"):
         mark = "right"
     else:
         mark = "wrong" if gives_figures else "declined"

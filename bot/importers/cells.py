@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cache
+from functools import cache, partial
 from zoneinfo import ZoneInfo
 
 from bot.importers.amounts import currency_code, decimal_mark_of, parse_number
@@ -32,13 +32,15 @@ class CellReaders:
         salt: bytes,
     ) -> None:
         self.currencies: set[str] = set()
-        self._zone, self._statuses = zone, {fold(word): name for word, name in choices.statuses.items()}
+        self._statuses = {fold(word): name for word, name in choices.statuses.items()}
         self._hash = hashlib.blake2b(key=salt, digest_size=7)
         # Where commas part the cells, a dot is the decimal mark. The file is searched only if a value is in doubt.
         usual: DecimalMark | None = "dot" if delimiter == "," else None
         self._decimal_mark = cache(lambda: decimal_mark_of(cells_of("money", "whole", "discount")) or choices.decimal)
         self._mark_for = lambda cell: self._decimal_mark() or (usual if "." in str(cell) else None)
-        self._date_order = cache(lambda: date_order_of(cells_of("moment")) or choices.date_order)
+        self.moment = partial(
+            parse_moment, zone, cache(lambda: date_order_of(cells_of("moment")) or choices.date_order)
+        )
 
     def text(self, cell: object) -> str:
         whole = isinstance(cell, float) and cell.is_integer()
@@ -51,8 +53,9 @@ class CellReaders:
         return fold(self.text(cell))
 
     def code(self, cell: object) -> str:
-        text = cell if isinstance(cell, str) and cell.isalnum() and len(cell) < MAX_TEXT else self.text(cell)
-        if "E+" in text and _MANGLED.fullmatch(text):
+        if isinstance(cell, str) and cell.isalnum():
+            return cell[:MAX_TEXT]
+        if _MANGLED.fullmatch(text := self.text(cell)):
             raise BadCell("mangled", value=text)
         # Excel's ="00123" keeps the leading zeros.
         return text[2:-1] if text.startswith('="') and text.endswith('"') else text
@@ -67,9 +70,6 @@ class CellReaders:
         if word and answer is None:
             raise BadCell("flag", value=cell)
         return answer
-
-    def moment(self, cell: object) -> int | None:
-        return parse_moment(cell, self._zone, self._date_order)
 
     def whole(self, cell: object) -> int | None:
         number, unit = self._number(cell)

@@ -8,10 +8,11 @@ from zoneinfo import ZoneInfo
 from bot.importers.choices import DateOrder
 from bot.importers.rows import BadCell
 from bot.shop.forms import fold
-from bot.shop.units import wall_seconds
+from bot.shop.units import EPOCH, wall_seconds
 from bot.words.lexicon import lexicon
 
 YEARS = range(1990, 2100)
+_SECOND = timedelta(seconds=1)
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _EXCEL_DAYS = (32_874, 73_050)
 _CLOCK = re.compile(
@@ -30,7 +31,7 @@ def date_order_of(cells: Iterable[object]) -> DateOrder | None:
     return None
 
 
-def parse_moment(cell: object, zone: ZoneInfo, date_order: Callable[[], DateOrder | None]) -> int | None:
+def parse_moment(zone: ZoneInfo, date_order: Callable[[], DateOrder | None], cell: object) -> int | None:
     """Seconds on the shop's wall clock, or None for an empty cell."""
     try:
         moment = datetime.fromisoformat(cell)  # type: ignore[arg-type]
@@ -43,7 +44,7 @@ def parse_moment(cell: object, zone: ZoneInfo, date_order: Callable[[], DateOrde
             raise BadCell("date", value=cell) from error
     if moment.year not in YEARS:
         raise BadCell("date", value=cell)
-    return wall_seconds(moment.astimezone(zone) if moment.tzinfo else moment)
+    return wall_seconds(moment.astimezone(zone)) if moment.tzinfo else (moment - EPOCH) // _SECOND
 
 
 def _spelled(cell: object, date_order: Callable[[], DateOrder | None]) -> datetime:

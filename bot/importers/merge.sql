@@ -5,7 +5,7 @@ INSERT OR IGNORE INTO stale_days
 SELECT o.at / 86400 FROM incoming i CROSS JOIN orders o ON o.id = i.known WHERE o.at NOT NULL;
 INSERT OR IGNORE INTO stale_days
 SELECT l.at / 86400 FROM incoming i CROSS JOIN lines l ON l.order_id = i.known AND l.kind > 0;
-INSERT OR IGNORE INTO stale_customers
+INSERT INTO stale_customers
 SELECT o.customer FROM incoming i CROSS JOIN orders o ON o.id = i.known WHERE o.customer NOT NULL;
 
 DELETE FROM lines WHERE kind = 0 AND (at, order_id) IN (
@@ -32,6 +32,6 @@ UPDATE orders SET
 FROM incoming i WHERE i.known NOT NULL AND orders.id = i.known;
 
 INSERT INTO lines
-SELECT CASE s.kind WHEN 0 THEN o.at ELSE s.at END, o.id, s.rowid, s.kind, s.product, s.quantity, s.amount, s.discount,
+SELECT CASE s.kind WHEN 0 THEN o.at ELSE s.at END, o.id, s.position, s.kind, s.product, s.quantity, s.amount, s.discount,
     s.fee, nullif(s.cost, -1)
 FROM staged s CROSS JOIN orders o ON o.number = s.number AND o.channel = s.channel;

@@ -3,19 +3,25 @@
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import count, islice, pairwise
 
 from bot.importers.products import NameTable, Products
 from bot.importers.rows import Line, Refused
 from bot.shop.period import Period
-from bot.shop.units import SALE, STATUS_NAMES, Status, to_date
+from bot.shop.units import STATUS_NAMES, Status, to_date
 
 GAP_DAYS = 7
+_ROWS_A_STATEMENT = 200
+_ROW = "(?,?,?,?,?,?,?,?,?,?,?,?,?)"
 _STAGE = """
 DROP TABLE IF EXISTS temp.staged;
 DROP TABLE IF EXISTS temp.incoming;
-CREATE TEMP TABLE staged (channel, number, at, status, kind, product, quantity, amount, discount, fee, cost, customer);
+CREATE TEMP TABLE staged (
+    number, channel, position, at, status, kind, product, quantity, amount, discount, fee, cost, customer,
+    PRIMARY KEY (number, channel, position)
+) WITHOUT ROWID;
 """
 _INCOMING = """
 CREATE TEMP TABLE incoming AS
@@ -67,9 +73,7 @@ def load_orders(
     db.executescript(_STAGE)
     channels: dict[str, int] = {}
     db.execute("BEGIN")
-    db.executemany(
-        f"INSERT INTO staged VALUES ({', '.join('?' * 12)})", _staged(db, products, lines, channel, channels)
-    )
+    _stage(db, products, lines, channel, channels)
     db.execute(_INCOMING)
     if clash := db.execute("SELECT number, status, other_status FROM incoming WHERE status != other_status").fetchone():
         raise Refused(
@@ -85,7 +89,7 @@ def load_orders(
         raise Refused("empty", file=name)
     totals = [StatusTotals(STATUS_NAMES[code], *sums) for code, *sums in db.execute(_BY_STATUS)]
     db.executemany("INSERT OR IGNORE INTO stale_days VALUES (?)", [(day,) for day in days])
-    db.execute("INSERT OR IGNORE INTO stale_customers SELECT customer FROM incoming WHERE customer NOT NULL ORDER BY 1")
+    db.execute("INSERT INTO stale_customers SELECT customer FROM incoming WHERE customer NOT NULL")
     db.execute("UPDATE about SET has_costs = has_costs OR ?", (any(row.has_cost for row in totals),))
     db.executescript((files("bot.importers") / "merge.sql").read_text("utf-8"))
     days.sort()
@@ -97,31 +101,18 @@ def load_orders(
     )
 
 
-def _staged(
+def _stage(
     db: sqlite3.Connection, products: Products, lines: Iterator[Line], default_channel: str, channels: dict[str, int]
-) -> Iterator[tuple[object, ...]]:
-    channel_table = NameTable(db, "channels")
-    product_ids: dict[tuple[str, str, str, bool, bool], int] = {}
-    for (
-        order,
-        at,
-        kind,
-        quantity,
-        amount,
-        sku,
-        name,
-        category,
-        status,
-        discount,
-        fee,
-        cost,
-        customer,
-        channel,
-        service,
-    ) in lines:
-        described = (sku, name, category, kind == SALE and amount > 0, service)
-        product = product_ids.get(described) or product_ids.setdefault(described, products.sold(*described))
-        channel_id = channels.get(channel) or channels.setdefault(
-            channel, channel_table.id_of(channel or default_channel)
-        )
-        yield channel_id, order, at, status, kind, product, quantity, amount, discount, fee, cost, customer
+) -> None:
+    """Many rows to a statement, which halves the time that binding takes."""
+    channel_table, product_of, positions = NameTable(db, "channels"), cache(products.sold), count()
+    while True:
+        values: list[object] = []
+        for line in islice(lines, _ROWS_A_STATEMENT):
+            order, at, kind, units, net, sku, name, category, status, off, fee, cost, buyer, place, service = line
+            product = product_of(sku, name, category, net > 0, service)
+            channel = channels.get(place) or channels.setdefault(place, channel_table.id_of(place or default_channel))
+            values += (order, channel, next(positions), at, status, kind, product, units, net, off, fee, cost, buyer)
+        if not values:
+            return
+        db.execute("INSERT INTO staged VALUES " + ",".join([_ROW] * (len(values) // _ROW.count("?"))), values)

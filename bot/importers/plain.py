@@ -13,7 +13,9 @@ from bot.shop.forms import fold
 from bot.shop.units import FEE, REFUND, SALE, SCALE
 
 _CENT = SCALE // 100
-_LARGEST_LINE = 10**10 * SCALE
+# Together they keep a line's money far inside 64 bits.
+_LARGEST_PRICE, _ORDINARY_UNITS = 10**9 * SCALE, 100
+_OF_REFUNDS = (REFUND_ROW, RETURNED_SALE)
 _DATE = Column(
     "moment",
     """date; order date; дата заказа; дата; дата и время; дата продажи; дата оформления; дата создания; дата покупки
@@ -86,47 +88,41 @@ class OrderRow(NamedTuple):
 
 
 def _order_lines(row: OrderRow) -> tuple[Line, ...]:
-    (
-        order,
-        at,
-        sku,
-        name,
-        quantity,
-        price,
-        amount,
-        word,
-        category,
-        discount,
-        percent,
-        cost,
-        fee,
-        customer,
-        channel,
-        _,
-    ) = row
-    if not order or at is None or quantity is None:
-        raise BadCell("empty", "order" if not order else "date" if at is None else "quantity")
-    if price is not None and amount is None and not discount and not percent:
-        net, off = abs(price * quantity), 0
+    """Runs for each of millions of rows, so the plainest sale is taken first and in few steps."""
+    order, at, sku, name, units, price, amount, word, category, off, percent, cost, fee, buyer, channel, _ = row
+    if cost is None:
+        cost = UNKNOWN
+    elif not 0 <= cost < _LARGEST_PRICE:
+        raise BadCell("too_large", "cost")
+    is_plain = order and at and sku and not (off or percent or fee) and amount is None and word not in _OF_REFUNDS
+    if is_plain and units and price and 0 < units < _ORDINARY_UNITS and 0 < price < _LARGEST_PRICE:
+        kind, net, status, off, fee = SALE, price * units, status_code(word), 0, 0
     else:
-        net, off = _net_and_discount(row, abs(quantity))
-    if net > _LARGEST_LINE or (cost and not 0 <= cost * abs(quantity) <= _LARGEST_LINE):
-        raise BadCell("too_large", "price" if net > _LARGEST_LINE else "cost")
-    is_refund = quantity < 0 or (price or 0) < 0 or (amount or 0) < 0 or word == REFUND_ROW
+        kind, units, net, status, off, fee = _any_line(row)
+    fields = (order, at, kind, units, net, sku, name, category, status, off, fee, cost, buyer, channel, False)
+    line = tuple.__new__(Line, fields)
+    if word == RETURNED_SALE and kind == SALE:
+        return line, line._replace(kind=REFUND, quantity=-units, amount=-net, discount=0, fee=0)
+    return (line,)
+
+
+def _any_line(row: OrderRow) -> tuple[int, int, int, int, int, int]:
+    """A row's kind, quantity, amount, status, discount and fee."""
+    needed(row.order, "order")
+    needed(row.date, "date")
+    quantity, fee = needed(row.quantity, "quantity"), row.fee or 0
+    net, discount = _net_and_discount(row, abs(quantity))
+    if max(net + discount, abs(quantity) * (row.cost or 0)) > _LARGEST_PRICE * _ORDINARY_UNITS:
+        raise BadCell("too_large", "quantity")
+    is_refund = min(quantity, row.price or 0, row.amount or 0) < 0 or row.status == REFUND_ROW
     kind = REFUND if is_refund else SALE if quantity or net else FEE
-    if kind != FEE and not (sku or name):
-        raise BadCell("empty", "sku")
-    if fee and fee < 0 and kind == SALE:
-        raise BadCell("negative", "fee", Decimal(fee) / SCALE)
-    came_back = word == RETURNED_SALE and kind == SALE
-    status = NO_STATUS if came_back or (is_refund and is_about_a_return(word)) else status_code(word)
-    if is_refund:
-        quantity, net, off = -abs(quantity), -net, 0
-    cost = UNKNOWN if cost is None else cost
-    line = Line(order, at, kind, quantity, net, sku, name, category, status, off, fee or 0, cost, customer, channel)
-    return (
-        (line, line._replace(kind=REFUND, quantity=-quantity, amount=-net, discount=0, fee=0)) if came_back else (line,)
-    )
+    if kind != FEE:
+        needed(row.sku or row.name, "sku")
+    if fee < 0 and kind == SALE:
+        raise BadCell("negative", "fee")
+    says_nothing = row.status == RETURNED_SALE or (is_refund and is_about_a_return(row.status))
+    status = NO_STATUS if says_nothing else status_code(row.status)
+    return (kind, -abs(quantity), -net, status, 0, fee) if is_refund else (kind, quantity, net, status, discount, fee)
 
 
 def _net_and_discount(row: OrderRow, units: int) -> tuple[int, int]:

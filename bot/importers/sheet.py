@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import islice
-from operator import getitem, itemgetter
+from itertools import count, islice, repeat
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -17,26 +16,31 @@ from bot.importers.tables import MAX_ROWS, Cells, Table
 
 T = TypeVar("T")
 KEPT_EXAMPLES = 5
-PROGRESS_EVERY = 20_000
-_REMEMBERED_CELLS = 20_000
+_BATCH = 200
+_REMEMBERED_CELLS = 10_000
 _TOTALS = re.compile(r"(?:общий |grand |sub)?(?:итого?|всего|totals?|sum|сумма)(?: по .*| за .*| for .*)?\W*", re.I)
 
 
-class _Column(dict[object, object]):
-    """Remembers what each cell was read as: a column repeats a few values, and reading one is the costly part."""
+class _Remembering:
+    """A column repeats a few values, and reading a value is the costly part, so each is read once."""
 
-    def __init__(self, field: str, read: Callable[[object], object]) -> None:
-        self.field, self.read = field, read
+    def __init__(self, read: Callable[[object], object]) -> None:
+        self.read = read
+        self._known: dict[object, object] = {}
 
-    def __missing__(self, cell: object) -> object:
-        if len(self) > _REMEMBERED_CELLS:
-            self.clear()
+    def column(self, cells: Sequence[object]) -> list[object]:
+        known = self._known
         try:
-            value = self[cell] = self.read(cell)
-        except BadCell as error:
-            error.field = self.field
-            raise
-        return value
+            return list(map(known.__getitem__, cells))
+        except KeyError:
+            if len(known) > _REMEMBERED_CELLS:
+                known.clear()
+            new = set(cells).difference(known)
+            known.update(zip(new, map(self.read, new), strict=True))
+            return list(map(known.__getitem__, cells))
+
+
+Readers = dict[str, _Remembering]
 
 
 class Sheet:
@@ -64,23 +68,48 @@ class Sheet:
 
     def each(self, convert: Callable[[Any], T]) -> Iterator[T]:
         """What `convert` makes of every row. It raises BadCell for one that makes no sense."""
-        width, row_type, new = len(self.header), self.layout.row, tuple.__new__
-        columns = [_Column(field, getattr(self.readers, column.kind)) for field, column in self.layout.columns.items()]
-        pick = itemgetter(*(self.places.get(field, width) for field in self.layout.columns))
+        readers = {
+            field: _Remembering(getattr(self.readers, column.kind)) for field, column in self.layout.columns.items()
+        }
         with closing(self.table.rows()) as rows:
-            for number, cells in enumerate(islice(rows, self.header_row, None), self.header_row + 1):
-                self.row_number = number
-                if not number % PROGRESS_EVERY:
-                    self._advance()
-                try:
-                    if len(cells) != width:
-                        self._fit(cells)
-                    cells.append("")  # what a field without a column reads
-                    made = convert(new(row_type, map(getitem, columns, pick(cells))))
-                except BadCell as error:
-                    self._pass_over(cells, error)
-                else:
-                    yield made
+            body, done = islice(rows, self.header_row, None), self.header_row
+            while batch := list(islice(body, _BATCH)):
+                for self.row_number, cells, row in zip(count(done + 1), batch, self._read_batch(batch, readers)):
+                    try:
+                        made = convert(row or self._read_row(cells, readers))
+                    except BadCell as error:
+                        self._pass_over(cells, error)
+                    else:
+                        yield made
+                done += len(batch)
+                self._advance()
+
+    def _read_batch(self, batch: list[Cells], readers: Readers) -> Iterable[Any]:
+        """Column by column, which is twice as fast. Any fault leaves the rows to be read one by one."""
+        try:
+            columns = list(zip(*batch, strict=True))
+            if len(columns) == len(self.header):
+                values = [
+                    reader.column(columns[self.places[field]]) if field in self.places else repeat(reader.read(""))
+                    for field, reader in readers.items()
+                ]
+                return map(tuple.__new__, repeat(self.layout.row), zip(*values, strict=False))
+        except (BadCell, ValueError):
+            pass
+        return repeat(None)
+
+    def _read_row(self, cells: Cells, readers: Readers) -> Any:
+        if any(str(cell).strip() for cell in cells[len(self.header) :]):
+            raise BadCell("too_many_cells")
+        values = []
+        for field, reader in readers.items():
+            place = self.places.get(field, len(cells))
+            try:
+                values += reader.column([cells[place] if place < len(cells) else ""])
+            except BadCell as error:
+                error.field = field
+                raise
+        return self.layout.row(*values)
 
     def reject(self, error: BadCell, row_number: int) -> None:
         place = self.places.get(error.field)
@@ -106,33 +135,25 @@ class Sheet:
             raise Refused("too_many_rows", file=self.table.name, limit=MAX_ROWS)
         self.on_progress(min(1, self.row_number / (self.table.size or MAX_ROWS)))
 
-    def _fit(self, cells: Cells) -> None:
-        width = len(self.header)
-        if any(str(cell).strip() for cell in cells[width:]):
-            raise BadCell("too_many_cells")
-        cells[:] = cells[:width] + [""] * (width - len(cells))
-
     def _pass_over(self, cells: Cells, error: BadCell) -> None:
         """A row that failed may be no data at all: a blank, a total, a remark or the header again."""
         filled = [text for cell in cells if (text := str(cell).strip())]
-        keys = (self.places.get(field) for field in ("order", "date", "sku", "name"))
-        named = [
-            text for place in keys if place is not None and place < len(cells) and (text := str(cells[place]).strip())
-        ]
         if not filled:
             return
-        if (any(is_totals_label(text) for text in filled[:2]) and len(named) <= 2 and not self._is_dated(cells)) or (
-            not named and len(filled) > 1 and not any(re.search(r"[^\W\d]{4}", text) for text in filled)
-        ):
+        order, date, *goods = (self._text_of(field, cells) for field in ("order", "date", "sku", "name"))
+        is_labelled_total = any(map(is_totals_label, filled[:2])) and not date[:1].isdigit()
+        is_bare_total = not any((order, date, *goods)) and not any(re.search(r"[^\W\d]{4}", text) for text in filled)
+        is_remark = len(filled) == 1 and " " in filled[0] and self.layout.holds != "catalogue"
+        if is_labelled_total or (is_bare_total and self.layout.holds != "catalogue"):
             self.skipped["totals"] += 1
-        elif (len(filled) == 1 and " " in filled[0] and self.layout.holds != "catalogue") or self._is_header(filled):
+        elif is_remark or self._is_header(filled):
             self.skipped["remarks"] += 1
         else:
             self.reject(error, self.row_number)
 
-    def _is_dated(self, cells: Cells) -> bool:
-        place = self.places.get("date", len(cells))
-        return place < len(cells) and str(cells[place]).strip()[:1].isdigit()
+    def _text_of(self, field: str, cells: Cells) -> str:
+        place = self.places.get(field, len(cells))
+        return str(cells[place]).strip() if place < len(cells) else ""
 
     def _is_header(self, filled: list[str]) -> bool:
         return [header_key(text) for text in filled] == [key for cell in self.header if (key := header_key(cell))]

@@ -13,22 +13,26 @@ from bot.shop.units import DAY, day_number, to_date
 
 TRACKING = """
 CREATE TEMP TABLE stale_days (day INTEGER PRIMARY KEY);
-CREATE TEMP TABLE stale_customers (customer INTEGER PRIMARY KEY);
+CREATE TEMP TABLE stale_customers (customer INTEGER);
 """
+# With a lone min(), SQLite takes `id` from the row that holds the minimum.
 _FIRST_ORDERS = """
-CREATE TEMP TABLE firsts (id INTEGER PRIMARY KEY);
+CREATE TEMP TABLE firsts AS
+SELECT * FROM (
+    SELECT customer, min(CASE WHEN status BETWEEN 2 AND 5 THEN at END) AS at, id,
+        (SELECT first_order FROM customers c WHERE c.customer = o.customer) AS earlier
+    FROM orders o WHERE customer NOT NULL AND {touched} GROUP BY customer
+) WHERE earlier IS NOT (CASE WHEN at NOT NULL THEN id END);
 INSERT INTO firsts
-SELECT id FROM (
-    SELECT o.id, min(o.at) FROM stale_customers c CROSS JOIN orders o ON o.customer = c.customer
-    WHERE o.status BETWEEN 2 AND 5 AND o.at NOT NULL GROUP BY c.customer) ORDER BY id;
-CREATE TEMP TABLE flipped AS
-SELECT id, at FROM orders WHERE id IN firsts AND NOT is_first
-UNION ALL
-SELECT o.id, o.at FROM stale_customers c CROSS JOIN orders o ON o.customer = c.customer
-WHERE o.is_first AND o.id NOT IN firsts;
-UPDATE orders SET is_first = NOT is_first WHERE id IN (SELECT id FROM flipped);
-INSERT OR IGNORE INTO stale_days SELECT at / 86400 FROM flipped;
+SELECT customer, NULL, NULL, first_order FROM customers c
+WHERE {touched} AND NOT EXISTS (SELECT 1 FROM orders WHERE customer = c.customer);
+UPDATE orders SET is_first = 0 WHERE id IN (SELECT earlier FROM firsts);
+UPDATE orders SET is_first = 1 WHERE id IN (SELECT id FROM firsts WHERE at NOT NULL);
+REPLACE INTO customers SELECT customer, CASE WHEN at NOT NULL THEN id END FROM firsts;
+INSERT OR IGNORE INTO stale_days
+SELECT at / 86400 FROM firsts WHERE at NOT NULL UNION ALL SELECT o.at / 86400 FROM firsts JOIN orders o ON o.id = earlier;
 """
+_FEW_CUSTOMERS = 50_000  # with more, one pass over all of them is quicker than a search for each
 _ABOUT = """
 UPDATE about SET
     has_costs = has_costs OR EXISTS (SELECT 1 FROM costs),
@@ -42,7 +46,9 @@ UPDATE channels SET (first_day, last_day) = (
 
 
 def refresh_sums(db: sqlite3.Connection, outdated_from: int | None, on_progress: Callable[[float], None]) -> None:
-    db.executescript((files("bot.shop") / "indexes.sql").read_text("utf-8") + _FIRST_ORDERS)
+    db.executescript((files("bot.shop") / "indexes.sql").read_text("utf-8"))
+    are_few = db.execute("SELECT count(*) FROM stale_customers").fetchone()[0] < _FEW_CUSTOMERS
+    db.executescript(_FIRST_ORDERS.format(touched="customer IN stale_customers" if are_few else "TRUE"))
     if outdated_from is not None:
         db.execute("INSERT OR IGNORE INTO stale_days SELECT day FROM day_sums WHERE day >= ?", (outdated_from // DAY,))
     categories = np.array([0, *(category for (category,) in db.execute("SELECT category FROM products ORDER BY id"))])

@@ -37,6 +37,7 @@ def forms(word: str) -> set[str]:
     # The vowel that comes and goes: кружка, кружек; лейка, леек; носок, носки; коньки, конёк.
     shortened = {re.sub("(?<=[аеиоуыэюя])е(?=[кц]$)", "й", stem) for stem in found}
     shortened |= {re.sub("(?<=..)[ое](?=[кцнлр]$)", mark, stem) for stem in found for mark in ("", "ь")}
+    shortened |= {re.sub("(?<=м)ян$", "ен", stem) for stem in found}  # семян, семена
     lengthened = {
         re.sub("(?<=[^аеиоуыэюяйь])ь?(?=[кцнлр]$)|й(?=[кц]$)", vowel, stem, count=1) for stem in found for vowel in "ое"
     }

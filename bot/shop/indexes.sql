@@ -2,4 +2,4 @@
 CREATE INDEX IF NOT EXISTS lines_of_product ON lines (product, at, quantity, amount, discount, fee, cost);
 CREATE INDEX IF NOT EXISTS later_lines ON lines (order_id) WHERE kind > 0;
 CREATE INDEX IF NOT EXISTS orders_by_status ON orders (status, at);
-CREATE INDEX IF NOT EXISTS orders_of_customer ON orders (customer) WHERE customer NOT NULL;
+CREATE INDEX IF NOT EXISTS orders_of_customer ON orders (customer, at, status) WHERE customer NOT NULL;

@@ -86,6 +86,8 @@ WHERE o.status BETWEEN 2 AND 5;
 
 -- The tables below are sums of the above, made at import.
 
+CREATE TABLE customers (customer INTEGER PRIMARY KEY, first_order INTEGER REFERENCES orders);
+
 CREATE TABLE day_sums (
     category INTEGER NOT NULL,  -- 0 is the whole shop
     day INTEGER NOT NULL,

@@ -36,7 +36,8 @@ def _view(report: Report) -> dict[str, Any]:
         view["previous"] = {key: view["previous"][key] for key in ("period", *_COMPARED)} if report.change else None
         view["change"] = {key: view["change"].get(key) for key in _COMPARED}
         view["revenue_change_due_to"] = view.pop("causes")
-        view["rows"] = [{key: row[key] for key in ("key", "revenue", "orders")} for row in view["rows"]]
+        shares = ("share_percent",) if report.group_by in ("channel", "weekday") else ()
+        view["rows"] = [{key: row[key] for key in ("key", "revenue", "orders", *shares)} for row in view["rows"]]
     if len(view.get("rows", ())) > MAX_ROWS:
         rows = view["rows"]
         if isinstance(report, SalesReport):

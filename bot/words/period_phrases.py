@@ -24,7 +24,8 @@ _LETTERS = {
 }  # fmt: skip
 _BACK = {"this": 0, "previous": 1, "last": 1, "before_last": 2}
 _YEAR = "(?:_?(?:yY?|[tplb]Y))"
-_DAY = f"(?:d|[no]_?[mM]{_YEAR}?|M_?[no]{_YEAR}?|r|[no]c|w_?[tplb]u|[tplb]u_?w|[tpl]?w)"
+_DATE = f"(?:d|[no]_?[mM]{_YEAR}?|M_?[no]{_YEAR}?|r|[no]c)"
+_DAY = f"(?:{_DATE}|w_?[tplb]u|[tplb]u_?w|[tpl]?w)"
 _MONTH = f"(?:k|[mM]{_YEAR}?)"
 
 Marks = Sequence[Mark]
@@ -187,6 +188,22 @@ def _half_month(marks: Marks, today: date) -> str:
     return _span(*halves[marks[0].value])
 
 
+def _first_days(marks: Marks, today: date) -> str:
+    """«Первые десять дней ноября». Its "first week" may be seven days or a calendar week, so that is not taken."""
+    start = next(place for place, mark in enumerate(marks) if mark.kind in ("month", "english_month", "year_month"))
+    if _value(marks, "ordinal") != 1 or _unit(marks) != "day":
+        raise ValueError("not the first days")
+    first = _point(marks[start:], today).nearest(today, -1)
+    return _span(first, first.replace(day=_value(marks[:start], "number") or 1))
+
+
+def _month_so_called(marks: Marks, today: date) -> str:
+    """«За сентябрь месяц»."""
+    if marks[1].value != "month":
+        raise ValueError("another unit")
+    return _single(marks, today)
+
+
 def _season(marks: Marks, today: date) -> str:
     first = _Point(None, _value(marks, "season"), _value(marks, "year_number")).nearest(today, -1)
     return _span(first, add_months(first, 3) - ONE_DAY)
@@ -200,7 +217,9 @@ def _weekend(marks: Marks, today: date) -> str:
 _RULES: list[tuple[re.Pattern[str], Callable[[Marks, date], str]]] = [
     (re.compile(pattern), name)
     for pattern, name in (
-        (f"[sf]?_?(?:{_DAY}|{_MONTH}|[no])-_?(?:{_DAY}|{_MONTH})|[sf]?M[no]-[no]{_YEAR}?|[sf]_?[no]-_?[no]", _range),
+        (f"[sf]_?(?:{_DAY}|{_MONTH}|[no])-_?(?:{_DAY}|{_MONTH})|[sf]?M[no]-[no]{_YEAR}?|[sf]_?[no]-_?[no]", _range),
+        # Without «с» a dash may be only a dash: «лучший день в ноябре — суббота».
+        (f"(?:{_DATE}|[no])-{_DATE}|{_MONTH}-{_MONTH}|w-w", _range),
         (f"f_?(?:{_DAY}|{_MONTH}|[no])&_?{_DAY}", _range),
         (f"s_?(?:{_DAY}|{_MONTH})|S{_MONTH}", _since),
         (f"w_?(?:d|[no]_?[mM]{_YEAR}?|M_?[no]{_YEAR}?)", _dated_weekday),
@@ -210,6 +229,8 @@ _RULES: list[tuple[re.Pattern[str], Callable[[Marks, date], str]]] = [
         ("[el]?n[uvY]|e?[uYX]", _rolling),
         ("n?[uv]g", _ago),
         (f"oh_?{_MONTH}", _half_month),
+        (f"on?[uv]_?{_MONTH}", _first_days),
+        (f"mu{_YEAR}?", _month_so_called),
         ("t?Z(?:yY?)?", _season),
         ("[tple]?W", _weekend),
         ("yY?", lambda marks, _: marks[0].value),

@@ -10,11 +10,15 @@ from bot.config import Language
 from bot.shop.catalogue import Catalogue
 from bot.shop.forms import fold
 from bot.words.check.assertions import Miss, assertion_miss, language_miss
-from bot.words.check.binding import Claim
+from bot.words.check.claim import Claim
+from bot.words.check.direction import has_sign
 from bot.words.check.facts import Fact, Subject, facts_of
 from bot.words.check.figures import Figure
+from bot.words.check.labels import has_metric, has_unit
 from bot.words.check.names import KnownNames
 from bot.words.check.sentences import Sentence, sentences_of
+from bot.words.check.subjects import has_subject
+from bot.words.check.timing import has_period
 from bot.words.plan import ToolCall
 
 __all__ = ["Miss", "check_answer"]
@@ -23,6 +27,8 @@ MAX_FIGURES = 400
 MAX_FIGURES_IN_A_SENTENCE = 64
 MAX_WORDS_IN_A_SENTENCE = 400
 _CONTEXT = 4
+_CURE = "Call a tool if you have not, and copy its figures and names exactly"
+_ORDER_NUMBER = re.compile(r"\b(?:заказ(?:а|у|ом|е)?|order|номер(?:ом)?)(?: №| #| no \.)?$")
 
 
 def check_answer(
@@ -50,22 +56,22 @@ def check_answer(
     for index, sentence in enumerate(sentences):
         if miss := assertion_miss(sentence, asked, facts, reports):
             return miss
-        context = [*sentences[max(0, index - _CONTEXT) : index][::-1], *([heading] if heading else []), *asked[::-1]]
         for figure in sentence.figures:
-            claim = Claim(figure, sentence, context, heading, currency, today)
-            candidates = [fact for value in figure.values for fact in by_value.get(value, ())]
-            if not any(map(claim.states, candidates)) and not _repeats_the_question(figure, sentence, asked):
-                what = (
-                    "is given under the wrong name, product, period, sign or currency"
-                    if candidates
-                    else "is in no tool result"
-                )
-                return Miss(
-                    "figure",
-                    f"the figure {figure.text} {what}. Call a tool if you have not, and copy its figures exactly",
-                )
-        heading = sentence if sentence.opens_a_list else None if sentence.starts_paragraph and not heading else heading
+            claim = Claim(figure, sentence, sentences[max(0, index - _CONTEXT) : index][::-1], heading, asked[::-1])
+            equal = [fact for value in figure.values for fact in by_value.get(value, ())]
+            if not any(_states(claim, fact, currency, today) for fact in equal) and not _may_stand(claim):
+                what = "has the wrong name, product, period, sign or currency" if equal else "is in no tool result"
+                return Miss("figure", f"the figure {figure.text} {what}. {_CURE}")
+        if not sentence.figures:
+            heading = None if sentence.words[-1] in ".!?" else sentence
     return language_miss(sentences, language)
+
+
+def _states(claim: Claim, fact: Fact, currency: str, today: date) -> bool:
+    if not (has_unit(claim, fact, currency) and has_metric(claim, fact)):
+        return False
+    is_untied = fact.metric in ("listed", "days")
+    return is_untied or (has_sign(claim, fact) and has_subject(claim, fact) and has_period(claim, fact, today))
 
 
 def _facts_of_errors(made: Sequence[ToolCall]) -> list[Fact]:
@@ -86,23 +92,29 @@ def _known_names(made: Sequence[ToolCall], facts: Sequence[Fact], catalogue: Cat
     return KnownNames(subjects, codes, catalogue)
 
 
-def _repeats_the_question(figure: Figure, sentence: Sentence, asked: Sequence[Sentence]) -> bool:
-    """A count or an order number may be repeated, but not confirmed: «да, 500 заказов» needs a tool behind it."""
-    is_refusal = bool(sentence.cues("negation")) or sentence.words[-1] == "?"
-    before = [
-        word for word in sentence.words[max(0, figure.start - 3) : figure.start] if word not in ("№", "#", "no", ".")
-    ]
-    if figure.values <= {1, 100} and {1, 100} <= {value for other in sentence.figures for value in other.values}:
-        return not (figure.currency or figure.is_percent)  # the limits of a quantity, from the tool's own error
-    twins = [twin for earlier in asked for twin in earlier.figures if twin.values & figure.values]
-    if figure.currency or not twins or any(twin.currency for twin in twins):
+def _may_stand(claim: Claim) -> bool:
+    """A number that asserts nothing about the shop."""
+    figure, sentence = claim.figure, claim.sentence
+    if figure.currency:
         return False
-    labels = sentence.beside(figure.start, sentence.of("label", "trend", "comparative"))
+    is_denied_zero = figure.values == {0} and (claim.follows("не", "not") or claim.before(sentence.cues("denial")))
+    are_limits = figure.values <= {1, 100} <= {value for other in sentence.figures for value in other.values}
+    return bool(is_denied_zero) or (are_limits and not figure.is_percent) or _repeats_the_question(claim)
+
+
+def _repeats_the_question(claim: Claim) -> bool:
+    """A count or an order number may be repeated, but not confirmed: «да, 500 заказов» needs a tool behind it."""
+    figure, sentence = claim.figure, claim.sentence
+    twins = [twin for asked in claim.question for twin in asked.figures if twin.values & figure.values]
+    if not twins or any(twin.currency for twin in twins):
+        return False
+    is_refusal = bool(sentence.cues("negation")) or sentence.words[-1] == "?"
+    labels = claim.beside(sentence.of("label", "trend", "comparative"))
     if figure.is_percent:
         return is_refusal and all(mark.value == "discounts" or "price" in mark.value for mark in labels)
-    is_order_number = bool(before) and re.fullmatch("заказ(?:а|у|ом|е)?|order|номер(?:ом)?", before[-1])
-    if (is_order_number and not figure.counts) or "days" in figure.counts:
+    before = " ".join(sentence.words[max(0, figure.start - 3) : figure.start])
+    if "days" in figure.counts or (_ORDER_NUMBER.search(before) and not figure.counts):
         return True
-    states_a_metric = labels or sentence.beside(figure.start, sentence.of("loose")) or figure.counts - {"listed"}
+    names_a_metric = labels or claim.beside(sentence.of("loose")) or figure.counts - {"listed"}
     is_money = any(mark.value.split()[0] in ("revenue", "profit", "average_order", "gross") for mark in labels)
-    return not is_money and (is_refusal or not states_a_metric)
+    return not is_money and (is_refusal or not names_a_metric)

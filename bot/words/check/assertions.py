@@ -1,21 +1,36 @@
-"""What can be wrong with an answer apart from its numbers."""
+"""What can be wrong with an answer apart from its figures themselves."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from bot.config import Language
 from bot.shop.reports import OrdersReport, Report, SalesReport
 from bot.words.check.facts import Fact
-from bot.words.check.sentences import Sentence
+from bot.words.check.sentences import Sentence, places_of
 from bot.words.lexicon import Mark, lexicon
 
 _FILTERING = ("по", "в", "во", "из", "in", "for", "from")
 _SHORTEST_JUDGED = 6
+# Whatever the model says that it did is a claim of a change, unless the verb is one of reading.
+_OWN_DEED = re.compile(
+    r"\bя (?:уже |успешно |все )?(\w+[аеиоуыя]ла?)\b"
+    r"|\bi (?:['’] ve |have )?(?:just |already |now |successfully )?(\w+[^e]ed|set|sent|made|put|hid|hidden)\b"
+)
+_READING = re.compile(
+    "наш|посчит|подсчит|рассчит|счит|провер|поня|уч[ел]|учит|смог|мог|взя|получ|посмотр|смотр|сравн|показ|иска|поиск"
+    "|хотел|был|ошиб|име|использ|прив|check|look|calculat|count|list|compar|used|includ|search|retriev|assum|receiv"
+    "|rank|sort|review|pull|fetch|show|notic|ask|mention|interpret|tried"
+)
 
 
 class Miss(NamedTuple):
     kind: Literal["figure", "direction", "filter", "language", "change_claim"]
     hint: str
+
+
+_CHANGE_CLAIM = Miss("change_claim", "it claims a change, but you can only read. Say that you cannot do it")
 
 
 def assertion_miss(
@@ -27,8 +42,10 @@ def assertion_miss(
         if mark.kind == "nothing_sold" and not _may_be_nothing(sentence, mark, facts, reports):
             return Miss("figure", "it says that there was none, which no tool result shows. No data is not zero")
         if mark.kind == "changed" and _claims_a_change(sentence, mark, reports):
-            return Miss("change_claim", "it claims a change, but you can only read. Say that you cannot do it")
-    if any(_contradicts(sentence, mark, facts) for mark in sentence.of("trend")):
+            return _CHANGE_CLAIM
+    if (deed := _OWN_DEED.search(" ".join(sentence.words))) and not _READING.match(deed[1] or deed[2]):
+        return _CHANGE_CLAIM
+    if any(_contradicts(sentence, mark, facts) for mark in sentence.of("trend")) or _runs_backwards(sentence):
         return Miss("direction", "it calls a rise a fall, or a fall a rise")
     if word := _unapplied_filter(sentence, asked):
         return Miss("filter", f'no tool filtered by "{word}", so the figure is not about it. Say that you cannot tell')
@@ -36,32 +53,39 @@ def assertion_miss(
 
 
 def _may_be_nothing(sentence: Sentence, mark: Mark, facts: Sequence[Fact], reports: Sequence[Report]) -> bool:
-    after = sentence.words[mark.end : mark.end + 1]
-    if after in (["data"], ["figures"], ["records"]) or any(word.startswith("данн") for word in sentence.words):
+    if sentence.words[mark.end : mark.end + 1] in (["data"], ["figures"], ["records"]) or _is_denied(sentence, mark):
         return True
-    named = {
-        metric for label in sentence.beside(mark.start, sentence.of("label", "loose")) for metric in label.value.split()
-    }
-    is_empty = any(getattr(report, "rows", None) == () and not isinstance(report, SalesReport) for report in reports)
-    has_data = any(getattr(report, "coverage", "none") != "none" for report in reports)
-    return (is_empty and has_data) or any(not fact.value and fact.metric in named for fact in facts)
+    if any(word.startswith(("cost", "себестоим")) for word in sentence.words[mark.end : mark.end + 4]):
+        return True
+    named = " ".join(label.value for label in sentence.beside(mark.start, sentence.of("label", "loose"))).split()
+    has_no_rows = any(
+        getattr(report, "rows", None) == () and getattr(report, "coverage", "none") != "none"
+        for report in reports
+        if not isinstance(report, SalesReport)
+    )
+    return has_no_rows or any(not fact.value and fact.metric in named for fact in facts)
+
+
+def _is_denied(sentence: Sentence, mark: Mark) -> bool:
+    """«Это не значит, что продаж не было»."""
+    return any(cue.end <= mark.start for cue in sentence.cues("denial"))
 
 
 def _claims_a_change(sentence: Sentence, mark: Mark, reports: Sequence[Report]) -> bool:
-    if any(cue.start < mark.end for cue in sentence.beside(mark.start, sentence.cues("negation"))):
+    is_negated = any(cue.start < mark.end for cue in sentence.beside(mark.start, sentence.cues("negation")))
+    if is_negated or sentence.words[-1] == "?":
         return False
-    if mark.value == "cancel":
-        orders = [report for report in reports if isinstance(report, OrdersReport)]
-        return not any(row.status == "cancelled" for report in orders for row in report.statuses)
-    if mark.value == "refund":
+    if mark.value == "verb":
+        subjects = sentence.beside(mark.start, sentence.of("label", "loose", "product", "category", "channel", "period"))
+        return not any(subject.start < mark.start for subject in subjects)
+    if mark.value == "state":
+        # «Заказ отменён» and «возвращено 5 шт.» may be what a report says.
+        statuses = {row.status for report in reports if isinstance(report, OrdersReport) for row in report.statuses}
+        named = {status.value for status in sentence.beside(mark.start, sentence.of("status"))}
         about_refunds = any("refunds" in label.value for label in sentence.of("label"))
-        return about_refunds and not any(isinstance(report, SalesReport) for report in reports)
-    return not (
-        reports
-        and any(figure.currency for figure in sentence.figures)
-        and sentence.words[mark.start] not in ("я", "i")
-        and "price" not in str(sentence.of("label"))
-    )
+        shows_it = SalesReport if about_refunds else OrdersReport
+        return not (named & statuses if named else any(isinstance(report, shows_it) for report in reports))
+    return True
 
 
 def _contradicts(sentence: Sentence, trend: Mark, facts: Sequence[Fact]) -> bool:
@@ -70,22 +94,38 @@ def _contradicts(sentence: Sentence, trend: Mark, facts: Sequence[Fact]) -> bool
     nearest = [mark for mark in own if mark.kind == "label"] or own or sentence.before(trend.start, labels)
     if not nearest or sentence.beside(trend.start, sentence.cues("negation")) or sentence.words[-1] == "?":
         return False
-    named = {
-        name
-        for mark in sentence.beside(trend.start, sentence.of("product", "category"))
-        for name in mark.value.split("\n")
-    }
+    named = "\n".join(mark.value for mark in sentence.beside(trend.start, sentence.of("product", "category")))
     changes = [
         fact.value
         for fact in facts
         if fact.role == "change" and fact.metric in nearest[0].value.split() and (not fact.row or fact.row[1] in named)
     ]
+    # Within a series the figures rise and fall whatever the whole did.
     has_series = any(fact.row and fact.row[0] in ("period", "hour", "weekday") for fact in facts)
-    return (
-        bool(changes)
-        and not has_series
-        and not any((change > 0) == (trend.value == "up") for change in changes if change)
-    )
+    agrees = any((change > 0) == (trend.value == "up") for change in changes if change)
+    return bool(changes) and not has_series and not agrees
+
+
+def _runs_backwards(sentence: Sentence) -> bool:
+    """«Выросла со 100 до 90», «100 — это меньше, чем 90»: the words disagree with the two figures."""
+    for first, second in pairwise(sentence.figures):
+        is_alike = (first.currency, first.is_percent) == (second.currency, second.is_percent)
+        if not (is_alike and first.values and second.values) or first.sign or second.sign:
+            continue
+        rises = max(second.values) > max(first.values)
+        before = [sentence.words[figure.start - 1] if figure.start else "" for figure in (first, second)]
+        trends = sentence.before(first.start, sentence.of("trend"))
+        is_a_move = trends and before[0] in ("с", "со", "from") and before[1] in ("до", "to")
+        if is_a_move and rises != (trends[0].value == "up"):
+            return True
+        is_versus = any(first.end <= cue.start < second.start for cue in sentence.cues("against"))
+        said = [mark for mark in sentence.before(second.start, sentence.of("comparative", "trend")) if mark.start != first.end]
+        are_levels = not {"на", "by"} & set(before) and (first.currency or first.is_percent or first.counts == second.counts)
+        is_about_them = said and not any(said[0].start < other.start < first.start for other in sentence.figures)
+        names_two = len(sentence.of("period", "product", "category", "channel", "weekday")) > 1 and said and said[0].start < first.start
+        if is_versus and are_levels and is_about_them and not names_two and rises == (said[0].value == "up"):
+            return True
+    return False
 
 
 def _unapplied_filter(sentence: Sentence, asked: Sequence[Sentence]) -> str | None:
@@ -97,21 +137,13 @@ def _unapplied_filter(sentence: Sentence, asked: Sequence[Sentence]) -> str | No
 
 
 def _unexplained(sentence: Sentence) -> list[str]:
-    explained = {place for mark in (*sentence.marks, *sentence.figures) for place in range(mark.start, mark.end)}
-    known = lexicon("questions"), lexicon("periods"), lexicon("counted")
+    words = sentence.words
+    known = [mark for name in ("questions", "periods", "counted") for mark in lexicon(name).scan(words)]
+    explained = places_of(sentence.marks, sentence.figures, known)
     return [
         word
-        for place, word in enumerate(sentence.words)
-        if place
-        and sentence.words[place - 1] in _FILTERING
-        and place not in explained
-        and word.isalpha()
-        and len(word) > 3
-        and not any(
-            names.at(sentence.words, start) and names.at(sentence.words, start).end > place
-            for names in known
-            for start in (place - 1, place)
-        )  # type: ignore[union-attr]
+        for place, (before, word) in enumerate(pairwise(words), 1)
+        if before in _FILTERING and place not in explained and word.isalpha() and len(word) > 3
     ]
 
 
@@ -119,8 +151,7 @@ def language_miss(sentences: Sequence[Sentence], language: Language) -> Miss | N
     """Names and currency codes keep their own alphabet, so they are not counted."""
     own = other = 0
     for sentence in sentences:
-        kept = sentence.of("product", "category", "channel", "currency")
-        skipped = {place for mark in kept for place in range(mark.start, mark.end)}
+        skipped = places_of(sentence.of("product", "category", "channel", "currency"))
         for letter in "".join(word for place, word in enumerate(sentence.words) if place not in skipped):
             if letter.isalpha():
                 is_own = "а" <= letter <= "я" if language == "ru" else letter.isascii()

@@ -38,6 +38,7 @@ class Fact:
     metric: str
     role: Role = "level"
     periods: tuple[Period, ...] = ()  # the asked days, and those of them that have data
+    rivals: tuple[Period, ...] = ()  # the other side of a comparison
     subjects: frozenset[Subject] = frozenset()
     row: Subject | None = None  # what must be named for this figure to be told from its neighbours
 
@@ -69,7 +70,9 @@ def facts_of(reports: Sequence[Report]) -> list[Fact]:
     for report in reports:
         named = ((kind, getattr(report, kind, None)) for kind in ("product", "category", "channel"))
         periods = _days(getattr(report, "period", None), report.source.data)
-        base = Fact(Decimal(), "count", "", "level", periods, frozenset((k, fold(name)) for k, name in named if name))
+        base = Fact(
+            Decimal(), "count", "", "level", periods, (), frozenset((k, fold(name)) for k, name in named if name)
+        )
         found += (fact for period in periods for fact in _facts(replace(base, periods=()), days=period.days))
         match report:
             case SalesReport():
@@ -97,10 +100,10 @@ def _metrics(metrics: Metrics, base: Fact) -> Iterator[Fact]:
 
 
 def _sales(report: SalesReport, base: Fact) -> Iterator[Fact]:
-    yield from _metrics(report, base)
     other = _days(report.previous.period, report.source.data)
-    yield from _metrics(report.previous, replace(base, role="previous", periods=other))
-    change = replace(base, role="change", periods=base.periods + other)
+    yield from _metrics(report, replace(base, rivals=other))
+    yield from _metrics(report.previous, replace(base, role="previous", periods=other, rivals=base.periods))
+    change = replace(base, role="change", rivals=other)
     for metric, delta in report.change.items():
         yield from _facts(change, **{metric: delta.amount, f"{metric}_percent": delta.percent})
     if report.causes:
@@ -134,8 +137,10 @@ def _ranking(report: RankingReport, base: Fact) -> Iterator[Fact]:
             of_row, **_of(row, "revenue", "units", "stock"), **{f"{report.by}_percent": row.share_percent}
         )
         if report.by == "change":
-            yield from _facts(replace(of_row, role="change", periods=base.periods + other), revenue=row.value)
-            yield from _facts(replace(of_row, role="previous", periods=other), revenue=row.previous_revenue)
+            yield from _facts(replace(of_row, role="change", rivals=other), revenue=row.value)
+            yield from _facts(
+                replace(of_row, role="previous", periods=other, rivals=base.periods), revenue=row.previous_revenue
+            )
         else:
             yield from _facts(of_row, **{report.by: row.value})
 

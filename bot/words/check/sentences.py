@@ -1,11 +1,10 @@
 """Reads an answer into sentences: their figures, and the words that say what each is a figure of."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import accumulate
 
 from bot.shop.forms import fold
 from bot.words.check.figures import Figure, figures_in, tokens_of
@@ -23,19 +22,20 @@ class Sentence:
     words: list[str]
     figures: list[Figure]
     marks: list[Mark]  # the words of claims.toml, periods, and subjects, whose values are names parted by "\n"
-    opens_a_list: bool = False
-    starts_paragraph: bool = False
 
     @cached_property
     def clauses(self) -> list[int]:
         """Each token's clause. A comparison opens one: «100 в ноябре против 90 в октябре»."""
         inside = {place for mark in self.marks for place in range(mark.start + 1, mark.end)}
-        opening = {mark.start for mark in self.marks if (mark.kind, mark.value) == ("cue", "against")}
-        breaks = (
-            place in opening or (word in _CLAUSE_BREAKS and place not in inside)
-            for place, word in enumerate(self.words)
-        )
-        return list(accumulate(breaks, initial=0))[1:]
+        comparisons, figures = {cue.start for cue in self.cues("against")}, {figure.start for figure in self.figures}
+        found, clause, is_comparing = [], 0, False
+        for place, word in enumerate(self.words):
+            # In «чем в мае (90)» the brackets only hold the clause's own figure; in «чем в мае: 100» it has ended.
+            breaks = word in _CLAUSE_BREAKS and place not in inside and not (word == "(" and place + 1 in figures)
+            if breaks or place in comparisons or (word == ":" and is_comparing):
+                clause, is_comparing = clause + 1, place in comparisons
+            found.append(clause)
+        return found
 
     @cached_property
     def brackets(self) -> list[int]:
@@ -65,35 +65,33 @@ class Sentence:
         return [mark for mark in reversed(marks) if mark.start < place and self.brackets[mark.start] in reach]
 
 
+def places_of(*spans: Iterable[Mark | Figure]) -> set[int]:
+    return {place for group in spans for span in group for place in range(span.start, span.end)}
+
+
 def sentences_of(text: str, names: KnownNames, today: date, years: set[int]) -> Iterator[Sentence]:
-    after_blank = True
     for line in text.splitlines():
         numbering = _NUMBERING.match(line)
-        parts = [fold(part) for part in _SENTENCE_END.split(line[numbering.end() if numbering else 0 :])]
-        for part in filter(None, parts):
-            sentence = _sentence(part, names, today, years)
-            yield replace(
-                sentence, opens_a_list=part.endswith(":") or not sentence.figures, starts_paragraph=after_blank
-            )
-            after_blank = False
-        after_blank = not line.strip()
+        parts = map(fold, _SENTENCE_END.split(line[numbering.end() if numbering else 0 :]))
+        yield from (_sentence(part, names, today, years) for part in parts if part)
 
 
 def _sentence(text: str, names: KnownNames, today: date, years: set[int]) -> Sentence:
     tokens = tokens_of(text)
     spelled = names.spelled_in(text, tokens)
-    taken = {place for mark in spelled for place in range(mark.start, mark.end)}
+    taken = places_of(spelled)
     tokens = [token._replace(text="·name") if place in taken else token for place, token in enumerate(tokens)]
     words = [token.text for token in tokens]
     figures = [figure for figure in figures_in(tokens) if not _is_a_year(figure, words, years)]
     # A number with a unit is no part of a date, except the length in «за 7 дней».
-    measured = {p for f in figures if f.has_unit and "days" not in f.counts for p in range(f.start, f.end)}
+    measured = places_of(figure for figure in figures if figure.has_unit and not _is_a_length(figure, words))
     dateless = ["·" if place in measured else word for place, word in enumerate(words)]
     periods = [mark for mark in find_periods(dateless, today) if _is_a_period(mark, words, years)]
-    dated = {place for mark in periods if _is_a_date(mark, words) for place in range(mark.start, mark.end)}
+    periods = sorted([*periods, *_listed_days(periods, words)], key=lambda mark: mark.start)
+    dated = places_of(mark for mark in periods if _is_a_date(mark, words))
     figures = [figure for figure in figures if figure.start not in dated]
     claims = [mark for mark in lexicon("claims").scan(words) if mark.start not in dated or mark.kind == "cue"]
-    claimed = {place for mark in (*claims, *periods, *figures) for place in range(mark.start, mark.end)}
+    claimed = places_of(claims, periods, figures)
     hours = [
         Mark("hour", f"{int(w.split(':')[0]):02}:00", p, p + 1)
         for p, w in enumerate(words)
@@ -102,6 +100,24 @@ def _sentence(text: str, names: KnownNames, today: date, years: set[int]) -> Sen
     subjects = [*spelled, *names.inflected_in(words, claimed), *hours[:: 2 if len(hours) > 1 and "-" in text else 1]]
     marks = [*claims, *(_as_weekday(mark, words) for mark in periods), *subjects]
     return Sentence(words, figures, sorted(marks, key=lambda mark: mark.start))
+
+
+def _listed_days(periods: list[Mark], words: list[str]) -> Iterator[Mark]:
+    """The 7 of «7 и 13 декабря»."""
+    for mark in periods:
+        place = mark.start
+        while re.fullmatch(r"\d{4}-\d\d-\d\d", mark.value) and place > 1 and words[place - 1] in ("и", ",", "and"):
+            place -= 2
+            if not (re.fullmatch("[0-9]{1,2}", words[place]) and 0 < int(words[place]) < int(mark.value[-2:])):
+                break
+            yield Mark("period", f"{mark.value[:8]}{int(words[place]):02}", place, place + 1)
+
+
+def _is_a_length(figure: Figure, words: list[str]) -> bool:
+    before = words[figure.start - 1] if figure.start else ""
+    return "days" in figure.counts and before.startswith(
+        ("за", "последн", "эти", "предыдущ", "last", "past", "previous")
+    )
 
 
 def _is_a_year(figure: Figure, words: list[str], years: set[int]) -> bool:

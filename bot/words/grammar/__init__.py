@@ -11,6 +11,6 @@ from bot.words.plan import Plan
 def understand(question: str, catalogue: Catalogue, today: date, earlier: Plan | None = None) -> Plan | None:
     """None unless every word is accounted for. `earlier` is the plan of the turn before, for follow-ups."""
     try:
-        return plan_for(read(question, catalogue, today), earlier or Plan())
+        return plan_for(read(question, catalogue, today), earlier or Plan(view="hello"))
     except NotUnderstood:
         return None

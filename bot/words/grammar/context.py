@@ -27,7 +27,16 @@ class Context:
 
     @property
     def continues(self) -> bool:
-        return bool(self.earlier_call.name) and (self.question.is_follow_up or self.is_bare)
+        return bool(self.earlier_call.name) and (self.leans_back or self.is_bare or self._is_terse)
+
+    @property
+    def leans_back(self) -> bool:
+        return self.question.is_follow_up or bool(self.question.of("pronoun") and not self.question.subjects)
+
+    @property
+    def _is_terse(self) -> bool:
+        """«Прибыль?» or «худшие?» can only lean on what came before."""
+        return sum(word.isalnum() for word in self.question.words) <= 2 and not self.question.of("period", "level")
 
     def kept(self, argument: str, tool: str | None = None) -> Any:
         """The earlier call's argument, if this question continues it."""
@@ -39,6 +48,7 @@ class Context:
         if not marks:
             if question.of("now"):
                 return ["today"]
+            require(self.earlier_call.name or not self.leans_back or question.of("rank"))
             everything = question.of("whole_shop") and not self.continues and question.of("how_many")
             return ["all" if everything else self.earlier_call.arguments.get("period") or default]
         comparing = bool(question.of("compare"))

@@ -11,13 +11,17 @@ def basket(context: Context) -> Plan:
     if context.is_bare and context.earlier.focus == ("stock",) and not question.of("number"):
         return stock(context)
     require(set(question.values("metric")) <= {"price", "units"} and set(question.values("hint")) <= {"money"})
-    require(question.holds_only("metric", "hint", "product", "number", "times", "minus", "level", "now", "unknown"))
+    require(question.holds_only("metric", "hint", "product", "number", "times", "minus", "level", "now", "unknown", "addition"))
     if unknown := question.of("unknown"):
         # «Цена товара C» plainly asks for a code, and "no such product" is its answer.
         require(len(unknown) == 1 and question.of("level") and not question.of("product", "number"))
         require(unknown[0].value.isascii() and len(unknown[0].value) <= 2)
         return Plan(calls("lookup_price", [{"sku": unknown[0].value.upper()}]), ("price",))
     lines = _lines(context)
+    if question.of("addition"):
+        require(question.of("product") and context.earlier_call.name in ("total", "lookup_price"))
+        given = context.earlier_call.arguments
+        lines = [*(given.get("lines") or [{"sku": given["sku"], "qty": 1}]), *lines]
     if len(lines) == 1 and not question.of("number"):
         return Plan(calls("lookup_price", [{"sku": lines[0]["sku"]}]), ("price",))
     return Plan(calls("total", [{"lines": lines}]))
@@ -26,12 +30,14 @@ def basket(context: Context) -> Plan:
 def _lines(context: Context) -> list[dict[str, object]]:
     question = context.question
     if not question.of("product"):
-        before = context.kept("lines") or [{"sku": context.kept("sku") or context.kept("product")}]
+        require(not {"еще", "more", "another"} & set(question.words))
+        given = context.earlier_call.arguments if context.continues or question.of("number") else {}
+        before = given.get("lines") or [{"sku": given.get("sku") or given.get("product")}]
         require(len(before) == 1 and before[0]["sku"] and len(question.of("number")) <= 1)
         return [{"sku": before[0]["sku"], "qty": _quantity(question, question.of("number"))}]
-    # «А если добавить лампу», «а ещё две» and «а с лампой» build on the earlier basket.
+    # «А ещё две лампы» and «а с лампой» may or may not build on the earlier basket.
     adds = {"еще", "плюс", "с", "plus", "more", "another", "with", "also"} & set(question.words[:4])
-    require(not (adds and context.earlier_call.name in ("total", "lookup_price")))
+    require(question.of("addition") or not (adds and context.earlier_call.name in ("total", "lookup_price")))
     groups: list[list[Mark]] = [[]]
     for mark in question.of("product", "number", "joiner"):
         kinds = [earlier.kind for earlier in groups[-1]]

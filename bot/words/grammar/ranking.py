@@ -13,8 +13,7 @@ _KINDS = (
     "rank",
     "level",
     "breakdown",
-    "limit",
-    "number",
+    "limit", "number", "ordinal",
     "trend",
     "layout",
     "now",
@@ -26,6 +25,7 @@ _TOOL = "rank_products"
 def ranking(context: Context) -> Plan:
     question, ranks = context.question, set(context.question.values("rank"))
     require(question.holds_only(*_KINDS, "category", "channel"))
+    require(question.values("ordinal") in ([], ["1"]))
     continues = context.continues and context.earlier_call.name == _TOOL
     # «Максимальная выручка» and «лучший результат» are not about products unless something says so.
     about_goods = question.of("level", "breakdown", "limit") or ranks & {"top", "bottom"} or continues
@@ -34,6 +34,7 @@ def ranking(context: Context) -> Plan:
         not question.of("metric") and "sales" not in question.values("hint") and not ranks & {"highest", "lowest"}
     )
     require(about_goods or (asks_what and not _names_a_best_figure(question)) or (ranks and is_adjective))
+    require(ranks != {"very"} or "sold" in question.values("hint"))
     by, level = _measure(context, ranks), _level(context)
     require(not question.of("share") or by in ("revenue", "units"))
     shared = {"by": by, "level": level, "limit": _limit(context, ranks)}
@@ -93,7 +94,7 @@ def _directions(context: Context, ranks: set[str]) -> list[str]:
     if trend := question.one("trend"):
         require(not ranks & _BOTTOM)
         return ["top" if trend == "up" else "bottom"]
-    if not ranks:
+    if not ranks and not question.of("ordinal"):
         return [context.kept("direction", _TOOL) or "top"]
     ends = [next((m for m in question.of("rank") if (m.value in _BOTTOM) == low), None) for low in (False, True)]
     if ends[0] and ends[1] and question.are_listed(sorted(filter(None, ends), key=lambda mark: mark.start)):

@@ -17,7 +17,7 @@ from bot.words.period_phrases import find_periods
 MAX_TOKENS = 60
 SHORTEST_MENDED = 6
 _PUNCTUATION = re.compile(r"[^\w%$€£<>=≥≤*]|\.\.+")
-_FOLLOW_UP = re.compile(r"(?:(?:ну|ок|хорошо|ладно|спасибо|ok|okay|thanks)\W+)*(?:а|и|and|(?:what|how) about)\b")
+_FOLLOW_UP = re.compile(r"(?:\w+[,.!]+ |ну |ok )*(?:а|и|and|now|теперь|(?:what|how) about)\b")
 
 
 class NotUnderstood(Exception):
@@ -53,7 +53,7 @@ class Reading:
         return self.of(*SUBJECTS)
 
     def holds_only(self, *kinds: str) -> bool:
-        harmless = ("joiner", "with", "what", "how_many", "greeting", "thanks", "whole_shop")
+        harmless = ("joiner", "with", "what", "how_many", "greeting", "thanks", "whole_shop", "pronoun")
         return all(mark.kind in kinds or mark.kind in harmless for mark in self.marks)
 
     def are_listed(self, marks: Sequence[Mark], by: Sequence[str] = ("joiner",)) -> bool:

@@ -34,6 +34,8 @@ def plan_for(question: Reading, earlier: Plan) -> Plan:
         require(question.holds_only("attention", "now"))
         return Plan(ATTENTION, view="attention")
     context = Context(question, earlier)
+    # After an answer that the model gave without a tool, nothing is known of what «а …?» continues.
+    require(earlier.calls or earlier.view != "reports" or not context.leans_back)
     return _topic(context)(context)
 
 
@@ -46,15 +48,17 @@ def _topic(context: Context) -> Topic:
         return orders
     if metrics & {"views", "carts", "interest"}:
         return interest
-    if "price" in metrics:
+    if "price" in metrics or question.of("addition"):
         return basket
     if "stock" in metrics or "running_out" in question.values("rank"):
         return stock
     if question.of("group", "peak"):
         return sales
-    if question.of("rank", "breakdown", "limit") or _asks_which(question) or _reorders(context):
+    is_first = question.of("ordinal") and question.of("level", "what")
+    if question.of("rank", "breakdown", "limit") or is_first or _asks_which(question) or _reorders(context):
         return ranking
-    if question.of("number") and question.of("product") and metrics <= {"units"}:
+    has_goods = question.of("product") or tool in ("lookup_price", "total")
+    if question.of("number") and has_goods and metrics <= {"units"}:
         return basket
     if not context.is_bare:
         return sales
@@ -92,7 +96,7 @@ def _reorders(context: Context) -> bool:
 def _asks_for_a_change(question: Reading) -> bool:
     """A refusal holds no figure, so the details of the request need no accounting for."""
     marks = [mark for mark in question.marks if mark.kind not in ("greeting", "joiner", "now")]
-    if not marks or marks[0].kind != "change_request" or marks[0].value == "object":
+    if not marks or marks[0].kind != "change_request" or marks[0].value == "object" or question.of("how_many"):
         return False
     objects = {"orders", "price", "refunds", "discounts", "stock", "product", "object"}
     named = any(mark.value in objects or mark.kind == "product" for mark in marks[1:])

@@ -1,0 +1,46 @@
+"""One figure in its place in an answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.words.check.figures import Figure
+from bot.words.check.sentences import Sentence
+from bot.words.lexicon import Mark
+
+
+@dataclass(frozen=True)
+class Claim:
+    figure: Figure
+    sentence: Sentence
+    earlier: Sequence[Sentence]  # the nearest first
+    heading: Sentence | None  # the line that opened the list which this sentence is in
+    question: Sequence[Sentence]
+
+    def beside(self, marks: Sequence[Mark]) -> list[Mark]:
+        return self.sentence.beside(self.figure.start, marks)
+
+    def before(self, marks: Sequence[Mark]) -> list[Mark]:
+        return self.sentence.before(self.figure.start, marks)
+
+    def around(self, marks: Sequence[Mark]) -> list[Mark]:
+        return self.beside(marks) or self.before(marks)
+
+    def cued(self, *cues: str) -> bool:
+        return bool(self.beside(self.sentence.cues(*cues)))
+
+    def follows(self, *words: str) -> bool:
+        return self.figure.start > 0 and self.sentence.words[self.figure.start - 1] in words
+
+    def precedes(self, marks: Sequence[Mark], within: int = 0) -> list[Mark]:
+        return [mark for mark in self.beside(marks) if 0 <= mark.start - self.figure.end <= within]
+
+    def reaches(self, mark: Mark) -> bool:
+        """Whether no other figure stands between this one and the mark."""
+        low, high = sorted((mark.start, self.figure.start))
+        return not any(low < other.start < high for other in self.sentence.figures)
+
+    @property
+    def is_starting_point(self) -> bool:
+        """«Выросла со 100», "up from 100"; but not "from 20 orders"."""
+        moves = self.sentence.of("trend") or self.sentence.cues("change")
+        return self.follows("с", "со", "from") and bool(moves)

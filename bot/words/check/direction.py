@@ -1,0 +1,53 @@
+"""Whether a figure is given as a level or as a change, and with the right sign."""
+
+from bot.words.check.claim import Claim
+from bot.words.check.facts import Fact
+
+_SPENT = ("refunds", "discounts", "fees")  # may be written with a minus, as what is taken off
+_TAKE_THE_CHANGE = ("up", "down", "rose", "fell", "grew", "dropped", "increased", "decreased", "плюс")
+
+
+def has_sign(claim: Claim, fact: Fact) -> bool:
+    direction = _direction(claim)
+    if fact.role == "cause":
+        # «Выросли возвраты» lowers revenue, so only a written sign is held against a cause.
+        return claim.figure.sign * fact.value >= 0 and (bool(claim.figure.sign) or not claim.follows("до", "to"))
+    if fact.role == "change":
+        if claim.follows("до", "to", "с", "со", "from"):
+            return False
+        if not direction:
+            return not fact.value or (fact.value > 0 and bool(claim.around(claim.sentence.cues("change"))))
+        is_told_as_one = claim.figure.sign or claim.figure.is_percent or _is_a_difference(claim) or _moves(claim, True)
+        return direction * fact.value > 0 and bool(is_told_as_one)
+    signs = [mark for mark in claim.beside(claim.sentence.of("sign")) if claim.reaches(mark)]
+    is_negative = claim.figure.sign < 0 or any(mark.start <= claim.figure.end for mark in signs)
+    is_negative = is_negative or (fact.value < 0 and claim.figure.sign <= 0 and speaks_of_a_loss(claim))
+    agrees = is_negative == (fact.value < 0) or not fact.value or (is_negative and fact.metric in _SPENT)
+    return agrees and not _is_a_difference(claim)
+
+
+def speaks_of_a_loss(claim: Claim) -> bool:
+    words = claim.sentence.words[: claim.figure.end + 2]
+    return any(word.startswith(("убыт", "минус", "потер", "теря", "los", "unprofit")) for word in words)
+
+
+def _moves(claim: Claim, in_clause: bool) -> list[int]:
+    marks = claim.sentence.of("trend", "comparative", "sign")
+    after = [mark for mark in claim.precedes(marks) if mark.kind == "comparative"]
+    found = after or (claim.beside(marks) if in_clause else claim.around(marks))
+    return [1 if mark.value == "up" else -1 for mark in found]
+
+
+def _direction(claim: Claim) -> int:
+    return claim.figure.sign or next(iter(_moves(claim, False)), 0)
+
+
+def _is_a_difference(claim: Claim) -> bool:
+    """«Выросла на 100» gives the change, and «выросла до 100» the level."""
+    sentence = claim.sentence
+    moves = [mark for mark in claim.beside(sentence.of("trend", "comparative")) if claim.reaches(mark)]
+    is_by = claim.follows("на", "by") and any(
+        mark.kind == "trend" or 0 <= mark.start - claim.figure.end <= 1 or mark.end == claim.figure.start - 1
+        for mark in moves
+    )
+    return claim.figure.sign > 0 or claim.follows(*_TAKE_THE_CHANGE) or is_by

@@ -1,0 +1,63 @@
+"""Whether a figure stands under the product, category, channel, status or row that it belongs to."""
+
+from bot.words.check.claim import Claim
+from bot.words.check.facts import Fact
+from bot.words.lexicon import Mark
+
+_GOODS = ("product", "category", "channel")
+_KINDS = (*_GOODS, "status", "order", "weekday", "hour")
+
+
+def has_subject(claim: Claim, fact: Fact) -> bool:
+    subjects = {*fact.subjects, *(("weekday", str(days.first.weekday())) for days in fact.periods if days.days == 1)}
+    for kind in _KINDS:
+        row = fact.row[1] if fact.row and fact.row[0] == kind else None
+        mark = _row_name(claim, kind) if row is not None else _scope_name(claim, kind)
+        if mark is None:
+            if row is not None:
+                return False
+            continue
+        wanted = {row} if row is not None else {name for of, name in subjects if of == kind}
+        if wanted.isdisjoint(mark.value.split("\n")) and (wanted or not _is_aside(claim, mark, fact)):
+            return False
+    return True
+
+
+def _own(claim: Claim, marks: list[Mark]) -> list[Mark]:
+    """«2 кружки» and «500 ₽ за плед» name the subject after the figure."""
+    after = claim.precedes(marks, within=1)
+    names_the_next = after and any(0 <= other.start - after[0].end <= 1 for other in claim.sentence.figures)
+    return (after if not names_the_next else []) + claim.beside(marks)
+
+
+def _row_name(claim: Claim, kind: str) -> Mark | None:
+    """A row's figure needs its name, which is looked for ever further away."""
+    marks = [mark for mark in claim.sentence.of(kind) if mark.value != "progress"]
+    elsewhere = (earlier.of(kind)[::-1] for earlier in (*claim.earlier, *claim.question) if earlier.of(kind))
+    found = _own(claim, marks) or claim.before(marks) or marks or next(elsewhere, [])
+    return next(iter(found), None)
+
+
+def _scope_name(claim: Claim, kind: str) -> Mark | None:
+    """A total needs no name, but one that stands over it must be its own."""
+    marks = claim.sentence.of(kind)
+    if claim.follows("из", "of"):  # «347 с сайта из 553»
+        return next(iter(claim.precedes(marks, within=1)), None)
+    found = _own(claim, marks)
+    if not found and kind in _GOODS and not claim.cued("whole_shop"):
+        above = claim.heading.of(kind) if claim.heading else []
+        found = claim.before(marks) or (above if len(above) == 1 else [])
+    return next(iter(found), None)
+
+
+def _is_aside(claim: Claim, mark: Mark, fact: Fact) -> bool:
+    """A name of a kind that the figure was not filtered by, and which no reader would take for a filter."""
+    match mark.kind:
+        case "status":
+            says_what_counts = mark.value == "paid" or claim.cued("net_of", "negation")
+            return mark.value != "progress" and (says_what_counts or fact.metric == "new_customers")
+        case "category":
+            return any(kind == "product" for kind, _ in fact.subjects)
+        case "weekday":
+            return bool(claim.beside(claim.sentence.of("period"))) and fact.row is not None
+    return mark.kind == "hour" or fact.metric == "no_cost"

@@ -1,0 +1,116 @@
+"""Whether a figure stands under its own days, and the compared period's is not passed off as this one's."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from bot.shop.period import Period
+from bot.words.check.claim import Claim
+from bot.words.check.facts import Fact
+from bot.words.lexicon import Mark, lexicon
+from bot.words.periods import PeriodError, resolve
+
+_TIMELESS = ("no_cost", "stock", "stock_days")
+# «За месяц» may be said of any month, and "this week" of the last seven days.
+_LENGTHS = {"today": (1, 1), "week": (7, 7), "month": (28, 31), "quarter": (89, 92), "year": (365, 366)}
+_PAST_TENSE = ("был", "was", "wer")
+
+
+def has_period(claim: Claim, fact: Fact, today: date) -> bool:
+    if not fact.periods or fact.metric in _TIMELESS:
+        return True
+    if fact.role == "previous":
+        return _is_told_as_earlier(claim, fact, today)
+    marks = claim.sentence.of("period")
+    if fact.role in ("change", "cause"):
+        named = (_names(claim, mark, (*fact.periods, *fact.rivals), today) or _is_back(claim, mark) for mark in marks)
+        return not claim.beside(marks) or any(named)
+    return _is_told_as_current(claim, fact, today)
+
+
+def _is_compared(claim: Claim, place: int) -> bool:
+    return any(cue.start <= place for cue in claim.sentence.beside(place, claim.sentence.cues("against")))
+
+
+def _nearest(claim: Claim) -> list[Mark]:
+    """In «со 100 в мае до 120 в июне» each month follows its figure."""
+    marks = claim.sentence.of("period")
+    return claim.precedes(marks, within=2)[:1] + [mark for mark in claim.beside(marks) if claim.reaches(mark)]
+
+
+def _is_told_as_current(claim: Claim, fact: Fact, today: date) -> bool:
+    sentence, own = claim.sentence, _nearest(claim)
+    is_row = fact.row is not None and fact.row[0] == "period"
+    if any(_names(claim, mark, fact.periods, today, loosely=not is_row) for mark in own[:1]):
+        return True
+    if claim.is_starting_point:
+        return False
+    if fact.rivals and not fact.row and _is_compared(claim, claim.figure.start) and not claim.follows("до", "to"):
+        # «По сравнению с октябрём выручка — 100» opens with the comparison and goes on to this period.
+        return sentence.figures[0] == claim.figure and bool(claim.beside(sentence.of("label")))
+    stated = [mark for mark in claim.before(sentence.of("period")) if not _is_compared(claim, mark.start)]
+    own = [mark for mark in own if not _is_compared(claim, mark.start) or _is_compared(claim, claim.figure.start)]
+    if is_row:
+        weekdays = claim.around(sentence.of("weekday")) and fact.periods[0].days == 1
+        return bool(weekdays) or any(
+            _names(claim, mark, fact.periods, today, loosely=False) for mark in own or stated[:1]
+        )
+    above = claim.heading.of("period") if claim.heading and not stated and not own else []
+    return (
+        not (own or stated or above)
+        or any(_names(claim, mark, fact.periods, today) for mark in own[:2] or stated[:1])
+        or any(_names_in(claim.heading.words, mark, fact.periods, today) for mark in above if claim.heading)
+    )
+
+
+def _is_told_as_earlier(claim: Claim, fact: Fact, today: date) -> bool:
+    sentence, own = claim.sentence, _nearest(claim)
+    is_compared = _is_compared(claim, claim.figure.start) or claim.is_starting_point
+    cues = claim.beside(sentence.cues("earlier"))
+    is_said_outright = any(not sentence.words[cue.start].startswith(_PAST_TENSE) for cue in cues)
+    for mark in (own or ([] if is_compared else claim.before(sentence.of("period"))))[:1]:
+        if _names(claim, mark, fact.periods, today, loosely=False):
+            return True
+        names_this_one = _names(claim, mark, fact.rivals, today, loosely=False)
+        if mark in own and not claim.is_starting_point:
+            # «На прошлой неделе» is the compared week, unless last week is what was asked about.
+            is_relative = _is_back(claim, mark) or (is_said_outright and mark.value in _LENGTHS)
+            return is_relative and (is_compared or not names_this_one or mark.value in _LENGTHS)
+    if is_compared or is_said_outright:
+        return True
+    # A bare «было 90» tells of the earlier period only after a figure of this one.
+    opens = sentence.figures[0] == claim.figure and claim.beside(sentence.of("label", "loose"))
+    return bool(cues) and not opens and (len(sentence.figures) > 1 or any(s.figures for s in claim.earlier))
+
+
+def _is_back(claim: Claim, mark: Mark) -> bool:
+    kinds = {found.kind for found in lexicon("periods").scan(claim.sentence.words[mark.start : mark.end])}
+    return bool(kinds & {"previous", "last", "before_last", "ago"}) and "month" not in kinds
+
+
+def _names(claim: Claim, mark: Mark, periods: Sequence[Period], today: date, *, loosely: bool = True) -> bool:
+    return _names_in(claim.sentence.words, mark, periods, today, loosely=loosely)
+
+
+def _names_in(words: list[str], mark: Mark, periods: Sequence[Period], today: date, *, loosely: bool = True) -> bool:
+    spelled = words[mark.start : mark.end]
+    kinds = {found.kind for found in lexicon("periods").scan(spelled)}
+    if mark.value == "all":
+        return any(period.unit == "all" for period in periods)
+    if loosely and mark.value in _LENGTHS and "relative" not in kinds:
+        shortest, longest = _LENGTHS[mark.value]
+        if any(shortest <= period.days <= longest or period.unit == mark.value for period in periods):
+            return True
+    if loosely and mark.value == "this_week" and any(days.days == 7 and days.last == today for days in periods):
+        return True
+    # A month without its year is the one nearest to the figure, which may lie years back.
+    readings = [(mark.value, today)]
+    readings += [(" ".join(spelled), period.last) for period in periods if "month" in kinds or spelled[0][0].isdigit()]
+    return any(_resolves_to(text, origin, periods) for text, origin in readings)
+
+
+def _resolves_to(text: str, origin: date, periods: Sequence[Period]) -> bool:
+    try:
+        named = resolve(text, origin)
+    except PeriodError:
+        return False
+    return any((named.first, named.last) == (period.first, period.last) for period in periods)
