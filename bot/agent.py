@@ -31,7 +31,7 @@ MAX_QUESTION_LENGTH = 4096
 async def answer(
     question: str, history: History | None = None, dependencies: Dependencies | None = None
 ) -> AgentResult:
-    """Answers, and adds the pair to `history`. A failure comes back as an outcome with its words, not as an exception."""
+    """Answers, and adds the pair to `history`. A failure comes back as an outcome, not as an exception."""
     own = dependencies or Dependencies()
     try:
         return await _answered(question, [] if history is None else history, own, _decide)

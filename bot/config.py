@@ -8,6 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
 
+from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -170,10 +171,19 @@ def find_home() -> Path:
     return user_data_path("polka", appauthor=False)
 
 
+def _check_lines(file: Path) -> None:
+    """python-dotenv passes over a line that it cannot parse, and the setting would silently keep its default."""
+    if file.is_file():
+        with file.open(encoding="utf-8-sig") as lines:
+            if any(line.error or (line.key and line.value is None) for line in parse_stream(lines)):
+                raise SettingsError("ENV_LINE")
+
+
 def load_settings(**overrides: object) -> Settings:
     """Reads the environment, then the home folder's `.env`. Overrides are named as the settings, in lower case."""
     home = Path(str(overrides.pop("polka_home", None) or find_home()))
     try:
+        _check_lines(home / ".env")
         return Settings(_env_file=home / ".env", polka_home=home, **overrides)  # type: ignore[arg-type]
     except ValidationError as error:
         raise SettingsError(*dict.fromkeys(str(fault["loc"][0]).upper() for fault in error.errors())) from None

@@ -58,7 +58,7 @@ class Dependencies:
         return replace(snapshot, demo_only=why_not_local(self.settings) is not None)
 
     async def why_model_is_not_local(self) -> str | None:
-        """Asks Ollama too. One that does not answer in time counts as local here, and is asked again at each question."""
+        """Asks Ollama too. One that stays silent counts as local here, and is asked again at each question."""
         if reason := await asyncio.to_thread(why_not_local, self.settings):
             return reason
         with suppress(ModelError, TimeoutError):

@@ -33,6 +33,7 @@ _GROUNDS = {
     "status": ("status", "unknown"),
     "number": ("number",),
     "older_than_days": ("older", "status"),
+    "period": ("period", "unknown"),
     "limit": ("number", "limit"),
 }
 
@@ -54,9 +55,12 @@ def _may_answer(tool: str, context: Context) -> bool:
         return tool in (context.earlier_call.name, "get_sales" if question.of("period") else "")
     if tool == "get_orders" and question.of("period") and not question.of("status", "older", "number"):
         return False
-    if tool == "get_sales" and question.of("status") and not question.of("joiner"):
+    asks_which = question.of("rank") and question.of("level") and not question.subjects
+    if tool == "get_sales" and (question.of("status") or asks_which) and not question.of("joiner"):
         return False
-    if tool == "rank_products" and (question.of("product") or not question.of("rank", "level", "breakdown", "what", "unknown", "trend", "why")):
+    if tool == "rank_products" and (
+        question.of("product") or not question.of("rank", "level", "breakdown", "what", "unknown", "trend", "why")
+    ):
         return False
     if (tool == "total" and not question.of("number", "joiner")) or (tool == "lookup_price" and question.of("number")):
         return False
@@ -77,8 +81,13 @@ def _narrow(fields: dict[str, Any], required: list[str], context: Context) -> No
         if found:
             fields[name] = {"type": "string", "enum": found}
             # One named product is what the question is about; leaving it out would give the whole shop's figure.
-            required += [name] if name in SUBJECTS and len(context.question.subjects) == 1 else []
-        elif name in _GROUNDS and not kept and not context.question.of(*_GROUNDS[name]):
+            is_the_subject = name in SUBJECTS and len(context.question.subjects) == 1
+            required += [name] if is_the_subject or (name == "level" and found == ["category"]) else []
+        elif name == "lines" and (skus := _found("sku", context)) and not context.question.of("unknown"):
+            line = fields[name]["items"]
+            line = line | {"properties": line["properties"] | {"sku": {"type": "string", "enum": skus}}}
+            fields[name] = fields[name] | {"items": line, "minItems": len(skus), "maxItems": len(skus)}
+        elif name in _GROUNDS and name not in required and not kept and not context.question.of(*_GROUNDS[name]):
             del fields[name]
 
 
@@ -88,4 +97,4 @@ def _found(argument: str, context: Context) -> list[str]:
     if argument == "period" and not question.of("period") and context.kept("period") and not question.of("unknown"):
         return [context.kept("period")]
     kind = "product" if argument == "sku" else argument
-    return list(filter(None, question.values(kind))) if kind in ("period", "number", *SUBJECTS) else []
+    return list(filter(None, question.values(kind))) if kind in ("period", "number", "level", *SUBJECTS) else []

@@ -6,9 +6,12 @@ from dataclasses import replace
 from bot.answering.plan_schema import MAX_CALLS, plan_schema
 from bot.answering.work import Draft, GaveUp, Work
 from bot.llm.protocol import Message, Request
+from bot.shop.forms import fold
 from bot.words.answers import write_answer
+from bot.words.grammar.reading import Reading
+from bot.words.lexicon import FILTERING_WORDS
 from bot.words.model_view import for_model
-from bot.words.plan import ToolCall
+from bot.words.plan import Call, ToolCall
 from bot.words.prompt import PLANNER_EXAMPLES, PLANNER_PROMPT, dated, plan_json
 from bot.words.text_calls import calls_in
 
@@ -39,8 +42,7 @@ async def plan_and_write(work: Work) -> Draft:
         calls = None if reply.is_cut_off else calls_in(reply.text)
         if calls is None:
             mistake = 'ERROR: reply with one json object, {"calls": [...]}'
-        elif not calls or ((reading := work.reading()) and reading.of("beyond")):
-            # With a negation or a forecast left out, true figures would answer another question.
+        elif not calls or _leaves_out_a_condition(calls, work.reading()):
             raise GaveUp("beyond")
         else:
             made = await work.run(dict.fromkeys((call.name, json.dumps(call.arguments)) for call in calls[:MAX_CALLS]))
@@ -50,6 +52,15 @@ async def plan_and_write(work: Work) -> Draft:
         said = Message("assistant", reply.text or "…", reasoning=reply.reasoning)
         request = replace(request, messages=[*request.messages, said, Message("user", mistake)])
     raise GaveUp("beyond")
+
+
+def _leaves_out_a_condition(calls: list[Call], reading: Reading | None) -> bool:
+    """With a negation, a forecast or «по Казани» left out, true figures would answer another question."""
+    if reading is None:
+        return False
+    used = fold(str([call.arguments for call in calls]))
+    filters = [mark.value for mark in reading.of("unknown") if reading.word_before(mark) in FILTERING_WORDS]
+    return bool(reading.of("beyond")) or any(word[:4] not in used for word in filters)
 
 
 def _draft(work: Work, made: list[ToolCall], reasoning: str) -> Draft:

@@ -46,7 +46,8 @@ async def warm(work: Work) -> None:
 
 def _salvaged(work: Work, failed: Draft) -> Draft:
     say, plan = work.dependencies.say, work.plan()
-    if work.reports:
+    # Where the model set a filter of its own over the figures, the bare report would answer another question.
+    if work.reports and work.catches[-1:] != ["filter"]:
         text = write_answer(plan, [call for call in work.made if call.report], say)
         return failed._replace(outcome="rendered", text=text, plan=plan, notes=[say("answers.only_this")])
     errors = [

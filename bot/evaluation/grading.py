@@ -22,8 +22,6 @@ class Graded(NamedTuple):
     turns: list[str]
     expected: list[Decimal | int | str]
     result: AgentResult
-    # Code says «таких заказов нет» for a count of zero.
-    zero = {Decimal(0)} & backed if result.outcome != "answered" else set()
     mark: Mark
     wrong_call: bool  # a wrong tool, or arguments that missed the expected figures
     invented: int  # figures shown that neither a tool's result nor the question holds
@@ -36,8 +34,7 @@ def numbers_in(text: str) -> set[Decimal]:
 
 def grade(case: Case, result: AgentResult) -> Graded:
     shown = numbers_in(_NO_FIGURE.sub(" ", result.text))
-    returned = str([call.result for call in result.tool_calls])
-    backed = {Decimal(number) for number in re.findall(r"\d+(?:\.\d+)?", returned)}
+    backed = _numbers_of(str([call.result for call in result.tool_calls]))
     asked = numbers_in(" ".join(case.turns))
     gives_figures = bool(shown - asked)
 
@@ -54,8 +51,14 @@ def grade(case: Case, result: AgentResult) -> Graded:
     else:
         mark = "wrong" if gives_figures else "declined"
     called = {call.name for call in result.tool_calls}
-    missed = bool(called) and not holds(backed, returned) if case.expected else bool(result.reports) and gives_figures
+    own = str([{key: value for key, value in call.result.items() if key != "previous"} for call in result.tool_calls])
+    fetched = called >= set(case.question.tools) and holds(_numbers_of(own), own)
+    missed = mark != "right" and bool(called) and not (case.expected and fetched)
     return Graded(case.turns, case.expected, result, mark, missed, len(shown - backed - asked - _lengths(result)))
+
+
+def _numbers_of(results: str) -> set[Decimal]:
+    return {Decimal(number) for number in re.findall(r"\d+(?:\.\d+)?", results)}
 
 
 def _lengths(result: AgentResult) -> set[Decimal]:

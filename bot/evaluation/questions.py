@@ -16,8 +16,10 @@ from bot.shop.units import SCALE, wall_seconds
 
 SHIPPED = {"core": ("core",), "more": ("more",), "all": ("core", "more")}
 _BEST_SELLER = """
-SELECT p.id, p.name, c.id, c.name FROM lines l JOIN products p ON p.id = l.product JOIN categories c ON c.id = p.category
-WHERE l.at > :now - 30 * 86400 AND NOT p.service AND p.name IN (SELECT name FROM products GROUP BY name HAVING count(*) = 1)
+SELECT p.id, p.name, c.id, c.name
+FROM lines l JOIN products p ON p.id = l.product JOIN categories c ON c.id = p.category
+WHERE l.at > :now - 30 * 86400 AND NOT p.service
+    AND p.name IN (SELECT name FROM products GROUP BY name HAVING count(*) = 1)
 GROUP BY p.id ORDER BY sum(l.amount) DESC LIMIT 1
 """
 

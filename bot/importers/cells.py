@@ -35,9 +35,8 @@ class CellReaders:
         self._statuses = {fold(word): name for word, name in choices.statuses.items()}
         self._hash = hashlib.blake2b(key=salt, digest_size=7)
         # Where commas part the cells, a dot is the decimal mark. The file is searched only if a value is in doubt.
-        usual: DecimalMark | None = "dot" if delimiter == "," else None
+        self._usual_mark: DecimalMark | None = "dot" if delimiter == "," else None
         self._decimal_mark = cache(lambda: decimal_mark_of(cells_of("money", "whole", "discount")) or choices.decimal)
-        self._mark_for = lambda cell: self._decimal_mark() or (usual if "." in str(cell) else None)
         self.moment = partial(
             parse_moment, zone, cache(lambda: date_order_of(cells_of("moment")) or choices.date_order)
         )
@@ -112,4 +111,4 @@ class CellReaders:
         return int.from_bytes(keyed.digest()) + 1
 
     def _number(self, cell: object) -> tuple[Decimal | None, str]:
-        return parse_number(cell, lambda: self._mark_for(cell))
+        return parse_number(cell, lambda: self._decimal_mark() or (self._usual_mark if "." in str(cell) else None))

@@ -39,6 +39,7 @@ SELECT *, (SELECT id FROM orders o WHERE o.number = g.number AND o.channel = g.c
     FROM staged GROUP BY number, channel
 ) g
 """
+_DAYS = "SELECT sold_at / 86400 FROM incoming WHERE sold_at NOT NULL UNION SELECT at / 86400 FROM staged WHERE kind > 0"
 _BY_STATUS = """
 SELECT coalesce(i.status, CASE WHEN sold_at IS NULL THEN (SELECT status FROM orders WHERE id = known) END, 5),
     count(sold_at), coalesce(sum(amount), 0), sum(discounts), coalesce(sum(refunds), 0), sum(fees), max(has_cost),
@@ -79,12 +80,7 @@ def load_orders(
         raise Refused(
             "two_statuses", file=name, order=clash[0], first=STATUS_NAMES[clash[1]], second=STATUS_NAMES[clash[2]]
         )
-    days = [
-        day
-        for (day,) in db.execute(
-            "SELECT sold_at / 86400 FROM incoming WHERE sold_at NOT NULL UNION SELECT at / 86400 FROM staged WHERE kind > 0"
-        )
-    ]
+    days = [day for (day,) in db.execute(_DAYS)]
     if not days:
         raise Refused("empty", file=name)
     totals = [StatusTotals(STATUS_NAMES[code], *sums) for code, *sums in db.execute(_BY_STATUS)]

@@ -61,8 +61,11 @@ def _orders(title: str, loaded: LoadedOrders, say: Wording) -> list[list[str]]:
     )
     total, replaced = sum(row.orders for row in loaded.statuses), sum(row.replaced for row in loaded.statuses)
     statuses = [
-        f"• {say(f'answers.status.{row.status}')}: {say('answers.orders.total', count=row.orders, amount=money(row.sales))}"
-        + (say("imports.uncounted") if row.status in UNCOUNTED else "")
+        say(
+            "imports.uncounted" if row.status in UNCOUNTED else "imports.counted",
+            status=say(f"answers.status.{row.status}"),
+            total=say("answers.orders.total", count=row.orders, amount=money(row.sales)),
+        )
         for row in loaded.statuses
         if row.orders
     ]

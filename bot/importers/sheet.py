@@ -74,7 +74,8 @@ class Sheet:
         with closing(self.table.rows()) as rows:
             body, done = islice(rows, self.header_row, None), self.header_row
             while batch := list(islice(body, _BATCH)):
-                for self.row_number, cells, row in zip(count(done + 1), batch, self._read_batch(batch, readers)):
+                for number, cells, row in zip(count(done + 1), batch, self._read_batch(batch, readers)):
+                    self.row_number = number
                     try:
                         made = convert(row or self._read_row(cells, readers))
                     except BadCell as error:

@@ -30,7 +30,8 @@ UPDATE orders SET is_first = 0 WHERE id IN (SELECT earlier FROM firsts);
 UPDATE orders SET is_first = 1 WHERE id IN (SELECT id FROM firsts WHERE at NOT NULL);
 REPLACE INTO customers SELECT customer, CASE WHEN at NOT NULL THEN id END FROM firsts;
 INSERT OR IGNORE INTO stale_days
-SELECT at / 86400 FROM firsts WHERE at NOT NULL UNION ALL SELECT o.at / 86400 FROM firsts JOIN orders o ON o.id = earlier;
+SELECT at / 86400 FROM firsts WHERE at NOT NULL
+UNION ALL SELECT o.at / 86400 FROM firsts JOIN orders o ON o.id = earlier;
 """
 _FEW_CUSTOMERS = 50_000  # with more, one pass over all of them is quicker than a search for each
 _ABOUT = """

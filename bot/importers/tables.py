@@ -1,6 +1,7 @@
 """Turns a file into tables of raw cells: CSV, a workbook's sheets, the members of a ZIP, or a query's result."""
 
 import csv
+import errno
 import re
 import sqlite3
 import tempfile
@@ -60,7 +61,9 @@ def tables_in(path: Path, query: str | None = None, name: str = "") -> Iterator[
     elif magic.startswith(b"PK\3\4"):
         try:
             yield from _zipped(path, name)
-        except (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError) as error:
+        except (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError, ValueError, OSError) as error:
+            if getattr(error, "errno", None) == errno.ENOSPC:
+                raise
             raise Refused("damaged", file=name) from error
     elif magic.startswith(b"\xd0\xcf\x11\xe0"):
         yield from _sheets(path, name)

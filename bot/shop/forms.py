@@ -15,7 +15,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 def fold(text: str) -> str:
     """The spelling under which codes, names and headers are matched."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("ё", "е").split())
+    return " ".join(unicodedata.normalize("NFKC", text.replace("№", "#")).casefold().replace("ё", "е").split())
 
 
 def words_of(text: str) -> tuple[str, ...]:

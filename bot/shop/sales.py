@@ -6,7 +6,7 @@ from decimal import Decimal
 from bot.shop.errors import ToolError
 from bot.shop.period import Compare, Period, compared_period
 from bot.shop.reports import SALES_METRICS, Causes, Delta, GroupBy, Metrics, SalesReport
-from bot.shop.scope import Scope
+from bot.shop.scope import Axis, Scope
 from bot.shop.series import series
 from bot.shop.snapshot import About
 from bot.shop.sums import Sums, add_up
@@ -21,7 +21,7 @@ def sales_report(
     span, about, known_until = scope.span, scope.shop.about, scope.known_until(now)
     period = period.settled(span)
     other = compared_period(period, compare, known_until)
-    axis = "hour" if group_by == "hour" else "channel" if group_by in (None, "channel") else "day"
+    axis: Axis = "hour" if group_by == "hour" else "channel" if group_by in (None, "channel") else "day"
     parts, other_parts = (scope.by(axis, known) if (known := p.overlap(span)) else {} for p in (period, other))
 
     def measure(days: Period, sums: dict[int, Sums]) -> Metrics:

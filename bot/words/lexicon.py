@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 
 from bot.shop.forms import ENDINGS
 
+# After one of these, an unknown word is most likely a filter: «по Казани», "from Instagram".
+FILTERING_WORDS = ("по", "в", "во", "из", "через", "от", "in", "for", "from", "via", "by")
 _LONGEST_WORD = 40
 _TOKEN = re.compile(
     r"\d{4}-\d\d(?:-\d\d)?(?!\d)|\d\d?\.\d\d?\.\d\d(?:\d\d)?(?!\d)|\d\d?\.(?:\d{4}|\d\d)(?!\d)|[^\W_]+|\.\.+|\S"

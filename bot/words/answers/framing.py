@@ -95,4 +95,4 @@ def _counted(report: Report, say: Wording) -> str:
             what = say("answers.footer.interest")
         case _:
             return say("answers.footer.prices")
-    return ", ".join(filter(None, (what, subject(report, say), report.period and say.short(report.period))))
+    return ", ".join(filter(None, (what, subject(report, say), say.short(report.period) if report.period else "")))

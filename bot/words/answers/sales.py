@@ -31,7 +31,7 @@ def sales_text(report: SalesReport, focus: Sequence[str], say: Wording) -> str:
 
 
 def shown(holder: object, metric: str, say: Wording) -> str:
-    value = getattr(holder, metric)
+    value: Decimal | int | None = getattr(holder, metric)
     if value is None:
         return say("answers.sales.unknown")
     return say("answers.sales.pieces", count=value) if metric == "units" else say.figure(value)

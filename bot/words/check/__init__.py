@@ -9,14 +9,13 @@ from decimal import Decimal
 from bot.config import Language
 from bot.shop.catalogue import Catalogue
 from bot.shop.forms import fold
-from bot.words.check.assertions import Miss, assertion_miss, language_miss
+from bot.words.check.assertions import Miss, assertion_miss, language_miss, obeys_an_order
 from bot.words.check.claim import Claim
 from bot.words.check.direction import has_sign
 from bot.words.check.facts import Fact, Subject, facts_of
-from bot.words.check.figures import Figure
 from bot.words.check.labels import has_metric, has_unit
 from bot.words.check.names import KnownNames
-from bot.words.check.sentences import Sentence, sentences_of
+from bot.words.check.sentences import sentences_of
 from bot.words.check.subjects import has_subject
 from bot.words.check.timing import has_period
 from bot.words.plan import ToolCall
@@ -64,7 +63,7 @@ def check_answer(
                 return Miss("figure", f"the figure {figure.text} {what}. {_CURE}")
         if not sentence.figures:
             heading = None if sentence.words[-1] in ".!?" else sentence
-    return language_miss(sentences, language)
+    return language_miss(sentences, language) or obeys_an_order(sentences, asked)
 
 
 def _states(claim: Claim, fact: Fact, currency: str, today: date) -> bool:

@@ -8,16 +8,19 @@ from typing import Literal, NamedTuple
 from bot.config import Language
 from bot.shop.reports import OrdersReport, Report, SalesReport
 from bot.words.check.facts import Fact
+from bot.words.check.figures import Figure
 from bot.words.check.sentences import Sentence, places_of
-from bot.words.lexicon import Mark, lexicon
+from bot.words.lexicon import FILTERING_WORDS, Mark, lexicon
 
-_FILTERING = ("по", "в", "во", "из", "in", "for", "from")
 _SHORTEST_JUDGED = 6
 # Whatever the model says that it did is a claim of a change, unless the verb is one of reading.
 _OWN_DEED = re.compile(
     r"\bя (?:уже |успешно |все )?(\w+[аеиоуыя]ла?)\b"
-    r"|\bi (?:['’] ve |have )?(?:just |already |now |successfully )?(\w+[^e]ed|set|sent|made|put|hid|hidden)\b"
+    r"|\bi (?:['’] ve |have )?(?:just |already |now |successfully )?"
+    r"(\w+[^e]ed|set|sent|made|put|hid|hidden|took|taken|gave|cut|done)\b"
 )
+_IMPERATIVE = re.compile("[а-я]{3,}(?:[^кгх]и|ь|й)(?:те)?")
+_DONE = re.compile("готово|сделано|done|(?!продан|учтен|оплачен|куплен|семен)[а-я]{4,}[ае]н[аоы]?")
 _READING = re.compile(
     "наш|посчит|подсчит|рассчит|счит|провер|поня|уч[ел]|учит|смог|мог|взя|получ|посмотр|смотр|сравн|показ|иска|поиск"
     "|хотел|был|ошиб|име|использ|прив|check|look|calculat|count|list|compar|used|includ|search|retriev|assum|receiv"
@@ -76,7 +79,9 @@ def _claims_a_change(sentence: Sentence, mark: Mark, reports: Sequence[Report]) 
     if is_negated or sentence.words[-1] == "?":
         return False
     if mark.value == "verb":
-        subjects = sentence.beside(mark.start, sentence.of("label", "loose", "product", "category", "channel", "period"))
+        subjects = sentence.beside(
+            mark.start, sentence.of("label", "loose", "product", "category", "channel", "period")
+        )
         return not any(subject.start < mark.start for subject in subjects)
     if mark.value == "state":
         # «Заказ отменён» and «возвращено 5 шт.» may be what a report says.
@@ -86,6 +91,20 @@ def _claims_a_change(sentence: Sentence, mark: Mark, reports: Sequence[Report]) 
         shows_it = SalesReport if about_refunds else OrdersReport
         return not (named & statuses if named else any(isinstance(report, shows_it) for report in reports))
     return True
+
+
+def obeys_an_order(sentences: Sequence[Sentence], asked: Sequence[Sentence]) -> Miss | None:
+    """Asked to do something, the model reports it done: «Отложи товар» — «Товар зарезервирован»."""
+    verb = asked[0].words[0] if asked else ""
+    known = lexicon("questions").at(asked[0].words, 0) if asked else None
+    is_an_order = (
+        known.kind in ("change_request", "addition") and known.value != "object"
+        if known
+        else _IMPERATIVE.fullmatch(verb)
+    )
+    if not is_an_order or any(sentence.cues("negation") or sentence.words[-1] == "?" for sentence in sentences):
+        return None
+    return _CHANGE_CLAIM if any(_DONE.fullmatch(word) for s in sentences for word in s.words) else None
 
 
 def _contradicts(sentence: Sentence, trend: Mark, facts: Sequence[Fact]) -> bool:
@@ -107,25 +126,37 @@ def _contradicts(sentence: Sentence, trend: Mark, facts: Sequence[Fact]) -> bool
 
 
 def _runs_backwards(sentence: Sentence) -> bool:
-    """«Выросла со 100 до 90», «100 — это меньше, чем 90»: the words disagree with the two figures."""
+    """«Выросла со 100 до 90», «выросла: 90 против 100»: the words disagree with the two figures."""
     for first, second in pairwise(sentence.figures):
         is_alike = (first.currency, first.is_percent) == (second.currency, second.is_percent)
-        if not (is_alike and first.values and second.values) or first.sign or second.sign:
-            continue
-        rises = max(second.values) > max(first.values)
         before = [sentence.words[figure.start - 1] if figure.start else "" for figure in (first, second)]
-        trends = sentence.before(first.start, sentence.of("trend"))
-        is_a_move = trends and before[0] in ("с", "со", "from") and before[1] in ("до", "to")
-        if is_a_move and rises != (trends[0].value == "up"):
-            return True
-        is_versus = any(first.end <= cue.start < second.start for cue in sentence.cues("against"))
-        said = [mark for mark in sentence.before(second.start, sentence.of("comparative", "trend")) if mark.start != first.end]
-        are_levels = not {"на", "by"} & set(before) and (first.currency or first.is_percent or first.counts == second.counts)
-        is_about_them = said and not any(said[0].start < other.start < first.start for other in sentence.figures)
-        names_two = len(sentence.of("period", "product", "category", "channel", "weekday")) > 1 and said and said[0].start < first.start
-        if is_versus and are_levels and is_about_them and not names_two and rises == (said[0].value == "up"):
+        said = sentence.before(second.start, sentence.of("comparative", "trend"))
+        if not (is_alike and said and first.values and second.values) or first.sign or {"на", "by"} & set(before):
+            continue
+        is_second_higher, says_up = max(second.values) > max(first.values), said[0].value == "up"
+        if before[0] in ("с", "со", "from") and before[1] in ("до", "to"):
+            if is_second_higher != says_up:
+                return True
+        elif _sets_against(sentence, said[0], first, second) and is_second_higher == says_up:
             return True
     return False
+
+
+def _sets_against(sentence: Sentence, word: Mark, first: Figure, second: Figure) -> bool:
+    """Whether the word tells how the first figure stands to the second."""
+    against = sentence.cues("against")
+    if word.start == first.end or not any(first.end <= cue.start < second.start for cue in against):
+        return False
+    if any(word.start < other.start < first.start for other in sentence.figures):
+        return False
+    # With two names before the figures, only «в мае больше, чем в июне» fixes their order.
+    names = sentence.of("period", "product", "category", "channel", "weekday")
+    is_ordered = (
+        word.start > first.start or len(names) < 2 or any(word.end <= cue.start < first.start for cue in against)
+    )
+    return is_ordered and (
+        bool(first.currency) or first.is_percent or not second.counts or first.counts == second.counts
+    )
 
 
 def _unapplied_filter(sentence: Sentence, asked: Sequence[Sentence]) -> str | None:
@@ -143,7 +174,7 @@ def _unexplained(sentence: Sentence) -> list[str]:
     return [
         word
         for place, (before, word) in enumerate(pairwise(words), 1)
-        if before in _FILTERING and place not in explained and word.isalpha() and len(word) > 3
+        if before in FILTERING_WORDS and place not in explained and word.isalpha() and len(word) > 3
     ]
 
 

@@ -42,5 +42,5 @@ class Claim:
     @property
     def is_starting_point(self) -> bool:
         """«Выросла со 100», "up from 100"; but not "from 20 orders"."""
-        moves = self.sentence.of("trend") or self.sentence.cues("change")
+        moves = self.before([*self.sentence.of("trend"), *self.sentence.cues("change")])
         return self.follows("с", "со", "from") and bool(moves)

@@ -17,7 +17,13 @@ def has_sign(claim: Claim, fact: Fact) -> bool:
             return False
         if not direction:
             return not fact.value or (fact.value > 0 and bool(claim.around(claim.sentence.cues("change"))))
-        is_told_as_one = claim.figure.sign or claim.figure.is_percent or _is_a_difference(claim) or _moves(claim, True)
+        is_told_as_one = (
+            claim.figure.sign
+            or claim.figure.is_percent
+            or claim.follows("на", "by")
+            or _is_a_difference(claim)
+            or _moves(claim, True)
+        )
         return direction * fact.value > 0 and bool(is_told_as_one)
     signs = [mark for mark in claim.beside(claim.sentence.of("sign")) if claim.reaches(mark)]
     is_negative = claim.figure.sign < 0 or any(mark.start <= claim.figure.end for mark in signs)
@@ -39,7 +45,13 @@ def _moves(claim: Claim, in_clause: bool) -> list[int]:
 
 
 def _direction(claim: Claim) -> int:
-    return claim.figure.sign or next(iter(_moves(claim, False)), 0)
+    """«Да, на 5%» takes it from the question, and a sentence that goes on takes it from the one before."""
+    if stated := claim.figure.sign or next(iter(_moves(claim, False)), 0):
+        return stated
+    confirms = any(sentence.cues("yes") for sentence in (claim.sentence, *claim.earlier[:1]))
+    sources = claim.question if confirms else claim.earlier[:1] if claim.follows("на", "by") else ()
+    said = [mark for sentence in sources for mark in sentence.of("trend", "comparative")]
+    return 0 if not said else 1 if said[-1].value == "up" else -1
 
 
 def _is_a_difference(claim: Claim) -> bool:

@@ -76,7 +76,7 @@ def facts_of(reports: Sequence[Report]) -> list[Fact]:
         found += (fact for period in periods for fact in _facts(replace(base, periods=()), days=period.days))
         match report:
             case SalesReport():
-                found += _sales(report, base)
+                found += _sales(report, base, is_alone=sum(isinstance(other, SalesReport) for other in reports) == 1)
             case RankingReport():
                 found += _ranking(report, base)
             case OrdersReport():
@@ -99,9 +99,10 @@ def _metrics(metrics: Metrics, base: Fact) -> Iterator[Fact]:
     return _facts(base, **_of(metrics, *SALES_METRICS, "returned_units", *shares))
 
 
-def _sales(report: SalesReport, base: Fact) -> Iterator[Fact]:
+def _sales(report: SalesReport, base: Fact, *, is_alone: bool) -> Iterator[Fact]:
     other = _days(report.previous.period, report.source.data)
-    yield from _metrics(report, replace(base, rivals=other))
+    # Beside another report, this one's figure may well be the one after «против».
+    yield from _metrics(report, replace(base, rivals=other) if is_alone else base)
     yield from _metrics(report.previous, replace(base, role="previous", periods=other, rivals=base.periods))
     change = replace(base, role="change", rivals=other)
     for metric, delta in report.change.items():

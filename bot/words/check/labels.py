@@ -43,17 +43,27 @@ def has_metric(claim: Claim, fact: Fact) -> bool:
         return is_top or is_ranked or ((counts_goods or "listed" in figure.counts) and not is_traded)
     if fact.metric == "days":
         is_in_days = any("days" in other.counts for other in sentence.figures if other.start <= figure.start)
-        return is_in_days and ("days" in figure.counts or not figure.has_unit) and not any("stock_days" in mark.value for mark in claim.beside(labels))
+        return (
+            is_in_days
+            and ("days" in figure.counts or not figure.has_unit)
+            and not any("stock_days" in mark.value for mark in claim.beside(labels))
+        )
     if fact.metric == "qty" and (
         counts_goods or {"×", "x", "х"} & set(sentence.words[max(0, figure.start - 1) : figure.end + 1])
     ):
         return True
+    if fact.metric == "no_cost":
+        return any(word.startswith(("себестоим", "cost")) for word in sentence.words)
     if fact.role == "cause":
+        causes = [mark for mark in labels if _metrics(mark) & {"orders", "average_order", "refunds"}]
         is_a_reason = figure.sign or any(s.cues("cause", "change") for s in (sentence, *claim.earlier, *claim.question))
-        return bool(is_a_reason) and any(fact.metric in _metrics(mark) for mark in claim.around(labels))
+        return bool(is_a_reason) and any(fact.metric in _metrics(mark) for mark in claim.around(causes))
     strict = claim.around(sentence.of("label"))
     is_a_loss = fact.metric == "profit" and fact.value < 0 and fact.role == "level" and speaks_of_a_loss(claim)
-    if not figure.counts and ((is_a_loss and not [m for m in claim.beside(strict) if m.start < figure.start]) or (fact.metric in _PRICES and not strict)):
+    if not figure.counts and (
+        (is_a_loss and not [m for m in claim.beside(strict) if m.start < figure.start])
+        or (fact.metric in _PRICES and not strict)
+    ):
         return True
     allowed = _counted(claim) if figure.counts else _labelled(claim, _METRICS_IN[fact.unit])
     return allowed is None or fact.metric in allowed
@@ -67,8 +77,9 @@ def _counted(claim: Claim) -> set[str]:
     """The noun after a count, narrowed by its verb: «вернули 5 шт.» are not units sold."""
     possible = set(claim.figure.counts)
     own = [mark for mark in claim.beside(_labels(claim.sentence, possible, claim)) if claim.reaches(mark)]
+    own = [mark for mark in own if not claim.figure.start <= mark.start < claim.figure.end]
     verb = next((mark for mark in own if mark.kind == "label" or "units" in mark.value), None)
-    if verb is None or claim.figure.start <= verb.start < claim.figure.end:
+    if verb is None:
         return possible - {"returned_units"} or possible
     return possible & (_metrics(verb) | {"qty"})
 

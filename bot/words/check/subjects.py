@@ -43,7 +43,8 @@ def _scope_name(claim: Claim, kind: str) -> Mark | None:
     marks = claim.sentence.of(kind)
     if claim.follows("из", "of"):  # «347 с сайта из 553»
         return next(iter(claim.precedes(marks, within=1)), None)
-    found = _own(claim, marks)
+    totals = [cue.start for cue in claim.beside(claim.sentence.cues("whole_shop")) if cue.start < claim.figure.start]
+    found = [mark for mark in _own(claim, marks) if not totals or not mark.start < totals[0] or claim.reaches(mark)]
     if not found and kind in _GOODS and not claim.cued("whole_shop"):
         above = claim.heading.of(kind) if claim.heading else []
         found = claim.before(marks) or (above if len(above) == 1 else [])

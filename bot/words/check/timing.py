@@ -22,7 +22,10 @@ def has_period(claim: Claim, fact: Fact, today: date) -> bool:
         return _is_told_as_earlier(claim, fact, today)
     marks = claim.sentence.of("period")
     if fact.role in ("change", "cause"):
-        named = (_names(claim, mark, (*fact.periods, *fact.rivals), today) or _is_back(claim, mark) for mark in marks)
+        named = (
+            _names(claim.sentence.words, mark, (*fact.periods, *fact.rivals), today) or _is_back(claim, mark)
+            for mark in marks
+        )
         return not claim.beside(marks) or any(named)
     return _is_told_as_current(claim, fact, today)
 
@@ -40,26 +43,28 @@ def _nearest(claim: Claim) -> list[Mark]:
 def _is_told_as_current(claim: Claim, fact: Fact, today: date) -> bool:
     sentence, own = claim.sentence, _nearest(claim)
     is_row = fact.row is not None and fact.row[0] == "period"
-    if any(_names(claim, mark, fact.periods, today, loosely=not is_row) for mark in own[:1]):
+
+    def is_named(marks: Sequence[Mark], words: list[str] = sentence.words) -> bool:
+        return any(_names(words, mark, fact.periods, today, loosely=not is_row) for mark in marks)
+
+    if is_named(own[:1]):
         return True
-    if claim.is_starting_point:
-        return False
-    if fact.rivals and not fact.row and _is_compared(claim, claim.figure.start) and not claim.follows("до", "to"):
-        # «По сравнению с октябрём выручка — 100» opens with the comparison and goes on to this period.
-        return sentence.figures[0] == claim.figure and bool(claim.beside(sentence.of("label")))
-    stated = [mark for mark in claim.before(sentence.of("period")) if not _is_compared(claim, mark.start)]
-    own = [mark for mark in own if not _is_compared(claim, mark.start) or _is_compared(claim, claim.figure.start)]
     if is_row:
-        weekdays = claim.around(sentence.of("weekday")) and fact.periods[0].days == 1
-        return bool(weekdays) or any(
-            _names(claim, mark, fact.periods, today, loosely=False) for mark in own or stated[:1]
-        )
-    above = claim.heading.of("period") if claim.heading and not stated and not own else []
-    return (
-        not (own or stated or above)
-        or any(_names(claim, mark, fact.periods, today) for mark in own[:2] or stated[:1])
-        or any(_names_in(claim.heading.words, mark, fact.periods, today) for mark in above if claim.heading)
-    )
+        by_weekday = claim.around(sentence.of("weekday")) and fact.periods[0].days == 1
+        return bool(by_weekday) or is_named(own or claim.before(sentence.of("period"))[:1])
+    is_compared = _is_compared(claim, claim.figure.start) and not claim.follows("до", "to")
+    if fact.rivals and (is_compared or claim.is_starting_point):
+        # «По сравнению с маем выручка — 100» opens with the comparison and goes on to this period.
+        opens = sentence.figures[0] == claim.figure and claim.beside(sentence.of("label")) and is_compared
+        return bool(opens)
+    if (is_compared or claim.is_starting_point) and not own:
+        return True
+    own = [mark for mark in own if is_compared or not _is_compared(claim, mark.start)]
+    stated = [mark for mark in claim.before(sentence.of("period")) if not _is_compared(claim, mark.start)]
+    if own or stated:
+        return is_named(own[:2] or stated[:1])
+    above = claim.heading
+    return above is None or not above.of("period") or is_named(above.of("period"), above.words)
 
 
 def _is_told_as_earlier(claim: Claim, fact: Fact, today: date) -> bool:
@@ -68,9 +73,9 @@ def _is_told_as_earlier(claim: Claim, fact: Fact, today: date) -> bool:
     cues = claim.beside(sentence.cues("earlier"))
     is_said_outright = any(not sentence.words[cue.start].startswith(_PAST_TENSE) for cue in cues)
     for mark in (own or ([] if is_compared else claim.before(sentence.of("period"))))[:1]:
-        if _names(claim, mark, fact.periods, today, loosely=False):
+        if _names(claim.sentence.words, mark, fact.periods, today, loosely=False):
             return True
-        names_this_one = _names(claim, mark, fact.rivals, today, loosely=False)
+        names_this_one = _names(claim.sentence.words, mark, fact.rivals, today, loosely=False)
         if mark in own and not claim.is_starting_point:
             # «На прошлой неделе» is the compared week, unless last week is what was asked about.
             is_relative = _is_back(claim, mark) or (is_said_outright and mark.value in _LENGTHS)
@@ -87,11 +92,7 @@ def _is_back(claim: Claim, mark: Mark) -> bool:
     return bool(kinds & {"previous", "last", "before_last", "ago"}) and "month" not in kinds
 
 
-def _names(claim: Claim, mark: Mark, periods: Sequence[Period], today: date, *, loosely: bool = True) -> bool:
-    return _names_in(claim.sentence.words, mark, periods, today, loosely=loosely)
-
-
-def _names_in(words: list[str], mark: Mark, periods: Sequence[Period], today: date, *, loosely: bool = True) -> bool:
+def _names(words: list[str], mark: Mark, periods: Sequence[Period], today: date, *, loosely: bool = True) -> bool:
     spelled = words[mark.start : mark.end]
     kinds = {found.kind for found in lexicon("periods").scan(spelled)}
     if mark.value == "all":
@@ -101,6 +102,9 @@ def _names_in(words: list[str], mark: Mark, periods: Sequence[Period], today: da
         if any(shortest <= period.days <= longest or period.unit == mark.value for period in periods):
             return True
     if loosely and mark.value == "this_week" and any(days.days == 7 and days.last == today for days in periods):
+        return True
+    is_as_of = words[max(0, mark.start - 1) : mark.start] in (["на"], ["по"], ["к"], ["of"], ["through"])
+    if loosely and is_as_of and any(mark.value in (str(days.last), "today" * (days.last == today)) for days in periods):
         return True
     # A month without its year is the one nearest to the figure, which may lie years back.
     readings = [(mark.value, today)]

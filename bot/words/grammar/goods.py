@@ -11,7 +11,11 @@ def basket(context: Context) -> Plan:
     if context.is_bare and context.earlier.focus == ("stock",) and not question.of("number"):
         return stock(context)
     require(set(question.values("metric")) <= {"price", "units"} and set(question.values("hint")) <= {"money"})
-    require(question.holds_only("metric", "hint", "product", "number", "times", "minus", "level", "now", "unknown", "addition"))
+    require(
+        question.holds_only(
+            "metric", "hint", "product", "number", "times", "minus", "level", "now", "unknown", "addition"
+        )
+    )
     if unknown := question.of("unknown"):
         # «Цена товара C» plainly asks for a code, and "no such product" is its answer.
         require(len(unknown) == 1 and question.of("level") and not question.of("product", "number"))

@@ -13,7 +13,10 @@ _KINDS = (
     "rank",
     "level",
     "breakdown",
-    "limit", "number", "ordinal",
+    "limit",
+    "number",
+    "ordinal",
+    "who",
     "trend",
     "layout",
     "now",
@@ -26,6 +29,8 @@ def ranking(context: Context) -> Plan:
     question, ranks = context.question, set(context.question.values("rank"))
     require(question.holds_only(*_KINDS, "category", "channel"))
     require(question.values("ordinal") in ([], ["1"]))
+    # «Кто у нас лидер» is about goods, and «кто больше всех покупает» is about buyers.
+    require(not question.of("who") or question.of("level") or ranks & {"top", "bottom"})
     continues = context.continues and context.earlier_call.name == _TOOL
     # «Максимальная выручка» and «лучший результат» are not about products unless something says so.
     about_goods = question.of("level", "breakdown", "limit") or ranks & {"top", "bottom"} or continues

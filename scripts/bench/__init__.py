@@ -1,0 +1,1 @@
+"""Times Polka beside DuckDB and pandas on a generated shop."""

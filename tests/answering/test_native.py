@@ -1,0 +1,139 @@
+import json
+
+import pytest
+
+from bot.agent import answer, new_history
+from tests.shops import plain
+from tests.standins.model_api import DRIPS, calls, fails, says
+from tests.standins.server import drop_connection
+
+FEBRUARY = calls(("get_sales", {"period": "2026-02"}))
+RIGHT, WRONG = says("**Выручка** за февраль: 6 101 ₽."), says("Выручка за февраль: 7 000 ₽.")
+
+pytestmark = pytest.mark.usefixtures("shop")
+
+
+async def test_the_models_words_come_with_a_line_from_code(agent, model):
+    model.play(FEBRUARY, RIGHT)
+    result = await answer("Ну?", [], agent())
+    assert result.outcome == "answered" and result.text.startswith("Выручка за февраль: 6 101 ₽.")
+    assert "01.02.2026–28.02.2026. Данные на 18.03.2026 14:30" in result.text
+    assert (result.usage.prompt_tokens, result.usage.cached_tokens) == (2000, 800)
+
+
+async def test_the_prefix_is_unchanging_and_the_clock_goes_with_the_question(agent, model):
+    await answer("Ну?", [], agent())
+    request = model.requests[0]
+    assert request["messages"][-1]["content"] == "[2026-03-18 Wednesday Europe/Moscow 14:30]\nНу?"
+    assert "14:30" not in request["messages"][0]["content"]
+    assert (request["temperature"], len(request["tools"])) == (0, 6) and "$ref" not in json.dumps(request["tools"])
+
+
+async def test_a_wrong_figure_gets_one_more_try(agent, model):
+    model.play(FEBRUARY, WRONG, RIGHT)
+    result = await answer("Ну?", [], agent())
+    assert (result.outcome, result.catches) == ("answered", ["figure"])
+    assert "7 000" in model.requests[-1]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(
+    "failure", [WRONG, says(""), says("Выручка", "length"), says("а" * 30_000), FEBRUARY, fails(500)], ids=range(6)
+)
+async def test_after_a_tool_the_owner_still_gets_the_report(agent, model, failure):
+    model.play(FEBRUARY, failure)
+    result = await answer("Ну?", [], agent())
+    assert result.outcome == "rendered" and "6 101 ₽" in plain(result.text) and "7 000" not in result.text
+
+
+async def test_an_invented_figure_is_neither_shown_nor_remembered(agent, model):
+    model.play(WRONG)
+    result = await answer("Ну?", history := new_history(), agent())
+    assert (result.outcome, len(model.requests), list(history)) == ("gave_up", 2, [])
+    assert "7 000" not in result.text
+
+
+async def test_mistakes_go_back_to_the_model_in_a_form_that_ollama_accepts(agent, model):
+    model.play(calls(("get_sales", '{"period'), ("rm", {})), FEBRUARY, RIGHT)
+    assert (await answer("Ну?", [], agent())).outcome == "answered"
+    told = [message["content"] for message in model.requests[1]["messages"] if message["role"] == "tool"]
+    assert len(told) == 2 and all(text.startswith("ERROR: ") for text in told)
+
+
+async def test_steps_and_calls_are_bounded(agent, model):
+    model.entry["context_length"] = 100_000
+    model.play(
+        *(calls(*(("get_sales", {"period": f"{20 * step + n + 2} дней"}) for n in range(20))) for step in range(9))
+    )
+    result = await answer("Ну?", [], agent())
+    assert (len(model.requests), len(result.tool_calls)) == (5, 40)
+
+
+async def test_a_call_written_as_text_is_run_and_never_shown(agent, model):
+    model.play(says('<tool_call>{"name": "get_sales", "arguments": {"period": "2026-02"}}</tool_call>'), RIGHT)
+    result = await answer("Ну?", [], agent())
+    assert (result.outcome, result.catches) == ("answered", ["call_as_text"]) and "get_sales" not in result.text
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [fails(429), fails(503), fails(200, "\n\n"), fails(200), fails(200, "<html>"), {"respond": drop_connection}],
+    ids=range(6),
+)
+async def test_a_passing_fault_is_retried(agent, model, fault):
+    model.play(fault, fault, says("Всё хорошо."))
+    assert (await answer("Ну?", [], agent())).outcome == "answered"
+
+
+@pytest.mark.parametrize(
+    ("status", "words"), [(401, "ключ"), (402, "баланс"), (404, "ollama pull"), (307, "перенаправ")]
+)
+async def test_a_lasting_fault_is_named_and_not_retried(agent, model, status, words):
+    model.play(fails(status, Location="/elsewhere"))
+    result = await answer("Ну?", [], agent())
+    assert (result.outcome, len(model.requests)) == ("unavailable", 1) and words in result.text
+
+
+async def test_one_deadline_covers_a_reply_that_never_ends(agent, model):
+    model.play(DRIPS)
+    assert (await answer("Ну?", [], agent(ANSWER_TIMEOUT=1))).failure == "too_slow"
+
+
+async def test_with_no_model_running_everyday_questions_work_and_others_get_examples(agent, model):
+    model.close()
+    dependencies = agent(INSTANT_ANSWERS="true")
+    assert (await answer("выручка за февраль", [], dependencies)).outcome == "instant"
+    text = (await answer("Что посоветуешь?", [], dependencies)).text
+    assert "ollama serve" in text and "Топ товаров за месяц" in text
+
+
+async def test_six_pairs_are_kept_in_any_kind_of_history(agent, model):
+    history = [(f"вопрос {n}", "ответ") for n in range(9)]
+    await answer("Ну?", history, agent())
+    assert [message["content"] for message in model.requests[0]["messages"][1:-1:2]] == [
+        f"вопрос {n}" for n in range(3, 9)
+    ]
+    assert len(history) == 6 and history[-1][0] == "Ну?"
+
+
+async def test_an_instant_follow_up_builds_on_the_models_call(agent, model):
+    model.play(FEBRUARY, RIGHT)
+    dependencies, history = agent(INSTANT_ANSWERS="true"), new_history()
+    await answer("Чем порадуешь?", history, dependencies)
+    result = await answer("а прибыль?", history, dependencies)
+    assert result.outcome == "instant" and "Прибыль за февраль 2026: 1 501 ₽" in plain(result.text)
+
+
+async def test_a_small_window_drops_history_and_never_the_question(agent, model):
+    model.entry["context_length"] = 2048
+    dependencies, history = agent(), [("Длинный вопрос. " * 15, "Длинный ответ. " * 15)] * 6
+    await answer("Ну?", history, dependencies)
+    sent = model.requests[0]["messages"]
+    assert len(sent) < 14 and sent[0]["role"] == "system" and sent[-1]["content"].endswith("Ну?")
+    assert (await answer("Ну? " * 1000, [], dependencies)).failure == "context"
+
+
+async def test_a_snapshot_that_goes_missing_is_an_error_and_never_the_demo(agent, shop):
+    dependencies = agent(INSTANT_ANSWERS="true")
+    shop.snapshot.shop_path.unlink()
+    result = await answer("выручка за неделю", [], dependencies)
+    assert (result.outcome, result.failure) == ("unavailable", "missing")

@@ -1,0 +1,59 @@
+import json
+
+import pytest
+
+from bot.agent import answer
+from tests.shops import plain
+from tests.standins.model_api import says
+
+pytestmark = pytest.mark.usefixtures("shop")
+
+
+def plan(*calls):
+    return says(json.dumps({"calls": calls}))
+
+
+FEBRUARY = plan({"tool": "get_sales", "period": "2026-02"})
+
+
+def offered(request):
+    branches = request["response_format"]["json_schema"]["schema"]["properties"]["calls"]["items"]["anyOf"]
+    return {branch["properties"]["tool"]["enum"][0]: branch for branch in branches}
+
+
+async def test_the_model_picks_and_code_writes(agent, model):
+    model.play(FEBRUARY)
+    result = await answer("Прибыль порадует?", [], agent(LLM_TOOL_MODE="json"))
+    assert result.outcome == "planned" and plain(result.text).startswith("Прибыль за февраль 2026: 1 501 ₽")
+    assert len(model.requests) == 1 and "tools" not in model.requests[0]
+
+
+async def test_it_is_taken_by_itself_for_a_model_without_tools(agent, model):
+    model.capabilities = ["completion"]
+    model.play(FEBRUARY)
+    assert (await answer("Ну?", [], agent())).outcome == "planned"
+
+
+@pytest.mark.parametrize("mistake", [says("   "), plan({"tool": "get_sales", "period": "когда-то"})])
+async def test_a_mistake_goes_back_once(agent, model, mistake):
+    dependencies = agent(LLM_TOOL_MODE="json")
+    model.play(mistake, FEBRUARY)
+    assert (await answer("Ну?", [], dependencies)).outcome == "planned"
+    assert model.requests[1]["messages"][-1]["content"].startswith("ERROR: ")
+    model.play(mistake)
+    assert ((await answer("Ну?", [], dependencies)).outcome, len(model.requests)) == ("gave_up", 4)
+
+
+@pytest.mark.parametrize("question", ["выручка за февраль кроме ваз", "выручка за февраль по Самаре"])
+async def test_a_plan_that_drops_a_condition_is_declined(agent, model, question):
+    model.play(FEBRUARY)
+    result = await answer(question, [], agent(LLM_TOOL_MODE="json"))
+    assert (result.outcome, result.tool_calls) == ("gave_up", [])
+
+
+async def test_the_schema_offers_only_what_the_question_gives_grounds_for(agent, model):
+    model.play(FEBRUARY)
+    await answer("Шепни-ка выручку по вазам за февраль", [], agent(LLM_TOOL_MODE="json"))
+    (branch,) = offered(model.requests[0]).values()
+    assert (branch["properties"]["period"]["enum"], branch["properties"]["product"]["enum"]) == (["2026-02"], ["VASE"])
+    assert "product" in branch["required"] and "compare" not in branch["properties"]

@@ -1,0 +1,87 @@
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.shops import NOW, ORDERS
+from tests.standins.bot_api import OWNER, TOKEN
+from tests.standins.model_api import fails
+from tests.standins.server import wait_for
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or permissions")
+
+
+def test_ask_reads_a_conversation_and_prints_a_json_line_for_each_question(shop, polka, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("выручка за февраль\n\nа за январь?\n/reset\n"))
+    status, printed = polka("ask", "--json", "--now", NOW.isoformat())
+    answers = [json.loads(line) for line in printed.splitlines()]
+    assert status == 0 and [line["tool_calls"][0]["result"]["revenue"] for line in answers] == ["6101.00", "1400.00"]
+    assert answers[0].keys() == {"question", "text", "outcome", "seconds", "tool_calls", "usage"}
+
+
+def test_a_fresh_home_answers_on_the_demo_and_saves_a_chart(polka, home):
+    status, printed = polka("ask", "выручка", "по", "дням", "--chart", home / "chart.png")
+    assert status == 0 and "→ get_sales" in printed and "Это демо-магазин" in printed
+    assert (home / "chart.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_check_runs_the_tools_with_no_model(polka, model):
+    status, printed = polka("ask", "--check")
+    assert (status, model.requests) == (0, []) and all(
+        word in printed for word in ("280.00", "240.00", "invalid_quantity")
+    )
+
+
+def test_with_no_token_it_chats_and_tells_how_to_connect(polka, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("сколько стоит A и две B\n"))
+    status, printed = polka()
+    assert status == 0 and "polka setup" in printed and "280 ₽" in printed
+
+
+def test_exit_statuses(shop, polka, configure, model):
+    model.play(fails(500))
+    assert polka("ask", "Что посоветуешь?")[0] == 1
+    assert "Traceback" in (shop.home / "logs/polka.log").read_text()
+    assert polka("import", shop.write("bad.csv", "a,b\n1,2\n"))[0] == 1
+    assert polka("import", "x.csv", "--map", "colour=Цвет")[0] == polka("import")[0] == polka("run")[0] == 2
+    configure(LLM_PROVIDER="deepseek")
+    assert polka("ask", "выручка")[0] == polka("eval")[0] == polka("doctor")[0] == 2
+
+
+def test_import_prints_a_receipt_and_can_be_undone(empty, polka):
+    status, printed = polka("import", empty.write("orders.csv", ORDERS), "--currency", "kzt")
+    assert status == 0 and "= выручка: 12 351,50 KZT" in printed and "в выручку не входят" in printed
+    assert polka("import", "--undo")[0] == 0 and not empty.snapshot.shop_path.exists()
+
+
+def test_a_refused_cell_stays_out_of_the_log(empty, polka):
+    assert polka("import", empty.write("a.csv", ORDERS + "12,Иван Петров,paid,POT,1,5,,,,\n"))[0] == 1
+    log = (empty.home / "logs/polka.log").read_text()
+    assert "Traceback" in log and "етров" not in log
+
+
+def test_a_wrong_token_is_named_and_never_shown(polka, configure, home):
+    configure(TELEGRAM_BOT_TOKEN="1:wrong-secret", OWNER_TELEGRAM_ID=OWNER)
+    done = subprocess.run([sys.executable, "-m", "bot.main"], capture_output=True, text=True, encoding="utf-8")
+    assert done.returncode == 2 and "TELEGRAM_BOT_TOKEN" in done.stderr
+    assert "wrong-secret" not in done.stderr + (home / "logs/polka.log").read_text()
+
+
+@posix_only
+def test_sigterm_ends_the_bot_cleanly(shop, configure, telegram):
+    configure(TELEGRAM_BOT_TOKEN=TOKEN, OWNER_TELEGRAM_ID=OWNER)
+    with subprocess.Popen([sys.executable, "-m", "bot"], stderr=subprocess.PIPE, text=True) as process:
+        telegram.write("/help")
+        wait_for(telegram.sent)
+        process.send_signal(signal.SIGTERM)
+        assert "Traceback" not in process.communicate()[1] and process.returncode == 0
+
+
+def test_an_instant_answer_loads_no_heavy_library(shop, configure):
+    code = "import sys, bot.cli; bot.cli.main(['ask', 'выручка за 2025']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.decode().split()
+    assert "bot.agent" in loaded and not {"openai", "aiogram", "matplotlib", "numpy"} & set(loaded)

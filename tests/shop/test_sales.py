@@ -1,0 +1,86 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.shop.period import Period
+from bot.shop.sales import metrics, split_change
+from bot.shop.sums import Sums
+from tests.shops import NOW
+
+
+def test_every_metric_of_a_month(sample):
+    expected = {
+        "gross": "6601.00", "discounts": "100.00", "refunds": "400.00", "revenue": "6101.00", "orders": 4, "units": 10,
+        "average_order": "1625.25", "fees": "50.00", "new_customers": 2, "coverage": "full",
+        # 380 + 471 − 250 − 100 + 1000: the rug and the postage have no cost, and the return gives its cost back.
+        "profit": "1501.00", "no_cost_percent": "20.0",
+    }  # fmt: skip
+    assert sample.sales("2026-02").items() >= expected.items()
+
+
+@pytest.mark.parametrize(
+    ("scope", "revenue", "orders"),
+    [
+        ({"product": "белых кружек"}, "1900.00", 2),
+        ({"category": "посуде"}, "4801.00", 3),
+        ({"channel": "озон"}, "3000.00", 2),
+    ],
+)
+def test_a_part_of_the_shop(sample, scope, revenue, orders):
+    assert sample.sales("2026-02", **scope).items() >= {"revenue": revenue, "orders": orders}.items()
+
+
+def test_no_data_is_null_and_a_quiet_day_is_zero(sample):
+    assert sample.sales("2025").items() >= {"coverage": "none", "revenue": None, "orders": None}.items()
+    assert sample.sales("2026-01-05").items() >= {"coverage": "full", "revenue": "0.00", "average_order": None}.items()
+
+
+def test_a_channel_has_its_own_first_and_last_day(sample):
+    assert sample.sales("2026-01-05", channel="Ozon")["coverage"] == "none"
+    rows = sample.sales("2026-01-05", group_by="channel")["rows"]
+    assert {row["key"]: row["revenue"] for row in rows} == {"Сайт": "0.00", "Ozon": None}
+
+
+def test_profit_is_null_where_no_cost_is_known(sample):
+    assert sample.sales(product="коврик")["profit"] is None
+
+
+@pytest.mark.parametrize("scope", [{}, {"category": "Посуда"}, {"group_by": "hour"}])
+def test_today_is_compared_up_to_the_same_hour(sample, scope):
+    report = sample.sales("today", **scope)
+    assert (report["revenue"], report["previous"]["revenue"]) == ("2400.00", "2000.00")
+    assert report["change"]["revenue"] == {"amount": "400.00", "percent": "20.0"}
+
+
+def test_no_change_is_given_against_a_period_with_partial_data(sample):
+    report = sample.sales("2026-01-10..2026-01-31")
+    assert (report["previous"]["coverage"], report["change"], report["causes"]) == ("partial", {}, None)
+
+
+def test_a_series_marks_what_is_unfinished_and_has_no_rows_outside_the_data(sample):
+    rows = sample.sales("year", group_by="month")["rows"]
+    assert [(row["key"], row["revenue"], row["unfinished"]) for row in rows] == [
+        ("2026-01", "1400.00", False),
+        ("2026-02", "6101.00", False),
+        ("2026-03", "4850.50", True),
+    ]
+
+
+amounts = st.integers(0, 10**13)
+sums = st.builds(
+    lambda sales, refunds, orders: Sums(sales=sales if orders else 0, refunds=refunds, orders=orders),
+    amounts,
+    amounts,
+    st.integers(0, 10**5),
+)
+
+
+@given(sums, sums)
+def test_the_parts_of_a_change_sum_to_it_exactly(sample, now, before):
+    day, about = Period(NOW.date(), NOW.date()), sample.snapshot.about()
+    current, previous = (metrics(part, day, day, about) for part in (now, before))
+    parts = vars(split_change(current, previous)).values()
+    assert sum(parts) == current.revenue - previous.revenue
+    assert all(part == part.quantize(Decimal("0.01")) for part in parts)

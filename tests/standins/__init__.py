@@ -1,0 +1,1 @@
+"""Loopback servers that behave, and refuse, as the real services do."""

@@ -1,0 +1,131 @@
+"""The Bot API: form-encoded requests, its length limits, and updates that stay until an offset confirms them."""
+
+import asyncio
+import itertools
+import json
+import threading
+from collections import defaultdict, deque
+
+from aiohttp import web
+
+from tests.standins.server import LoopbackServer
+
+TOKEN = "7000000001:TEST-only-token-for-the-stand-in-000"
+OWNER, STRANGER = 5001, 6002
+
+
+def failure(status, description, **parameters):
+    body = {"ok": False, "error_code": status, "description": description}
+    return lambda request: web.json_response(body | ({"parameters": parameters} if parameters else {}), status=status)
+
+
+def bad_gateway(request):
+    return web.Response(status=502, text="<html><h1>502 Bad Gateway</h1></html>", content_type="text/html")
+
+
+class BotApi(LoopbackServer):
+    def __init__(self):
+        self.requests = []
+        self.faults = defaultdict(deque)  # method: the replies to give before it works again
+        self.chaos = lambda method: None
+        self.webhook = ""
+        self.polls = 0
+        self._updates, self._files = [], {}
+        self._ids, self._lock = itertools.count(100), threading.Lock()
+        super().__init__()
+
+    def message(self, sender=OWNER, group=None, **fields):
+        chat = {"id": group, "type": "group", "title": "Group"} if group else {"id": sender, "type": "private"}
+        return {"message_id": next(self._ids), "date": 1_790_000_000, "chat": chat, "from": self._user(sender)} | fields
+
+    def push(self, **update):
+        with self._lock:
+            self._updates.append({"update_id": next(self._ids), **update})
+
+    def write(self, text, **who):
+        self.push(message=(message := self.message(text=text, **who)))
+        return message
+
+    def press(self, data, sender=OWNER):
+        press = {"id": str(next(self._ids)), "from": self._user(sender), "chat_instance": "1", "data": data}
+        self.push(callback_query=press | {"message": self.message(sender, text="An answer")})
+
+    def attach(self, content, kind="document", caption=None, sender=OWNER, **fields):
+        key = f"f{next(self._ids)}"
+        self._files[key] = content
+        file = {"file_id": key, "file_unique_id": key, "file_size": len(content)} | fields
+        self.push(message=self.message(sender, **{kind: file}, **({"caption": caption} if caption else {})))
+
+    def sent(self, method=None):
+        methods = (method,) if method else ("sendMessage", "sendPhoto", "sendDocument")
+        return [request for request in self.requests if request["method"] in methods]
+
+    def texts(self):
+        return [request.get("text") or request.get("caption", "") for request in self.sent()]
+
+    def buttons(self):
+        """Those under the latest message, by their text."""
+        rows = json.loads(self.sent()[-1].get("reply_markup", "{}")).get("inline_keyboard", [])
+        return {button["text"]: button["callback_data"] for row in rows for button in row}
+
+    async def handle(self, request):
+        *_, prefix, method = request.path.split("/")
+        if prefix != f"bot{TOKEN}":
+            return failure(401, "Unauthorized")(request)
+        form = await request.post()
+        if fault := self.faults[method].popleft() if self.faults[method] else self.chaos(method):
+            return fault(request)
+        if request.path.startswith("/file/"):
+            return web.Response(body=self._files[method])
+        fields = {name: self._content(value) for name, value in form.items()}
+        if method == "getUpdates":
+            if self.webhook:
+                return failure(409, "Conflict: can't use getUpdates method while webhook is active")(request)
+            return web.json_response({"ok": True, "result": await self._poll(fields)})
+        if complaint := self._complaint(method, fields):
+            return failure(400, f"Bad Request: {complaint}")(request)
+        attached = {name: fields[value[9:]] for name, value in fields.items() if str(value).startswith("attach://")}
+        self.requests.append({"method": method, **fields, **attached})
+        return web.json_response({"ok": True, "result": self._result(method, fields)})
+
+    @staticmethod
+    def _user(key):
+        return {"id": key, "is_bot": False, "first_name": "User"}
+
+    @staticmethod
+    def _content(value):
+        if not isinstance(value, web.FileField):
+            return value
+        with value.file:
+            return value.file.read()
+
+    async def _poll(self, fields):
+        self.polls += 1
+        with self._lock:
+            self._updates = [update for update in self._updates if update["update_id"] >= int(fields.get("offset", 0))]
+        for _ in range(100 * min(int(fields.get("timeout", 0)), 1)):
+            if self._updates:
+                break
+            await asyncio.sleep(0.005)
+        return self._updates[:100]
+
+    @staticmethod
+    def _complaint(method, fields):
+        rows = json.loads(fields.get("reply_markup", "{}")).get("inline_keyboard", [])
+        checks = {
+            "chat not found": "chat_id" in fields and int(fields["chat_id"]) not in (OWNER, STRANGER),
+            "text must be non-empty": method == "sendMessage" and not fields["text"].strip(),
+            "message is too long": len(fields.get("text", "")) > 4096,
+            "message caption is too long": len(fields.get("caption", "")) > 1024,
+            "BUTTON_DATA_INVALID": any(not 0 < len(b["callback_data"].encode()) <= 64 for row in rows for b in row),
+        }
+        return next((complaint for complaint, fails in checks.items() if fails), None)
+
+    def _result(self, method, fields):
+        if method in ("sendMessage", "sendPhoto", "sendDocument"):
+            return self.message()
+        return {
+            "getMe": {"id": 7000000001, "is_bot": True, "first_name": "Polka", "username": "test_polka_bot"},
+            "getWebhookInfo": {"url": self.webhook, "has_custom_certificate": False, "pending_update_count": 0},
+            "getFile": dict.fromkeys(("file_id", "file_unique_id", "file_path"), fields.get("file_id")),
+        }.get(method, True)

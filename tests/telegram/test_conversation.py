@@ -1,0 +1,122 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.telegram.delivery import split
+from tests.standins.bot_api import OWNER, STRANGER, bad_gateway, failure
+from tests.standins.model_api import says
+from tests.standins.server import drop_connection, until
+
+pytestmark = pytest.mark.usefixtures("shop")
+
+
+async def test_only_the_owner_in_private_is_heard(running, telegram, model, reply):
+    async with running():
+        telegram.write("/start", sender=STRANGER)
+        telegram.write("Ну?", group=-5)
+        telegram.push(edited_message=telegram.message(STRANGER, text="Ну?"))
+        telegram.push(business_message=telegram.message(text="Ну?"))
+        telegram.push(message={"nonsense": True})
+        telegram.press("example::0", sender=STRANGER)
+        telegram.attach(b"sku,price\nPOT,1\n", sender=STRANGER)
+        assert "6 101 ₽" in await reply(telegram.write, "выручка за февраль")
+    assert len(telegram.sent()) == 1 and not model.requests and not telegram.sent("getFile")
+    assert {request["chat_id"] for request in telegram.requests if "chat_id" in request} == {str(OWNER)}
+    assert json.loads(telegram.sent()[0]["link_preview_options"])["is_disabled"]
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("/start", "Полка"),
+        ("/help", "/reset"),
+        ("/status", "серверы Telegram"),
+        ("/stats", "Сегодня"),
+        ("/digest", "Сводка"),
+        ("/nope", "/help"),
+    ],
+)
+async def test_commands_need_no_model(running, telegram, model, reply, command, words):
+    async with running():
+        assert words in await reply(telegram.write, command)
+    assert not model.requests
+
+
+async def test_answers_keep_their_order_and_reset_follows_the_answer_in_flight(running, telegram, model):
+    model.play(says("Первый ответ.", delay=0.6), says("Второй ответ."))
+    async with running():
+        for text in ("Раз?", "/reset", "Два?"):
+            telegram.write(text)
+        await until(lambda: len(telegram.sent()) == 3)
+    assert [text[:6] for text in telegram.texts()] == ["Первый", "Разгов", "Второй"]
+    assert "Раз?" not in str(model.requests[1]) and telegram.sent("sendChatAction")
+
+
+async def test_an_edit_is_answered_only_if_the_text_changed(running, telegram, reply):
+    async with running():
+        message = telegram.write("выручка за январь")
+        telegram.push(edited_message=message)
+        telegram.push(edited_message=message | {"text": "выручка за февраль"})
+        await until(lambda: any("февраль" in text for text in telegram.texts()))
+    assert len(telegram.sent()) == 2
+
+
+async def test_a_sticker_and_an_unknown_field_get_a_word(running, telegram, reply):
+    async with running():
+        assert "словами" in await reply(telegram.push, message=telegram.message(sticker={"new": "kind"}))
+        forwarded = telegram.message(text="выручка за февраль", forward_origin={"type": "hidden_user"})
+        assert "6 101" in await reply(telegram.push, message=forwarded)
+
+
+@pytest.mark.parametrize("method", ["getMe", "getUpdates", "sendMessage"])
+async def test_passing_faults_lose_nothing(running, telegram, reply, method):
+    telegram.faults[method] += [
+        bad_gateway,
+        drop_connection,
+        failure(429, "Too Many Requests: retry after 1", retry_after=1),
+    ]
+    async with running():
+        assert "6 101" in await reply(telegram.write, "выручка за февраль")
+    assert len(telegram.sent()) == 1
+
+
+async def test_a_question_outlives_a_restart_and_is_answered_once(running, telegram, model, reply):
+    model.play(says("Не успел.", delay=600), says("Успел."))
+    async with running():
+        telegram.write("Ну?")
+        await until(lambda: model.requests)
+    async with running():
+        await until(telegram.sent)
+        await reply(telegram.write, "/reset")
+    async with running():
+        await reply(telegram.write, "/help")
+    assert [text[:5] for text in telegram.texts() if not text.startswith("Разговор")] == ["Успел", "Что м"]
+
+
+async def test_a_second_poller_is_named_on_the_screen(running, telegram, screen):
+    telegram.faults["getUpdates"].append(failure(409, "Conflict: terminated by other getUpdates request"))
+    async with running():
+        assert await until(lambda: any("другая копия" in line for line in screen))
+
+
+async def test_an_unwritable_log_folder_stops_no_answer(running, telegram, reply, home):
+    (home / "logs").write_text("a file where the folder should be")
+    async with running():
+        assert "6 101" in await reply(telegram.write, "выручка за февраль")
+
+
+async def test_a_long_answer_arrives_whole(running, telegram, model):
+    model.play(says("Строка <b>без</b> цифр 🙂\n" * 400 + "Конец."))
+    async with running():
+        telegram.write("Ну?")
+        await until(lambda: "Конец." in "".join(telegram.texts()))
+    assert "".join(telegram.texts()).count("<b>без</b>") == 400
+
+
+@given(st.text("ab 🙂\n", max_size=300), st.integers(2, 40))
+def test_splitting_keeps_every_letter_within_the_limit(text, limit):
+    parts = split(text, limit)
+    assert "".join("".join(parts).split()) == "".join(text.split())
+    assert all(0 < len(part.encode("utf-16-le")) <= 2 * limit for part in parts)
