@@ -25,6 +25,8 @@ from bot.words.wording import paragraphs
 __all__ = ["AgentResult", "Dependencies", "SettingsError", "answer", "load_settings", "new_history"]
 
 log = logging.getLogger(__name__)
+# Without a handler, Python would put tracebacks on the screen of a program that has not set logging up.
+logging.getLogger("bot").addHandler(logging.NullHandler())
 MAX_QUESTION_LENGTH = 4096
 
 

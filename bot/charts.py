@@ -11,6 +11,7 @@ from babel.numbers import format_compact_decimal
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
@@ -50,7 +51,7 @@ def _figure(report: Report, title: str, height: float, say: Wording) -> tuple[Fi
     parts = [title, textwrap.shorten(subject(report, say), 2 * _TITLE_WIDTH - 10, placeholder="…")]
     parts[0] += f" ({say('telegram.chart.demo')})" if report.source.demo else ""
     lines = [line for part in parts for line in textwrap.wrap(capitalised(part), _TITLE_WIDTH)]
-    figure = Figure(figsize=(WIDTH, height + 0.25 * len(lines)), layout="constrained")
+    figure = Figure(figsize=(WIDTH, height + 0.25 * len(lines)), layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.08))
     figure.suptitle("\n".join(lines), x=0.02, ha="left", fontsize=13, fontweight="bold")
     return figure, figure.add_subplot()
 
@@ -136,7 +137,7 @@ def _ranking(report: RankingReport, say: Wording) -> Figure:
     across = axes.get_yaxis_transform()
     for place, row in enumerate(rows):
         value, name = rank_value(report, row, say), rank_name(report, row, say)
-        room = 44 - len(value) - sum(letter.isupper() for letter in name[:40]) // 5
+        room = 42 - len(value) - sum(letter.isupper() for letter in name[:40]) // 5
         axes.text(0, place - 0.25, name if len(name) <= room else name[: room - 1].rstrip() + "…", transform=across)
         axes.text(1, place - 0.25, value, transform=across, ha="right", fontweight="bold")
     axes.set_ylim(max(len(rows), 2) - 0.6, -0.7)

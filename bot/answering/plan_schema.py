@@ -9,10 +9,9 @@ from typing import Any
 from bot.answering.native import tool_specs
 from bot.llm.protocol import ToolSpec
 from bot.shop.reports import SALES_METRICS
+from bot.tools import TOOLS
 from bot.words.grammar.context import Context
-from bot.words.grammar.reading import Reading
 from bot.words.grammar.subjects import SUBJECTS
-from bot.words.plan import Plan
 
 MAX_CALLS = 3
 _METRICS_OF = {
@@ -38,8 +37,8 @@ _GROUNDS = {
 }
 
 
-def plan_schema(reading: Reading | None, earlier: Plan | None) -> dict[str, Any]:
-    context = Context(reading, earlier or Plan()) if reading else None
+def plan_schema(context: Context | None) -> dict[str, Any]:
+    reading = context.question if context else None
     tools = [tool for tool in tool_specs() if context is None or _may_answer(tool.name, context)] or tool_specs()
     asks_one_thing = reading is not None and not reading.of("joiner", "compare", "why") and reading.words.count("?") < 2
     branches = {"anyOf": [_branch(tool, context) for tool in tools]}
@@ -67,28 +66,44 @@ def _may_answer(tool: str, context: Context) -> bool:
     return not metrics or bool(metrics & _METRICS_OF[tool])
 
 
+def settled(tool: str, context: Context | None) -> dict[str, Any]:
+    """The arguments that the question itself fixes. Code fills them in, as a CPU writes only a few tokens a second."""
+    if context is None or tool not in TOOLS:
+        return {}
+    question, fixed = context.question, {}
+    for name in TOOLS[tool].model_fields:
+        found = _found(name, context)
+        names_one_thing = name not in (*SUBJECTS, "sku") or len(question.subjects) == 1
+        if len(found) == 1 and names_one_thing and name != "number":
+            fixed[name] = found[0]
+    return fixed
+
+
 def _branch(tool: ToolSpec, context: Context | None) -> dict[str, Any]:
-    fields = {"tool": {"type": "string", "enum": [tool.name]}, **tool.schema["properties"]}
-    required = ["tool", *tool.schema.get("required", ())]
-    if context:
-        _narrow(fields, required, context)
+    fixed, needed = settled(tool.name, context), tool.schema.get("required", ())
+    fields: dict[str, Any] = {"tool": {"type": "string", "enum": [tool.name]}}
+    for name, field in tool.schema["properties"].items():
+        if context is None:
+            fields[name] = field
+        elif name not in fixed and (name in needed or _has_grounds(name, context)):
+            fields[name] = _narrowed(name, field, context)
+    required = ["tool", *(name for name in needed if name in fields)]
     return {"type": "object", "properties": fields, "required": required, "additionalProperties": False}
 
 
-def _narrow(fields: dict[str, Any], required: list[str], context: Context) -> None:
-    for name in list(fields):
-        found, kept = _found(name, context), context.kept(name)
-        if found:
-            fields[name] = {"type": "string", "enum": found}
-            # One named product is what the question is about; leaving it out would give the whole shop's figure.
-            is_the_subject = name in SUBJECTS and len(context.question.subjects) == 1
-            required += [name] if is_the_subject or (name == "level" and found == ["category"]) else []
-        elif name == "lines" and (skus := _found("sku", context)) and not context.question.of("unknown"):
-            line = fields[name]["items"]
-            line = line | {"properties": line["properties"] | {"sku": {"type": "string", "enum": skus}}}
-            fields[name] = fields[name] | {"items": line, "minItems": len(skus), "maxItems": len(skus)}
-        elif name in _GROUNDS and name not in required and not kept and not context.question.of(*_GROUNDS[name]):
-            del fields[name]
+def _has_grounds(argument: str, context: Context) -> bool:
+    if argument in ("status", "older_than_days") and context.question.values("status") == ["progress"]:
+        return bool(context.question.of("older")) and argument != "status"
+    return argument not in _GROUNDS or bool(context.kept(argument) or context.question.of(*_GROUNDS[argument]))
+
+
+def _narrowed(argument: str, field: dict[str, Any], context: Context) -> dict[str, Any]:
+    if found := _found(argument, context):
+        return {"type": "string", "enum": found}
+    if argument == "lines" and (skus := _found("sku", context)) and not context.question.of("unknown"):
+        named = field["items"]["properties"] | {"sku": {"type": "string", "enum": skus}}
+        return field | {"items": field["items"] | {"properties": named}, "minItems": len(skus), "maxItems": len(skus)}
+    return field
 
 
 def _found(argument: str, context: Context) -> list[str]:

@@ -3,15 +3,16 @@
 import json
 from dataclasses import replace
 
-from bot.answering.plan_schema import MAX_CALLS, plan_schema
+from bot.answering.plan_schema import MAX_CALLS, plan_schema, settled
 from bot.answering.work import Draft, GaveUp, Work
 from bot.llm.protocol import Message, Request
 from bot.shop.forms import fold
 from bot.words.answers import write_answer
+from bot.words.grammar.context import Context
 from bot.words.grammar.reading import Reading
 from bot.words.lexicon import FILTERING_WORDS
 from bot.words.model_view import for_model
-from bot.words.plan import Call, ToolCall
+from bot.words.plan import Call, Plan, ToolCall
 from bot.words.prompt import PLANNER_EXAMPLES, PLANNER_PROMPT, dated, plan_json
 from bot.words.text_calls import calls_in
 
@@ -29,20 +30,25 @@ def opening(work: Work) -> tuple[Request, range]:
     messages = [Message("system", PLANNER_PROMPT)]
     for question, calls, reasoning in [*((question, calls, "") for question, calls in PLANNER_EXAMPLES), *remembered]:
         messages += [Message("user", question), Message("assistant", plan_json(calls), reasoning=reasoning)]
-    schema = plan_schema(work.reading(), work.history[-1].plan if work.history else None)
     asked = Message("user", dated(work.question, work.now))
-    request = Request([*messages, asked], reply_schema=schema, max_tokens=PLAN_TOKENS)
+    request = Request([*messages, asked], reply_schema=plan_schema(_context(work)), max_tokens=PLAN_TOKENS)
     return request, range(1, len(messages))
 
 
+def _context(work: Work) -> Context | None:
+    reading, earlier = work.reading(), work.history[-1].plan if work.history else None
+    return Context(reading, earlier or Plan()) if reading else None
+
+
 async def plan_and_write(work: Work) -> Draft:
-    request, spare = opening(work)
+    (request, spare), context = opening(work), _context(work)
     for _ in range(2):
         reply = await work.ask(request, spare)
         calls = None if reply.is_cut_off else calls_in(reply.text)
+        calls = calls and [Call(name, settled(name, context) | given) for name, given in calls]
         if calls is None:
             mistake = 'ERROR: reply with one json object, {"calls": [...]}'
-        elif not calls or _leaves_out_a_condition(calls, work.reading()):
+        elif not calls or _leaves_out_a_condition(calls, context.question if context else None):
             raise GaveUp("beyond")
         else:
             made = await work.run(dict.fromkeys((call.name, json.dumps(call.arguments)) for call in calls[:MAX_CALLS]))

@@ -1,5 +1,6 @@
 """`polka import`: files in, a receipt out."""
 
+import gc
 import logging
 import sys
 from argparse import Namespace
@@ -30,6 +31,7 @@ def run(options: Namespace, settings: Settings) -> int:
         complain(misuse)
         return WRONG_USAGE
     now = datetime.now(settings.timezone)
+    gc.set_threshold(100_000)  # millions of short-lived rows would keep the collector busy for nothing
     try:
         if options.undo:
             undo(snapshot)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
-from itertools import accumulate
+from itertools import accumulate, chain
 from random import Random
 
 from bot.demo.goods import GOODS, Good
@@ -15,7 +15,7 @@ from bot.shop.snapshot import Snapshot
 from bot.shop.units import DAY, HOUR, REFUND, SALE, SCALE, STATUS_CODES, Status, day_number, wall_seconds
 
 DAYS, EVENT_DAYS = 500, 30
-_ORDERS_A_DAY = 14
+_ORDERS_A_DAY = 15
 _BY_MONTH = (0.75, 0.85, 1.05, 1.05, 1.15, 0.95, 0.85, 0.9, 1.0, 1.05, 1.3, 1.6)
 _BY_WEEKDAY = (1.1, 1.05, 1.0, 1.0, 0.9, 0.85, 1.15)
 _BY_HOUR = tuple(accumulate((2, 1, 1, 1, 1, 1, 2, 4, 6, 8, 10, 11, 12, 11, 10, 9, 9, 10, 12, 14, 15, 13, 9, 5)))
@@ -28,10 +28,19 @@ def write_demo(snapshot: Snapshot, now: datetime) -> None:
     listings = (Listing(g.sku, g.name, g.category, g.price * SCALE, g.cost * SCALE, None, g.stock) for g in GOODS)
     lines = (line for day in days for line in _day_of_orders(day, wall_seconds(now)))
     events = (event for day in days[-EVENT_DAYS:] for event in _day_of_events(day, wall_seconds(now)))
+    # An unpaid order at midnight counts in no sum, and gives today data at any hour.
+    midnight = day_number(now.date()) * DAY
+    unpaid = Line(
+        _number(now.date(), 0), midnight, SALE, 1, 120 * SCALE, "A", status=STATUS_CODES["new"], channel="Сайт"
+    )
     with building(snapshot, "demo", now) as builder:
         builder.products.list_all(listings)
-        load_orders(builder.shop, builder.products, lines, "", "demo")
+        load_orders(builder.shop, builder.products, chain(lines, [unpaid]), "", "demo")
         load_events(builder.analytics, events, "demo")
+
+
+def _number(day: date, index: int) -> str:
+    return f"{day_number(day) % 1000 + 100}{index:02}"
 
 
 def _demand(good: Good, day: date) -> float:
@@ -46,12 +55,10 @@ def _traffic(day: date) -> float:
 def _day_of_orders(day: date, now: int) -> Iterator[Line]:
     rng, demand = Random(day.toordinal()), [_demand(good, day) for good in GOODS]
     hours = rng.choices(range(24), cum_weights=_BY_HOUR, k=round(_traffic(day) * rng.uniform(0.75, 1.25)))
-    # The first order comes at midnight, so that today has data at any hour.
-    seconds = [0, *sorted(hour * HOUR + rng.randrange(HOUR) for hour in hours)]
-    for index, second in enumerate(seconds):
+    seconds = sorted(hour * HOUR + rng.randrange(HOUR) for hour in hours)
+    for index, second in enumerate(seconds, 1):
         goods = dict.fromkeys(rng.choices(GOODS, demand, k=rng.choice((1, 1, 2, 2, 3))))
-        number = f"{day_number(day) % 1000 + 100}{index:02}"
-        lines = _order(rng, number, day_number(day) * DAY + second, list(goods), day, now)
+        lines = _order(rng, _number(day, index), day_number(day) * DAY + second, list(goods), day, now)
         yield from (line for line in lines if line.at <= now)
 
 

@@ -91,6 +91,8 @@ def cases_for(questions: list[Question], snapshot: Snapshot, now: datetime) -> l
 def _expected(db: sqlite3.Connection, question: Question, parameters: dict[str, object]) -> list[Decimal | int | str]:
     if question.expect == "decline":
         return []
+    if not question.sql.strip():
+        raise QuestionsError(f"{question.ask[-1]}: no sql")
     try:
         cursor = db.execute(question.sql, parameters)
         row = cursor.fetchone()

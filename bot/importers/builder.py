@@ -20,7 +20,10 @@ from bot.shop.units import DEFAULT_CURRENCY, wall_seconds
 
 Kind = Literal["demo", "real"]
 # A draft that fails is thrown away, so it needs no journal.
-_FAST = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -64000; PRAGMA threads = 2;"
+_FAST = """
+PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -64000;
+PRAGMA temp.page_size = 16384; PRAGMA temp.journal_mode = OFF; PRAGMA temp.cache_size = -64000; PRAGMA threads = 2;
+"""
 
 
 class Builder:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Iterable
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, partial
+from typing import Any
+from unicodedata import normalize
 from zoneinfo import ZoneInfo
 
 from bot.importers.amounts import currency_code, decimal_mark_of, parse_number
@@ -25,7 +27,7 @@ class CellReaders:
 
     def __init__(
         self,
-        cells_of: Callable[..., Iterable[object]],
+        cells_of: Callable[..., Iterable[Any]],
         delimiter: str,
         choices: Choices,
         zone: ZoneInfo,
@@ -37,13 +39,16 @@ class CellReaders:
         # Where commas part the cells, a dot is the decimal mark. The file is searched only if a value is in doubt.
         self._usual_mark: DecimalMark | None = "dot" if delimiter == "," else None
         self._decimal_mark = cache(lambda: decimal_mark_of(cells_of("money", "whole", "discount")) or choices.decimal)
+        self._has_only_fractions = cache(
+            lambda: all(not isinstance(c, int | float) or c <= 1 for c in cells_of("discount"))
+        )
         self.moment = partial(
             parse_moment, zone, cache(lambda: date_order_of(cells_of("moment")) or choices.date_order)
         )
 
     def text(self, cell: object) -> str:
         whole = isinstance(cell, float) and cell.is_integer()
-        return " ".join((f"{cell:.0f}" if whole else str(cell)).split())[:MAX_TEXT]
+        return normalize("NFC", " ".join((f"{cell:.0f}" if whole else str(cell)).split())[:MAX_TEXT])
 
     def long_text(self, cell: object) -> str:
         return str(cell)
@@ -93,6 +98,8 @@ class CellReaders:
 
     def discount(self, cell: object) -> int | Decimal | None:
         """Money, or a Decimal for a percentage."""
+        if isinstance(cell, float) and 0 < cell < 1 and self._has_only_fractions():
+            raise BadCell("percent", value=cell)
         return self.percent(cell) if str(cell).rstrip().endswith("%") else self.money(cell)
 
     def currency(self, cell: object) -> str:

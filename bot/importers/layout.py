@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from bot.importers.sheet import Sheet
 
 _CURRENCY = "|".join(map(re.escape, [*CURRENCY_SIGNS, "rub", "usd", "eur", "gbp"]))
+_CONTACTS = {"phone", "телефон", "email", "e mail", "почта", "address", "адрес"}
 _UNIT = re.compile(rf"(?:, ?| ?\(| в | )({_CURRENCY}|шт)\.?\)?$")
 
 
@@ -51,9 +52,12 @@ class Layout:
     def match(self, keys: Sequence[str], mapped: dict[str, str]) -> dict[str, int]:
         """Each field's place in the header. A column that the owner mapped serves that field alone."""
         chosen = {field: header_key(header) for field, header in mapped.items() if field in self.columns}
+        # Beside a phone or an e-mail, a bare "Name" may be the buyer's, and that must never be stored.
+        has_contacts = self.name == "orders" and not _CONTACTS.isdisjoint(keys)
+        taken = {*chosen.values(), *(("name", "название") if has_contacts else ())}
         places = {}
         for field, column in self.columns.items():
-            free = [chosen[field]] if field in chosen else [key for key in column.headers if key not in chosen.values()]
+            free = [chosen[field]] if field in chosen else [key for key in column.headers if key not in taken]
             if key := next((key for key in free if key and key in keys), None):
                 places[field] = keys.index(key)
         return places

@@ -24,8 +24,9 @@ INSERT INTO orders (channel, number, status, at, amount, customer)
 SELECT channel, number, coalesce(status, 5), sold_at, amount, customer FROM incoming WHERE known IS NULL
 ORDER BY sold_at;
 
+-- A status comes with the sale rows: a file of refunds alone does not change it.
 UPDATE orders SET
-    status = coalesce(i.status, CASE WHEN i.sold_at IS NULL THEN orders.status ELSE 5 END),
+    status = CASE WHEN i.sold_at IS NULL THEN orders.status ELSE coalesce(i.status, 5) END,
     at = coalesce(i.sold_at, orders.at),
     amount = coalesce(i.amount, orders.amount),
     customer = coalesce(i.customer, orders.customer)

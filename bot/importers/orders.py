@@ -40,8 +40,12 @@ SELECT *, (SELECT id FROM orders o WHERE o.number = g.number AND o.channel = g.c
 ) g
 """
 _DAYS = "SELECT sold_at / 86400 FROM incoming WHERE sold_at NOT NULL UNION SELECT at / 86400 FROM staged WHERE kind > 0"
+_ELSEWHERE = """
+SELECT count(*) FROM incoming i CROSS JOIN orders o ON o.number = i.number
+WHERE (SELECT count(*) FROM channels) > 1 AND i.known IS NULL AND o.at = i.sold_at AND o.amount = i.amount
+"""
 _BY_STATUS = """
-SELECT coalesce(i.status, CASE WHEN sold_at IS NULL THEN (SELECT status FROM orders WHERE id = known) END, 5),
+SELECT coalesce(CASE WHEN sold_at IS NULL THEN (SELECT status FROM orders WHERE id = known) END, i.status, 5),
     count(sold_at), coalesce(sum(amount), 0), sum(discounts), coalesce(sum(refunds), 0), sum(fees), max(has_cost),
     count(*) FILTER (WHERE sold_at NOT NULL AND (SELECT at FROM orders WHERE id = known) NOT NULL)
 FROM incoming i GROUP BY 1
@@ -66,6 +70,7 @@ class LoadedOrders:
     span: Period
     gaps: list[Period]
     statuses: list[StatusTotals]
+    in_other_channels: int
 
 
 def load_orders(
@@ -84,6 +89,7 @@ def load_orders(
     if not days:
         raise Refused("empty", file=name)
     totals = [StatusTotals(STATUS_NAMES[code], *sums) for code, *sums in db.execute(_BY_STATUS)]
+    (elsewhere,) = db.execute(_ELSEWHERE).fetchone()
     db.executemany("INSERT OR IGNORE INTO stale_days VALUES (?)", [(day,) for day in days])
     db.execute("INSERT INTO stale_customers SELECT customer FROM incoming WHERE customer NOT NULL")
     db.execute("UPDATE about SET has_costs = has_costs OR ?", (any(row.has_cost for row in totals),))
@@ -94,6 +100,7 @@ def load_orders(
         span=Period(to_date(days[0]), to_date(days[-1])),
         gaps=[Period(to_date(a + 1), to_date(b - 1)) for a, b in pairwise(days) if b - a > GAP_DAYS],
         statuses=totals,
+        in_other_channels=elsewhere,
     )
 
 

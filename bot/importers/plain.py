@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Annotated, NamedTuple
 
 from bot.importers.layout import Column, Layout
-from bot.importers.rows import NO_STATUS, UNKNOWN, BadCell, Event, Line, Listing
+from bot.importers.rows import NO_STATUS, UNKNOWN, BadCell, Event, Line, Listing, Refused
 from bot.importers.sheet import Sheet, is_totals_label, needed
 from bot.importers.statuses import REFUND_ROW, RETURNED_SALE, is_about_a_return, status_code
 from bot.shop.forms import fold
@@ -149,6 +149,29 @@ def _net_and_discount(row: OrderRow, units: int) -> tuple[int, int]:
     return net, gross - net
 
 
+def _orders(sheet: Sheet) -> Iterator[Line]:
+    lines = chain.from_iterable(sheet.each(_order_lines))
+    is_guessed = "price" not in sheet.places and "amount" not in sheet.choices.columns
+    column = str(sheet.header[sheet.places["amount"]]) if is_guessed else "amount"
+    return lines if fold(column) == "amount" else _unless_order_totals(lines, sheet.table.name, column)
+
+
+def _unless_order_totals(lines: Iterator[Line], file: str, column: str) -> Iterator[Line]:
+    """«Итого» or «Сумма» may be the whole order's total, repeated on each of its lines."""
+    repeats: set[bool] = set()
+    before: Line | None = None
+    for line in lines:
+        if (
+            before
+            and (line.order, line.kind) == (before.order, SALE)
+            and (line.sku, line.name) != (before.sku, before.name)
+        ):
+            repeats.add(line.amount == before.amount)
+        yield (before := line)
+    if repeats == {True}:
+        raise Refused("repeated_total", file=file, column=column)
+
+
 class ListingRow(NamedTuple):
     sku: Annotated[str, _SKU]
     name: Annotated[str, _NAME]
@@ -210,7 +233,7 @@ ORDERS = Layout(
     "orders",
     OrderRow,
     ("order", "date", "sku|name", "quantity", "price|amount"),
-    lambda sheet: chain.from_iterable(sheet.each(_order_lines)),
+    _orders,
 )
 EVENTS = Layout("events", "events", EventRow, ("date", "sku", "event"), lambda sheet: sheet.each(_event))
 CATALOGUE = Layout("catalogue", "catalogue", ListingRow, ("sku", "name|category|price|cost|stock|service"), _listings)

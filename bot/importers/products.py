@@ -51,7 +51,7 @@ class Products:
     def sold(self, sku: str, name: str, category: str, is_paid_sale: bool, service: bool) -> int:
         """Write-offs and refunds carry remarks such as "damaged" for a name, so only a paid sale renames."""
         namesakes = self._by_name.get(fold(name), set()) if name and not sku else set()
-        product = self._by_code.get(fold(sku or name))
+        product = self._coded(sku, name) if sku else self._by_code.get(fold(name))
         product = product or (self._all[min(namesakes) - 1] if len(namesakes) == 1 else self._new(sku or name, name))
         if name and is_paid_sale and not product.name_is_listed:
             self._rename(product, name)
@@ -86,14 +86,16 @@ class Products:
     def _costs(self) -> set[tuple[int, int, int]]:
         return set(self._db.execute("SELECT product, since, cost FROM costs"))
 
+    def _coded(self, sku: str, name: str) -> _Product | None:
+        """A product that was known by its name alone takes the first code that comes with that name."""
+        uncoded = self._by_code.get(fold(name)) if name else None
+        if fold(sku) not in self._by_code and uncoded and fold(uncoded.sku) == fold(uncoded.name):
+            self._by_code[fold(sku)] = self._by_code.pop(fold(name))
+            uncoded.sku = sku
+        return self._by_code.get(fold(sku))
+
     def _listed(self, listing: Listing) -> _Product:
-        product = self._by_code.get(fold(listing.sku))
-        uncoded = self._by_code.get(fold(listing.name)) if listing.name else None
-        if product is None and uncoded and fold(uncoded.sku) == fold(uncoded.name):
-            # Orders knew this product by its name alone, and the catalogue gives it a code.
-            product = self._by_code[fold(listing.sku)] = self._by_code.pop(fold(uncoded.sku))
-            product.sku = listing.sku
-        product = product or self._new(listing.sku, listing.name)
+        product = self._coded(listing.sku, listing.name) or self._new(listing.sku, listing.name)
         if listing.name:
             self._rename(product, listing.name)
             product.name_is_listed = True

@@ -82,7 +82,10 @@ def _orders(title: str, loaded: LoadedOrders, say: Wording) -> list[list[str]]:
             say("answers.how.sum", **{name: money(amount) for name, amount in way.items()}),
             say("imports.fees", fees=money(fees), rest=money(sales - refunds - fees)) if fees else "",
         ],
-        [say("imports.gaps", gaps=gaps) if gaps else ""],
+        [
+            say("imports.gaps", gaps=gaps) if gaps else "",
+            say("imports.elsewhere", count=loaded.in_other_channels) if loaded.in_other_channels else "",
+        ],
     ]
 
 

@@ -105,7 +105,9 @@ class Catalogue:
         return self.by_code.get(code) or self.by_code.get(code.translate(_LOOK_ALIKES))
 
     def product(self, text: str) -> Product:
-        if product := self.coded(text):
+        product = self.coded(text)
+        # A name that stands in for a missing code must not hide other products of that name.
+        if product and (product.sku != product.name or len(self.product_names.spelled(words_of(text))) < 2):
             return product
         found = [self.products[key] for key in sorted(self.product_names.matching(words_of(text)))]
         _require_one("product", text, [{"sku": product.sku, "name": product.name} for product in found])

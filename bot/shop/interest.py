@@ -32,6 +32,7 @@ def interest_report(scope: Scope, analytics: Analytics | None, period: Period) -
         WHERE day BETWEEN :first AND :last {"AND sku = :sku" if product else ""} GROUP BY sku ORDER BY 2 DESC, 1"""
     days = {"first": day_number(known.first), "last": day_number(known.last), "sku": product and fold(product.sku)}
     events: list[tuple[str, int, int]] = analytics.db.execute(query, days).fetchall()
+    has_carts = analytics.db.execute("SELECT 1 FROM events WHERE carts").fetchone() is not None
     has_sales = known.overlap(scope.span) is not None
     views, carts = sum(views for _, views, _ in events), sum(carts for *_, carts in events)
     units = scope.total(known).units if has_sales else None
@@ -39,7 +40,12 @@ def interest_report(scope: Scope, analytics: Analytics | None, period: Period) -
     rated = known.coverage(scope.span) == "full"
     bought = percent(units, views) if units is not None and rated else None
     report = replace(
-        report, views=views, carts=carts, units=units, cart_percent=percent(carts, views), bought_percent=bought
+        report,
+        views=views,
+        carts=carts if has_carts else None,
+        units=units,
+        cart_percent=percent(carts, views) if has_carts else None,
+        bought_percent=bought,
     )
     if product:
         return report
@@ -54,9 +60,9 @@ def interest_report(scope: Scope, analytics: Analytics | None, period: Period) -
             sku=listed.sku if listed else code,
             name=listed.name if listed else code,
             views=seen,
-            carts=carted,
+            carts=carted if has_carts else None,
             units=units_of(code) if has_sales else None,
-            cart_percent=percent(carted, seen),
+            cart_percent=percent(carted, seen) if has_carts else None,
             bought_percent=percent(units_of(code), seen) if rated else None,
         )
 

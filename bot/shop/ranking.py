@@ -33,7 +33,7 @@ def ranking_report(
     period = period.settled(span)
     other = compared_period(period, "previous", scope.known_until(now)) if by == "change" else None
     report = RankingReport(
-        source=scope.source(period),
+        source=scope.source(period, other),
         period=period,
         coverage=period.coverage(span),
         by=by,

@@ -30,7 +30,7 @@ class Source:
     timezone: str
     data: Period | None
     as_of: datetime
-    lagging_channels: dict[str, date] = field(default_factory=dict)  # whose data ends before the period does
+    partial_channels: dict[str, Period] = field(default_factory=dict)  # whose data covers only a part of the days
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,7 +159,7 @@ class InterestRow:
     sku: str
     name: str
     views: int
-    carts: int
+    carts: int | None
     units: int | None
     cart_percent: Decimal | None
     bought_percent: Decimal | None

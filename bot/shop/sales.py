@@ -1,5 +1,6 @@
 """The metrics of a period, beside those of the period that it is compared with."""
 
+from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 
@@ -19,6 +20,8 @@ def sales_report(
     if scope.product and scope.category and scope.product.category != scope.category:
         raise ToolError("invalid_arguments", hint="the product is not in that category; leave `category` out")
     span, about, known_until = scope.span, scope.shop.about, scope.known_until(now)
+    if scope.channel and about.has_customers and not scope.knows_customers():
+        about = replace(about, has_customers=False)
     period = period.settled(span)
     other = compared_period(period, compare, known_until)
     axis: Axis = "hour" if group_by == "hour" else "channel" if group_by in (None, "channel") else "day"
@@ -34,7 +37,7 @@ def sales_report(
     rows = series(scope, group_by, (period, parts), (other, other_parts) if comparable else None, known_until)
     return SalesReport(
         **vars(current),
-        source=scope.source(period),
+        source=scope.source(period, other if comparable else None),
         sku=scope.product.sku if scope.product else None,
         product=scope.product.name if scope.product else None,
         category=scope.category_name,

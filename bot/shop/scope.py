@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Axis = Literal["day", "hour", "channel"]
 WHOLE_SHOP = 0
-# A channel that sells on most days and has been silent for this long probably lacks a fresh file.
+# A channel whose data begins or ends this far inside a period probably lacks a file for the rest of it.
 LAG = timedelta(days=2)
 _TOTALS = ", ".join(f"sum({name})" for name in Sums._fields)
 _DAYS = "category = ? AND day BETWEEN ? AND ? AND ? IN (0, channel)"
@@ -58,17 +58,26 @@ class Scope:
     def known_until(self, now: datetime) -> datetime:
         return self.shop.about.known_until(self.span or Period(now.date(), now.date()), now)
 
-    def source(self, period: Period | None = None) -> Source:
+    def knows_customers(self) -> bool:
+        """For a channel: marketplaces tell nothing of their buyers, which is not the same as having no new ones."""
+        query = "SELECT 1 FROM day_sums WHERE category = 0 AND channel = ? AND new_customers"
+        return self.shop.db.execute(query, (self.channel,)).fetchone() is not None
+
+    def source(self, period: Period | None = None, compared: Period | None = None) -> Source:
         about, span = self.shop.about, self.span
-        known = period.overlap(span) if period and not self.channel else None
-        lagging = {c.name: c.span.last for c in about.channels if known and known.last - c.span.last > LAG}
+        days = Period(min(period.first, (compared or period).first), period.last) if period else None
+        known = days.overlap(span) if days and not self.channel else None
         return Source(
             demo=about.is_demo,
             currency=about.currency,
             timezone=about.timezone,
             data=span,
             as_of=about.imported_at,
-            lagging_channels=lagging,
+            partial_channels={
+                name: own
+                for _, name, own in about.channels
+                if known and max(known.last - own.last, own.first - known.first) > LAG
+            },
         )
 
     def total(self, period: Period) -> Sums:

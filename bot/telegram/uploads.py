@@ -74,7 +74,7 @@ class Uploads:
                 for path, stamp in now.items():
                     if before.get(path) == stamp and (path, stamp) not in taken:
                         taken.add((path, stamp))
-                        await self._take_dropped(path)
+                        await self._take_dropped(path, stamp)
                 before = now
             except Exception:
                 log.exception("the inbox could not be worked through")
@@ -87,13 +87,15 @@ class Uploads:
         stamps = {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in files if path.name[0] not in ".~"}
         return {path: stamp for path, stamp in sorted(stamps.items(), key=lambda pair: pair[1]) if stamp[1]}
 
-    async def _take_dropped(self, path: Path) -> None:
+    async def _take_dropped(self, path: Path, stamp: tuple[int, int]) -> None:
         refusal = await self._cloud_refusal()
         is_done, text = (False, refusal) if refusal else await self._import(path, ())
         await self._chat.outbox.send(
             text if is_done else f"{text}\n{self._chat.say('telegram.file.kept', name=path.name + REFUSED)}"
         )
-        await asyncio.to_thread(path.unlink if is_done else lambda: path.replace(f"{path}{REFUSED}"))
+        # While Telegram was out of reach, a newer export may have come under the same name.
+        if (await asyncio.to_thread(self._waiting)).get(path) == stamp:
+            await asyncio.to_thread(path.unlink if is_done else lambda: path.replace(f"{path}{REFUSED}"))
 
     async def _cloud_refusal(self) -> str:
         return self._chat.say("telegram.file.cloud") if await self._chat.dependencies.why_model_is_not_local() else ""

@@ -51,6 +51,7 @@ class _Node:
 class Lexicon:
     def __init__(self, kinds: dict[str, Any]) -> None:
         self._root = _Node()
+        self._vocabulary: set[str] = set()
         for kind, values in kinds.items():
             for value, phrases in (values if isinstance(values, dict) else {"": values}).items():
                 for phrase in re.split("[;\n]", phrases):
@@ -58,6 +59,7 @@ class Lexicon:
 
     def _add(self, words: list[str], tag: tuple[str, str]) -> None:
         choices = [[*word[:-1].split("|"), ""] if word[1:].endswith("?") else word.split("|") for word in words]
+        self._vocabulary.update(*choices)
         for spelling in product(*choices):
             node = self._root
             for word in filter(None, spelling):
@@ -84,6 +86,10 @@ class Lexicon:
             position = mark.end if mark else position + 1
             if mark:
                 yield mark
+
+    def knows(self, word: str) -> bool:
+        """Whether the word is a part of any phrase."""
+        return not self._vocabulary.isdisjoint(_keys(word))
 
     def words(self) -> list[str]:
         """The one-word phrases."""

@@ -47,6 +47,8 @@ class Wording(Formatter):
         return self.vformat(entry[LANGUAGES.index(self.language)], (), values)
 
     def format_field(self, value: Any, format_spec: str) -> str:
+        if value is None:
+            return self("answers.sales.unknown")
         if "|" in format_spec:
             return f"{self.number(value)} {self._plural(value, format_spec.split('|'))}"
         if format_spec:

@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import median
 
 from bot.agent import Dependencies, load_settings
+from scripts.bench.growth import worst_growth
 from scripts.bench.processes import PANDAS, bot_memory, run_python
 from scripts.bench.queries import against_duckdb, slowest_call
 from scripts.bench.shop_files import NOW, write_catalogue, write_shop
@@ -45,6 +46,8 @@ def measure(home: Path, orders: int, env: dict[str, str]) -> float:
         beside(f"instant answer: {name}", *pair, "ms", "DuckDB", factor)
     slowest, call, calls = slowest_call(dependencies)
     row(f"slowest of {calls} tool calls: {call}", slowest, "ms", "", "goal 100 ms", slowest <= 100)
+    ratio, longest = worst_growth(dependencies)
+    row("text readers, 10 × the text", ratio, "×", f"at most {longest:.0f} ms", "linear: about 10 ×", ratio < 20)
     commands = (("-m", "bot", "ask", "--now", NOW.isoformat(), "выручка за год"), ("-c", "import openai"))
     ask, openai = (median(run_python(*command, env=env)[0] for _ in range(7)) for command in commands)
     beside("`polka ask`, whole process", ask, openai, "s", "`import openai`", 1)

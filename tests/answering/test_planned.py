@@ -51,9 +51,9 @@ async def test_a_plan_that_drops_a_condition_is_declined(agent, model, question)
     assert (result.outcome, result.tool_calls) == ("gave_up", [])
 
 
-async def test_the_schema_offers_only_what_the_question_gives_grounds_for(agent, model):
-    model.play(FEBRUARY)
-    await answer("Шепни-ка выручку по вазам за февраль", [], agent(LLM_TOOL_MODE="json"))
+async def test_what_the_question_settles_is_filled_in_and_not_offered(agent, model):
+    model.play(plan({"tool": "get_sales"}))
+    result = await answer("Шепни-ка выручку по вазам за февраль", [], agent(LLM_TOOL_MODE="json"))
     (branch,) = offered(model.requests[0]).values()
-    assert (branch["properties"]["period"]["enum"], branch["properties"]["product"]["enum"]) == (["2026-02"], ["VASE"])
-    assert "product" in branch["required"] and "compare" not in branch["properties"]
+    assert not {"period", "product", "compare"} & branch["properties"].keys()
+    assert result.tool_calls[0].arguments == {"period": "2026-02", "product": "VASE"}

@@ -182,3 +182,23 @@ def test_importing_twice_or_in_overlapping_parts_equals_importing_once(tmp_path_
             again.load(file_of(part))
     for period in ("all", "2025-12", "2026-01"):
         assert again.sales(period, group_by="day") == once.sales(period, group_by="day")
+
+
+def test_lines_without_a_code_join_the_product_of_that_name(empty):
+    empty.load("order,date,sku,name,quantity,price\n1,2026-03-01,,Mug,1,100\n2,2026-03-01,M1,Mug,50,100\n")
+    assert empty.sales(product="Mug")["revenue"] == "5100.00"
+
+
+def test_a_name_beside_a_phone_is_not_stored(empty):
+    empty.load("Order,Date,Name,Phone,SKU,Qty,Price\n1,2026-03-01,Zinaida,555,A,1,5\n")
+    assert b"Zinaida" not in empty.snapshot.shop_path.read_bytes()
+
+
+def test_the_same_orders_in_another_channel_bring_a_warning(shop):
+    assert "already in another channel: 1" in shop.load(HEAD + "8,2026-03-11 10:00,,MUG-W,5,400,,\n")
+
+
+def test_what_one_file_lacks_is_not_zero(shop):
+    shop.load(HEAD + "1,2026-03-10,,VASE,1,900,,Avito\n")
+    assert shop.sales(channel="Avito")["new_customers"] is None
+    assert "Avito" in shop.sales("this_month")["source"]["partial_channels"]

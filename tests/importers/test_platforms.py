@@ -98,3 +98,18 @@ def test_marketplaces_show_together_and_apart(empty):
     report = empty.sales(group_by="channel")
     assert report["revenue"] == "1900.00"
     assert [(row["key"], row["revenue"]) for row in report["rows"]] == [("Wildberries", "1000.00"), ("Ozon", "900.00")]
+
+
+def test_a_later_wildberries_report_adds_to_an_orders_charges(empty):
+    correction = ["a", "", "Коррекция логистики", "2026-02-02", "V", "Вазы", 0, 0, 0, 0, 7, 0, 0, 0]
+    empty.load(as_csv(WILDBERRIES), as_csv([WILDBERRIES[0], correction]))
+    assert empty.sales()["fees"] == "347.00"
+
+
+def test_a_line_refunded_whole_in_woocommerce_takes_the_refund(empty):
+    header = WOO_ADVANCED.partition("\n")[0]
+    empty.load(f"{header}\n1,Completed,2026-02-10 10:00,0,150,100,150,A,1,Cup,0,100\n,,,,,,,B,2,Jug,1,50\n")
+    assert [(empty.sales(product=sku)["gross"], empty.sales(product=sku)["refunds"]) for sku in "AB"] == [
+        ("100.00", "100.00"),
+        ("50.00", "0.00"),
+    ]

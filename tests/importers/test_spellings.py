@@ -158,13 +158,15 @@ def test_a_doubt_names_its_cure_and_the_cure_is_remembered(empty, rows, cure, ch
         ("order,date,sku,quantity,price,status\n1,2026-02-03,A,1,8,paid\n1,2026-02-03,B,1,8,cancelled\n", "one status"),
         ("order,date,sku,quantity,price,status\n1,2026-02-03,A,1,8,refunded\n", "two readings"),
         ("Когда;Артикул;Кол-во;Цена\n03.02.2026;A;1;80\n", "columns are not known"),
+        ("Заказ;Дата;Товар;Кол-во;Итого\n1;03.02.2026;Ваза;1;1500\n1;03.02.2026;Плед;2;1500\n", "the order's total"),
+        (xlsx([[*TYPED[0], "Скидка"], [*TYPED[1], 0.1]]), "percentage"),
         ("sku,cost\nA,1\na,2\n", "another value"),
         (as_csv(ROWS[:1]), "no rows"),
         ("", "no rows"),
         (b"%PDF\0\0\1" * 9, "not CSV"),
         (b"PK\3\4 cut short", "damaged"),
     ],
-    ids=lambda value: str(value)[-24:],
+    ids=lambda value: value[-24:] if isinstance(value, str) else "bytes",
 )
 def test_a_refusal_names_the_cause(empty, text, words):
     assert words in refusal(empty, text)

@@ -55,19 +55,19 @@ def test_no_data_says_where_the_data_ends(sample):
 def test_why_gives_parts_that_add_up(sample):
     movers = ("rank_products", {"period": "2026-02", "by": "change"})
     text = answer(sample, ("get_sales", {"period": "2026-02"}), movers, view="why")
-    assert "выросла на 4 701 ₽" in text and "Чайник медный — +2 000 ₽" in text
+    assert "выросла на 4 701 ₽" in text and "Чайник медный: +2 000 ₽" in text
     assert re.findall(r"\): (.+) ₽", text) == ["+3 701", "+1 400", "−400"]
 
 
 def test_attention_lists_stuck_orders_low_stock_and_overlooked_products(sample):
     text = answer(sample, *ATTENTION, view="attention")
-    assert all(part in text for part in ("№ 7", "Кружка белая — хватит на 6 дней", "Ваза — 300 просмотров"))
+    assert all(part in text for part in ("№ 7", "Кружка белая: хватит на 6 дней", "Ваза — 300 просмотров"))
 
 
 def test_attention_lists_losses_and_admits_what_it_could_not_check(empty):
     empty.load("order,date,sku,quantity,price,cost\n1,2026-03-17,X,1,70,100\n")
     text = answer(empty, *ATTENTION, view="attention")
-    assert "X — −30 ₽" in text and "остатки, просмотры" in text
+    assert "X: −30 ₽" in text and "остатки, просмотры" in text
 
 
 def test_a_digest_on_stale_data_asks_for_a_file(empty):

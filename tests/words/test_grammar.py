@@ -42,6 +42,7 @@ def basket(**quantities):
         ("выручка по коврикам в прихожую за год", sales("year", product="RUG")),
         ("выурчка на озоне по неделям за 10 дней", sales("2026-03-09..2026-03-18", channel="Ozon", group_by="week")),
         ("revenue this month compared to last year", sales("this_month", compare="last_year")),
+        ("прибыль по месяцам", sales("year", group_by="month")),
         ("сравни февраль с январём", sales("2026-02")),
         ("выручка по посуде за февраль > а прибыль? > а за январь?", sales("2026-01", category="Посуда")),
         ("выручка по посуде за февраль > а по всему магазину?", sales("2026-02")),

@@ -14,11 +14,15 @@ Row = TypeVar("Row")
 def by_order(sheet: Sheet, check: Callable[[Any], Row], lines_of: Callable[[list[Row]], list[Line]]) -> Iterator[Line]:
     """Gathers each order's rows, wherever they stand. A row without a number continues the order above it."""
     orders: dict[str, tuple[int, list[Row]]] = {}
-    number = ""
+    number, skipped = "", 0
 
     def gather(row: Any) -> None:
-        nonlocal number
-        checked, number = check(row), row.order or number
+        nonlocal number, skipped
+        number = row.order or number
+        checked = check(row)
+        if not row.order and sheet.skipped["bad"] != skipped:
+            number = ""  # the row that was skipped may have begun another order
+        skipped = sheet.skipped["bad"]
         if not number:
             raise BadCell("empty", "order")
         orders.setdefault(number, (sheet.row_number, []))[1].append(checked)

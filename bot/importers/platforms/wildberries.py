@@ -63,8 +63,10 @@ def _lines(sheet: Sheet) -> Iterator[Line]:
             net=net,
             **charges,
         )
-        # Storage and the like have no order, so they are known again by what they are.
-        order = row.order or row.old_order.lstrip("0") or f"{row.operation} {at // DAY} {row.sku} {net}"
+        order = row.order or row.old_order.lstrip("0")
+        if kind == FEE or not order:
+            # Several reports may charge for one order and day, so a charge is known again by what it is.
+            order = f"{order} {row.operation} {at // DAY} {row.sku} {net}".strip()
         sku = row.sku if kind == FEE else needed(row.sku, "sku")
         return Line(
             order,

@@ -39,7 +39,7 @@ class AdvancedRow(NamedTuple):
     refunded: Annotated[int | None, Column("money", "Order Refund Amount")]
     sku: Annotated[str, Column("code", "SKU")]
     name: Annotated[str, Column("text", "Item Name")]
-    quantity: Annotated[int | None, Column("whole", "Quantity (- Refund); Quantity")]
+    quantity: Annotated[int | None, Column("whole", "Quantity (- Refund)")]
     price: Annotated[int | None, Column("money", "Item Cost")]  # the selling price, not the cost of goods
     customer: Annotated[int, Column("customer", "Email (Billing)")]
     currency: Annotated[str, Column("currency", "Currency; Order Currency")]
@@ -60,9 +60,18 @@ def _advanced_order(sheet: Sheet, rows: list[tuple[AdvancedRow, Line]]) -> list[
     if not head.refunded and listed not in (subtotal, subtotal - discount):
         sheet.note("totals_differ", orders=1, amount=subtotal - discount - listed)
     # The quantities are already net of refunds and the subtotal is not, so money comes from the order's totals.
+    # A line of no units was refunded whole: it takes the money that the others lack, and the refund first.
+    gone = [place for place, line in enumerate(lines) if not line.quantity]
+    lacking = (
+        spread(max(0, subtotal - discount - listed), [rows[place][0].price or 0 for place in gone]) if gone else []
+    )
+    for place, amount in zip(gone, lacking, strict=True):
+        lines[place] = lines[place]._replace(amount=amount)
     sales = with_totals(lines, subtotal - discount, discount)
-    whole = subtotal if _word(head.status) in _REFUNDED else 0
-    return sales + refund_lines(sheet, sales, head.refunded or whole)
+    refunded = abs(head.refunded or (subtotal if _word(head.status) in _REFUNDED else 0))
+    first = refund_lines(sheet, [line for line in sales if not line.quantity], refunded)
+    rest = refunded + sum(line.amount for line in first)
+    return sales + first + refund_lines(sheet, [line for line in sales if line.quantity], rest)
 
 
 class WebToffeeRow(NamedTuple):

@@ -33,10 +33,10 @@ def no_data(period: Period | None, source: Source, say: Wording) -> str:
 
 def gaps(period: Period | None, source: Source, say: Wording) -> list[str]:
     known = period and period.coverage(source.data) == "partial" and period.overlap(source.data)
-    lagging = source.lagging_channels.items()
+    channels = source.partial_channels.items()
     return [
         say("answers.partial", known=known) if known else "",
-        *(say("answers.lagging", name=say.channel(name), last=last) for name, last in lagging),
+        *(say("answers.partial_channel", name=say.channel(name), known=days) for name, days in channels),
     ]
 
 

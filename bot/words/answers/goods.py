@@ -18,7 +18,7 @@ def interest_text(report: InterestReport, focus: Sequence[str], say: Wording) ->
     shares = {"views": None, "carts": report.cart_percent, "units": report.bought_percent}
     lines = []
     for metric in sorted(shares, key=lambda metric: metric not in focus):
-        if (count := getattr(report, metric)) is not None:
+        if (count := getattr(report, metric)) is not None or metric == "carts":
             text = say(f"answers.interest.{metric}", count=count)
             lines.append(say("answers.interest.of_views", text=text, share=shares[metric]) if shares[metric] else text)
     rows = [f"{n}. {say('answers.interest.row', **vars(row))}" for n, row in enumerate(report.rows[:LISTED], 1)]

@@ -51,4 +51,4 @@ def rank_line(report: RankingReport, row: RankRow, say: Wording) -> str:
         "units": say.money(row.revenue),
         "stock_days": say("answers.ranking.left", count=row.stock) if (row.stock or 0) > 0 else "",
     }.get(report.by)
-    return f"{rank_name(report, row, say)} — {rank_value(report, row, say)}" + (f" ({beside})" if beside else "")
+    return f"{rank_name(report, row, say)}: {rank_value(report, row, say)}" + (f" ({beside})" if beside else "")

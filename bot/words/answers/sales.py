@@ -84,7 +84,7 @@ def _comparison(report: SalesReport, metric: str, say: Wording) -> str:
         return ""
     if not delta.amount:
         return say("answers.sales.same", period=other)
-    change = say.percent(abs(delta.percent)) if delta.percent else say.figure(abs(delta.amount))
+    change = say.percent(abs(delta.percent)) if delta.percent else say.figure(max(delta.amount, -delta.amount))
     key = "answers.sales.more" if delta.amount > 0 else "answers.sales.less"
     return say(key, change=change, period=other, before=shown(report.previous, metric, say))
 
@@ -107,6 +107,8 @@ def _notes(report: SalesReport, metrics: Sequence[str], say: Wording) -> list[st
         notes += [say("answers.sales.no_cost")] if report.profit is None else profit_notes(report.no_cost_percent, say)
     if "new_customers" in metrics and report.new_customers is None:
         notes.append(say("answers.sales.no_customers"))
+    if report.group_by == "hour" and (report.orders or 0) > 1 and report.rows[0].orders == report.orders:
+        notes.append(say("answers.sales.no_times"))
     if not (report.orders or report.product or report.category) and report.period.days > 1:
         notes.append(say("answers.sales.silence"))
     return notes
@@ -119,7 +121,7 @@ def _series(report: SalesReport, metric: str, say: Wording) -> list[str]:
     def line(row: SeriesRow) -> str:
         share = say.percent(row.share_percent) if report.group_by == "channel" and row.share_percent else ""
         note = say("answers.series.unfinished") if row.unfinished else share if metric == "revenue" else ""
-        return f"{row_label(report, row, say)} — {shown(row, metric, say)}" + (f" ({note})" if note else "")
+        return f"{row_label(report, row, say)}: {shown(row, metric, say)}" + (f" ({note})" if note else "")
 
     title = capitalised(f"{say(f'answers.column.{metric}')} {say(f'answers.series.{report.group_by}')}:")
     listed = [row for row in report.rows if report.group_by != "hour" or row.orders or row.revenue]

@@ -113,7 +113,7 @@ def _mendable() -> list[str]:
 def _mended(word: str, catalogue: Catalogue) -> str:
     if len(word) < SHORTEST_MENDED or not word.isalpha():
         return word
-    if any(lexicon(name).at([word], 0) for name in ("questions", "periods", "numbers")):
+    if any(lexicon(name).knows(word) for name in ("questions", "periods", "numbers")):
         return word
     if any(names.having(word) for names in (catalogue.product_names, catalogue.category_names)):
         return word
