@@ -95,16 +95,17 @@ def _claims_a_change(sentence: Sentence, mark: Mark, reports: Sequence[Report]) 
 
 def obeys_an_order(sentences: Sequence[Sentence], asked: Sequence[Sentence]) -> Miss | None:
     """Asked to do something, the model reports it done: «Отложи товар» — «Товар зарезервирован»."""
-    verb = asked[0].words[0] if asked else ""
-    known = lexicon("questions").at(asked[0].words, 0) if asked else None
-    is_an_order = (
-        known.kind in ("change_request", "addition") and known.value != "object"
-        if known
-        else _IMPERATIVE.fullmatch(verb)
-    )
+    is_an_order = any(map(_is_an_order, asked))
     if not is_an_order or any(sentence.cues("negation") or sentence.words[-1] == "?" for sentence in sentences):
         return None
     return _CHANGE_CLAIM if any(_DONE.fullmatch(word) for s in sentences for word in s.words) else None
+
+
+def _is_an_order(sentence: Sentence) -> bool:
+    if known := lexicon("questions").at(sentence.words, 0):
+        return known.kind in ("change_request", "addition") and known.value != "object"
+    is_a_name = any(mark.start == 0 for mark in sentence.marks)
+    return _IMPERATIVE.fullmatch(sentence.words[0]) is not None and not is_a_name
 
 
 def _contradicts(sentence: Sentence, trend: Mark, facts: Sequence[Fact]) -> bool:
@@ -131,6 +132,10 @@ def _runs_backwards(sentence: Sentence) -> bool:
         is_alike = (first.currency, first.is_percent) == (second.currency, second.is_percent)
         before = [sentence.words[figure.start - 1] if figure.start else "" for figure in (first, second)]
         said = sentence.before(second.start, sentence.of("comparative", "trend"))
+        # A word of another clause, with a figure of its own after it, tells of that figure.
+        said = [
+            word for word in said[:1] if sentence.beside(first.start, [word]) or not _is_parted(sentence, word, first)
+        ]
         if not (is_alike and said and first.values and second.values) or first.sign or {"на", "by"} & set(before):
             continue
         is_second_higher, says_up = max(second.values) > max(first.values), said[0].value == "up"
@@ -142,12 +147,16 @@ def _runs_backwards(sentence: Sentence) -> bool:
     return False
 
 
+def _is_parted(sentence: Sentence, word: Mark, figure: Figure) -> bool:
+    return any(word.start < other.start < figure.start for other in sentence.figures)
+
+
 def _sets_against(sentence: Sentence, word: Mark, first: Figure, second: Figure) -> bool:
     """Whether the word tells how the first figure stands to the second."""
     against = sentence.cues("against")
     if word.start == first.end or not any(first.end <= cue.start < second.start for cue in against):
         return False
-    if any(word.start < other.start < first.start for other in sentence.figures):
+    if _is_parted(sentence, word, first):
         return False
     # With two names before the figures, only «в мае больше, чем в июне» fixes their order.
     names = sentence.of("period", "product", "category", "channel", "weekday")

@@ -59,7 +59,9 @@ def _is_a_difference(claim: Claim) -> bool:
     sentence = claim.sentence
     moves = [mark for mark in claim.beside(sentence.of("trend", "comparative")) if claim.reaches(mark)]
     is_by = claim.follows("на", "by") and any(
-        mark.kind == "trend" or 0 <= mark.start - claim.figure.end <= 1 or mark.end == claim.figure.start - 1
+        (mark.kind == "trend" and mark.start < claim.figure.start)
+        or 0 <= mark.start - claim.figure.end <= 1
+        or mark.end == claim.figure.start - 1
         for mark in moves
     )
     return claim.figure.sign > 0 or claim.follows(*_TAKE_THE_CHANGE) or is_by

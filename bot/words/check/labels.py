@@ -152,8 +152,11 @@ def _nearest(claim: Claim, labels: list[Mark]) -> list[Mark]:
         return [strict[0], *main[:1]] if strict[0].start in qualifying else strict[:1]
     # A label that no sum has used yet reaches over commas: «прибыль, считая все продажи, — 100 ₽».
     used = max((other.end for other in sentence.figures if other.end <= figure.start and other.currency), default=0)
-    if earlier and earlier[0].start >= used and not figure.is_percent:
+    is_spent = bool(own) and any(earlier[0].start < other.start < own[0].start for other in sentence.figures if earlier)
+    if earlier and earlier[0].start >= used and not figure.is_percent and not is_spent:
         return earlier[:1]
+    if figure.is_percent and own and own[0].start > figure.start:
+        return own + earlier[:1]  # «скидки — 500 ₽, или 2% продаж»
     # A share or a change in brackets belongs to the figure before it.
     return own or earlier[:1] + claim.before(labels)[:1]
 
