@@ -54,7 +54,7 @@ def test_exit_statuses(shop, polka, configure, model):
 
 def test_import_prints_a_receipt_and_can_be_undone(empty, polka):
     status, printed = polka("import", empty.write("orders.csv", ORDERS), "--currency", "kzt")
-    assert status == 0 and "= выручка: 12 351,50 KZT" in printed and "в выручку не входят" in printed
+    assert status == 0 and "= выручка: 12 351,50 KZT" in printed and "вне выручки" in printed
     assert polka("import", "--undo")[0] == 0 and not empty.snapshot.shop_path.exists()
 
 

@@ -69,7 +69,10 @@ def footer(reports: Sequence[Report], zone: str, say: Wording) -> list[str]:
     if not reports:
         return []
     source = reports[0].source
-    counted = "; ".join(dict.fromkeys(_counted(report, say) for report in reports))
+    kinds = dict.fromkeys(_counted(report, say) for report in reports)
+    scopes = [(subject(report, say), getattr(report, "period", None)) for report in reports]
+    details = dict.fromkeys(", ".join(filter(None, (who, say.short(days) if days else ""))) for who, days in scopes)
+    counted = ", ".join(filter(None, ("; ".join(kinds), "; ".join(filter(None, details)))))
     from_catalogue = all(isinstance(report, PriceReport | BasketReport) for report in reports)
     if source.data is None or from_catalogue:
         fresh = say("answers.footer.loaded", moment=source.as_of)
@@ -84,15 +87,7 @@ def footer(reports: Sequence[Report], zone: str, say: Wording) -> list[str]:
 
 
 def _counted(report: Report, say: Wording) -> str:
-    match report:
-        case SalesReport():
-            what = say("answers.footer.sales")
-        case RankingReport():
-            what = say("answers.footer.ranking", by=say(f"answers.ranking.by.{report.by}"))
-        case OrdersReport():
-            what = say("answers.footer.orders")
-        case InterestReport():
-            what = say("answers.footer.interest")
-        case _:
-            return say("answers.footer.prices")
-    return ", ".join(filter(None, (what, subject(report, say), say.short(report.period) if report.period else "")))
+    if isinstance(report, RankingReport):
+        return say("answers.footer.ranking", by=say(f"answers.ranking.by.{report.by}"))
+    kinds: dict[type, str] = {SalesReport: "sales", OrdersReport: "orders", InterestReport: "interest"}
+    return say(f"answers.footer.{kinds.get(type(report), 'prices')}")

@@ -63,13 +63,13 @@ def _name(metric: str, say: Wording) -> str:
 
 def _beside(report: SalesReport, lead: str, asked: Sequence[str]) -> list[str]:
     """The other asked metrics, then the few that put the first in context."""
-    if not asked:
-        usual = list(SUMMARY)
-    elif report.rows:
+    if report.rows:
         usual = []
+    elif not asked:
+        usual = list(SUMMARY)
     elif lead in ("revenue", "orders", "units", "average_order"):
         usual = ["revenue", "orders", "units" if report.product or report.category else "average_order"]
-        usual += ["units"] if lead == "revenue" else []
+        usual += ["units", *(["refunds"] if report.refunds else [])] if lead == "revenue" else []
     else:
         usual = ["revenue"]
     known = [metric for metric in usual if getattr(report, metric) is not None]
@@ -125,10 +125,10 @@ def _series(report: SalesReport, metric: str, say: Wording) -> list[str]:
 
     title = capitalised(f"{say(f'answers.column.{metric}')} {say(f'answers.series.{report.group_by}')}:")
     listed = [row for row in report.rows if report.group_by != "hour" or row.orders or row.revenue]
-    lines = [title, *(map(line, listed) if len(listed) <= LISTED_ROWS else [say("answers.series.too_long")])]
     whole = [row for row in listed if not row.unfinished and getattr(row, metric) is not None]
-    if len(whole) > 3:
-        whole.sort(key=lambda row: Decimal(getattr(row, metric)))
-        for end, row in (("best", whole[-1]), ("worst", whole[0])):
-            lines.append(say(f"answers.series.{end}", key=row_label(report, row, say), value=shown(row, metric, say)))
-    return lines
+    whole.sort(key=lambda row: Decimal(getattr(row, metric)))
+    extremes = [
+        say(f"answers.series.{end}", key=row_label(report, row, say), value=shown(row, metric, say))
+        for end, row in ((("best", whole[-1]), ("worst", whole[0])) if len(whole) > 3 else ())
+    ]
+    return [title, *extremes, *(map(line, listed) if len(listed) <= LISTED_ROWS else [say("answers.series.too_long")])]

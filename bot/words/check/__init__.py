@@ -9,8 +9,9 @@ from decimal import Decimal
 from bot.config import Language
 from bot.shop.catalogue import Catalogue
 from bot.shop.forms import fold
-from bot.words.check.assertions import Miss, assertion_miss, language_miss, obeys_an_order
+from bot.words.check.assertions import Miss, assertion_miss, language_miss
 from bot.words.check.claim import Claim
+from bot.words.check.deeds import claims_a_change
 from bot.words.check.direction import has_sign
 from bot.words.check.facts import Fact, Subject, facts_of
 from bot.words.check.labels import has_metric, has_unit
@@ -63,7 +64,9 @@ def check_answer(
                 return Miss("figure", f"the figure {figure.text} {what}. {_CURE}")
         if not sentence.figures:
             heading = None if sentence.words[-1] in ".!?" else sentence
-    return language_miss(sentences, language) or obeys_an_order(sentences, asked)
+    if claims_a_change(sentences, asked, reports):
+        return Miss("change_claim", "it claims a change, but you can only read. Say that you cannot do it")
+    return language_miss(sentences, language)
 
 
 def _states(claim: Claim, fact: Fact, currency: str, today: date) -> bool:

@@ -36,12 +36,21 @@ class Context:
     @property
     def _is_terse(self) -> bool:
         """«Прибыль?» or «худшие?» can only lean on what came before."""
-        return sum(word.isalnum() for word in self.question.words) <= 2 and not self.question.of("period", "level")
+        return sum(word.isalnum() for word in self.question.words) <= (
+            2 if self.question.of("rank") else 1
+        ) and not self.question.of("period", "level")
 
     def kept(self, argument: str, tool: str | None = None) -> Any:
         """The earlier call's argument, if this question continues it."""
         applies = self.continues and tool in (None, self.earlier_call.name)
         return self.earlier_call.arguments.get(argument) if applies else None
+
+    @property
+    def kept_product(self) -> str | None:
+        """The one product that the earlier call was about, whichever tool it was."""
+        lines = self.kept("lines") or []
+        named = self.kept("product") or self.kept("sku") or (lines[0]["sku"] if len(lines) == 1 else None)
+        return str(named) if named else None
 
     def periods(self, default: str = DEFAULT_PERIOD) -> list[str]:
         question, marks = self.question, self.question.of("period")
@@ -68,8 +77,9 @@ class Context:
         require(all(mark.kind in allowed for mark in question.subjects))
         require(question.are_listed(goods) and question.are_listed(channels))
         kept = {} if question.of("whole_shop") else {kind: self.kept(kind) for kind in SUBJECTS if self.kept(kind)}
-        if self.kept("sku") and not question.of("whole_shop"):
-            kept["product"] = self.kept("sku")
+        if self.kept_product and not question.of("whole_shop"):
+            kept["product"] = self.kept_product
+        require(goods or len(self.kept("lines") or ()) < 2)
         kept_goods = {kind: value for kind, value in kept.items() if kind != "channel" and kind in allowed}
         kept_channel = {kind: value for kind, value in kept.items() if kind == "channel"}
         require("channel" in allowed or not kept_channel)

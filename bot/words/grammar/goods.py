@@ -74,7 +74,7 @@ def _quantity(question: Reading, numbers: list[Mark]) -> int:
 def stock(context: Context) -> Plan:
     question = context.question
     require(set(question.values("metric")) <= {"stock", "units"} and not question.of("hint"))
-    kept = None if question.of("what", "level", "category", "rank") else context.kept("sku") or context.kept("product")
+    kept = None if question.of("what", "level", "category", "rank") else context.kept_product
     if skus := question.values("product") or ([kept] if kept else []):
         require(
             question.holds_only("metric", "product", "level", "now") and question.are_listed(question.of("product"))

@@ -7,21 +7,9 @@ from bot.words.plan import Plan
 MAX_LIMIT = 20
 _BOTTOM = {"bottom", "worst", "least", "seldom", "lowest", "unprofitable"}
 _KINDS = (
-    "metric",
-    "hint",
-    "period",
-    "rank",
-    "level",
-    "breakdown",
-    "limit",
-    "number",
-    "ordinal",
-    "who",
-    "trend",
-    "layout",
-    "now",
-    "share",
-)
+    "metric", "hint", "period", "rank", "level", "breakdown", "limit", "number", "ordinal", "who", "trend", "layout",
+    "now", "share",
+)  # fmt: skip
 _TOOL = "rank_products"
 
 
@@ -57,7 +45,7 @@ def ranking(context: Context) -> Plan:
 
 
 def _names_a_best_figure(question: Reading) -> bool:
-    """ "What was the best revenue" asks for a day or a month, not for a product."""
+    """«Лучшая выручка» asks for a day or a month, not for a product."""
     nouns = [mark for mark in question.marks if mark.kind == "metric" or mark.value == "sales"]
     return any(
         rank.value in ("best", "worst") and rank.end == noun.start for rank in question.of("rank") for noun in nouns

@@ -53,7 +53,7 @@ class Reading:
         return self.of(*SUBJECTS)
 
     def holds_only(self, *kinds: str) -> bool:
-        harmless = ("joiner", "with", "what", "how_many", "greeting", "thanks", "whole_shop", "pronoun")
+        harmless = ("joiner", "with", "what", "how_many", "greeting", "thanks", "whole_shop", "pronoun", "buyers")
         return all(mark.kind in kinds or mark.kind in harmless for mark in self.marks)
 
     def are_listed(self, marks: Sequence[Mark], by: Sequence[str] = ("joiner",)) -> bool:

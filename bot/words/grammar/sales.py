@@ -8,23 +8,24 @@ from bot.shop.reports import SALES_METRICS
 from bot.words.grammar.context import Context, calls
 from bot.words.grammar.reading import Reading, require
 from bot.words.grammar.subjects import SUBJECTS
+from bot.words.lexicon import Mark
 from bot.words.periods import PeriodError, resolve
 from bot.words.plan import Plan
 
 _IN_SERIES = {"revenue", "orders", "units", "profit"}
 _LONG_ENOUGH = {"week": "quarter", "month": "year"}
 _KINDS = ("metric", "hint", "period", "level", "compare", "trend", "now", *SUBJECTS)
+_REPORT_WORDS = ("что", "стат", "отче", "свод", "итог", "дела")
 MOVERS = 3
 
 
 def sales(context: Context) -> Plan:
     question = context.question
-    require(
-        question.holds_only(
-            *_KINDS, "group", "peak", "layout", "share", *(["rank"] if question.of("peak", "group") else [])
-        )
-    )
-    focus = asked_metrics(question) or (context.earlier.focus if context.continues else ())
+    ranks_rows = ["rank"] if question.of("peak", "group") else []
+    require(question.holds_only(*_KINDS, "group", "peak", "layout", "share", *ranks_rows))
+    # «Сколько товаров в заказе» asks for an average that no report has.
+    require(not ("orders" in question.values("metric") and question.of("level")) or question.subjects)
+    focus = _asked_metrics(question, bool(context.filters()[0])) or (context.earlier.focus if context.continues else ())
     focus = tuple(metric for metric in focus if metric in SALES_METRICS)
     group_by = _grouping(question) or (context.kept("group_by") if not focus or focus[0] in _IN_SERIES else None)
     require(not group_by or (_IN_SERIES.issuperset(focus) and not (group_by == "hour" and "profit" in focus)))
@@ -56,32 +57,35 @@ def why(context: Context) -> Plan:
     return Plan(made, ("revenue",), "why")
 
 
-def asked_metrics(question: Reading) -> tuple[str, ...]:
+def _asked_metrics(question: Reading, has_subject: bool) -> tuple[str, ...]:
     marks = list({mark.value: mark for mark in question.of("metric")}.values())
     hints, named = question.values("hint"), tuple(mark.value for mark in marks)
     if set(named) == {"units", "refunds"} and not question.are_listed(marks):
         marks, named = [mark for mark in marks if mark.value == "refunds"], ("refunds",)
-    # «заказы со скидкой» and «продажи с возвратом» narrow one metric by another, which no tool does.
+    # «Заказы со скидкой» narrows one metric by another, which no tool does.
     require(question.are_listed(sorted(marks, key=lambda mark: mark.start)))
-    selling = [mark for mark in question.of("hint") if mark.value in ("sales", "sold")]
-    if {"discounts", "refunds", "fees", "new_customers"} & set(named):
-        narrowing = [
-            mark for mark in marks if question.word_before(mark) in ("с", "со", "по", "with", "at", "on", "to")
-        ]
-        about = {question.words[mark.start][:4] for mark in selling} <= {"что", "стат", "отче", "свод", "итог", "дела"}
-        listed = question.are_listed(sorted([*selling[:1], marks[0]], key=lambda mark: mark.start))
-        require(about or (listed and not narrowing))
-        require("new_customers" not in named or not {"money", "earned"} & set(hints))
-        require("earned" not in hints and not (question.of("level") and narrowing and not question.subjects))
+    require(not {"discounts", "refunds", "fees", "new_customers"} & set(named) or not _narrows_sales(question, marks))
     if named:
         return (*named, "revenue") if named == ("orders",) and "money" in hints else named
     if "earned" in hints:
         return ("revenue", "profit")
-    counts_goods = question.of("how_many") and question.of("product", "category", "level") and "money" not in hints
+    counts_goods = question.of("how_many") and (has_subject or question.of("level")) and "money" not in hints
     in_money = any(question.words[mark.end - 1] == "much" for mark in question.of("how_many"))
     if "sold" in hints and counts_goods and not in_money:
         return ("units",)
     return ("revenue",) if hints else ()
+
+
+def _narrows_sales(question: Reading, marks: list[Mark]) -> bool:
+    """«Продали со скидкой» and «заработали на новых клиентах», unlike «что по скидкам» or «продажи и возвраты»."""
+    hints = question.values("hint")
+    selling = [mark for mark in question.of("hint") if mark.value in ("sales", "sold")]
+    selling = [mark for mark in selling if not question.words[mark.start].startswith(_REPORT_WORDS)]
+    qualifies = any(question.word_before(mark) in ("с", "со", "по", "with", "at", "on", "to") for mark in marks)
+    if selling and (qualifies or not question.are_listed(sorted([selling[0], marks[0]], key=lambda mark: mark.start))):
+        return True
+    is_their_money = "money" in hints and any(mark.value == "new_customers" for mark in marks)
+    return "earned" in hints or is_their_money or bool(qualifies and question.of("level") and not question.subjects)
 
 
 def _grouping(question: Reading) -> str | None:

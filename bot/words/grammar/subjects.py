@@ -30,10 +30,12 @@ def spelled_at(text: str, tokens: Sequence[Token], start: int, catalogue: Catalo
 def mark_subjects(marks: list[Mark], words: Sequence[str], catalogue: Catalogue) -> list[Mark]:
     """Turns unknown words into names, with any neighbours that belong to the same name («набор для чая»)."""
     done: list[Mark] = []
+    # A category has no price, so beside «сколько стоит» a name is a product's.
+    usual = "product" if any(mark.kind == "metric" and mark.value in ("price", "stock") for mark in marks) else None
     index = 0
     while index < len(marks):
         mark, named = marks[index], None
-        told = next((before.value for before in done[-2:] if before.kind == "level"), None)
+        told = next((before.value for before in done[-2:] if before.kind == "level"), usual)
         after_label = bool(mark.start) and words[mark.start - 1].startswith(("артикул", "sku", "товар", "product"))
         if mark.kind == "number" and after_label and (product := catalogue.coded(mark.value)):
             named = mark._replace(kind="product", value=product.sku)
@@ -57,14 +59,11 @@ def _subject(words: list[str], catalogue: Catalogue, told: str | None, start: in
         "category": catalogue.category_names,
         "product": catalogue.product_names,
     }
-    order = sorted(indexes, key=lambda kind: kind != told)
     for typos in (False, True):
-        found = {kind: indexes[kind].matching(words, typos=typos) for kind in order}
-        whole = [kind for kind in order if any(len(indexes[kind].words[key]) <= len(words) for key in found[kind])]
-        for kind in (
-            *whole,
-            *(kind for kind in sorted(order, key=lambda k: k not in (told, "product")) if found[kind]),
-        ):
+        found = {kind: indexes[kind].matching(words, typos=typos) for kind in indexes}
+        whole = [kind for kind in indexes if any(len(indexes[kind].words[key]) <= len(words) for key in found[kind])]
+        partial = [kind for kind in ("product", "category", "channel") if found[kind]]
+        for kind in sorted((*whole, *partial), key=lambda kind: kind != told):
             if len(found[kind]) > 1:
                 return Mark(kind, " ".join(words), start, end)
             (key,) = found[kind]

@@ -33,6 +33,7 @@ def plan_for(question: Reading, earlier: Plan) -> Plan:
     if question.of("attention"):
         require(question.holds_only("attention", "now"))
         return Plan(ATTENTION, view="attention")
+    require(not _is_about_buyers(question))
     context = Context(question, earlier)
     # After an answer that the model gave without a tool, nothing is known of what «а …?» continues.
     require(earlier.calls or earlier.view != "reports" or not context.leans_back)
@@ -73,6 +74,20 @@ def _topic(context: Context) -> Topic:
     # «а за месяц?» with nothing before it continues something that the grammar has not seen.
     require(question.of("period") and not question.is_follow_up)
     return sales
+
+
+def _is_about_buyers(question: Reading) -> bool:
+    """Buyers may act in a question or be paid back in it, but no tool counts, ranks or filters them."""
+    acts = question.of("hint", "metric") and (
+        question.of("what", "level", "product", "category") or not question.of("rank")
+    )
+    heads = {mark.end for mark in question.of("how_many", "rank", "number")}
+    return any(
+        not acts
+        or (question.word_before(mark) in ("по", "на", "per", "by") and not question.of("hint", "product"))
+        or (mark.start in heads and not question.words[mark.start].endswith(("у", "ю", "ям", "ам")))
+        for mark in question.of("buyers")
+    )
 
 
 def _asks_which(question: Reading) -> bool:
