@@ -259,6 +259,8 @@ def find_periods(words: Sequence[str], today: date) -> Iterator[Mark]:
     while (position := marks[-1].end if marks else 0) < len(words):
         marks.append(_mark_at(words, position))
     letters = "".join(_LETTERS.get(mark.kind, " ") for mark in marks)
+    # "The 5th of May" is a date, and «5 в мае» is a count.
+    letters = re.sub("n_(?=[mM])", lambda found: "n_" if words[marks[found.end() - 1].start] == "of" else "n ", letters)
     position = 0
     while position < len(marks):
         found = _longest(marks, letters, position, words, today) if letters[position] not in " _" else None

@@ -167,7 +167,8 @@ def _orders(report: OrdersReport, base: Fact) -> Iterator[Fact]:
 
 def _basket(report: BasketReport, base: Fact) -> Iterator[Fact]:
     whole = replace(base, subjects=frozenset(("product", fold(line.name)) for line in report.lines))
-    yield from _facts(whole, total=report.total, qty=sum(line.qty for line in report.lines), listed=len(report.lines))
+    yield from _facts(whole, total=report.total)
+    yield from _facts(base, qty=sum(line.qty for line in report.lines), listed=len(report.lines))
     for line in report.lines:
         of_line = _in_row(base, "product", line.name)
         of_line = replace(of_line, row=None) if len(report.lines) == 1 else of_line

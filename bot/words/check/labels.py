@@ -58,7 +58,7 @@ def has_metric(claim: Claim, fact: Fact) -> bool:
         causes = [mark for mark in labels if _metrics(mark) & {"orders", "average_order", "refunds"}]
         is_a_reason = figure.sign or any(s.cues("cause", "change") for s in (sentence, *claim.earlier, *claim.question))
         return bool(is_a_reason) and any(fact.metric in _metrics(mark) for mark in claim.around(causes))
-    strict = claim.around(sentence.of("label"))
+    strict = [] if fact.metric == "line_amount" and claim.follows("(", "=") else claim.around(sentence.of("label"))
     is_a_loss = fact.metric == "profit" and fact.value < 0 and fact.role == "level" and speaks_of_a_loss(claim)
     if not figure.counts and (
         (is_a_loss and not [m for m in claim.beside(strict) if m.start < figure.start])
@@ -79,9 +79,10 @@ def _counted(claim: Claim) -> set[str]:
     own = [mark for mark in claim.beside(_labels(claim.sentence, possible, claim)) if claim.reaches(mark)]
     own = [mark for mark in own if not claim.figure.start <= mark.start < claim.figure.end]
     verb = next((mark for mark in own if mark.kind == "label" or "units" in mark.value), None)
-    if verb is None:
-        return possible - {"returned_units"} or possible
-    return possible & (_metrics(verb) | {"qty"})
+    if verb:
+        return possible & (_metrics(verb) | {"qty"})
+    about_refunds = any("refunds" in _metrics(mark) for mark in claim.beside(claim.sentence.of("label")))
+    return possible if about_refunds else possible - {"returned_units"} or possible
 
 
 def _labelled(claim: Claim, possible: set[str]) -> set[str] | None:
