@@ -9,6 +9,8 @@ from bot.answering.failures import failure_key, failure_text
 from bot.answering.work import Draft, GaveUp, Work
 from bot.llm.policy import DataPolicyError
 from bot.llm.protocol import ModelError
+from bot.shop.errors import ToolError
+from bot.shop.forms import fold
 from bot.words.answers import examples, write_answer
 from bot.words.wording import paragraphs
 
@@ -50,11 +52,15 @@ def _salvaged(work: Work, failed: Draft) -> Draft:
     if work.reports and work.catches[-1:] != ["filter"]:
         text = write_answer(plan, [call for call in work.made if call.report], say)
         return failed._replace(outcome="rendered", text=text, plan=plan, notes=[say("answers.only_this")])
-    errors = [
-        call for call in work.made[-1:] if call.error and call.error.code in ("ambiguous", "unknown", "unavailable")
-    ]
+    errors = [call for call in work.made[-1:] if call.error and _concerns_the_owner(call.error, work.question)]
     if errors and failed.outcome == "gave_up":
         return failed._replace(text=write_answer(plan, errors, say), plan=plan)
     reason = failure_text(failed.failure, work.dependencies.settings)
     offer = [say("answers.without_model"), *examples(say)] if work.dependencies.settings.instant_answers else []
     return failed._replace(text=paragraphs(reason, offer))
+
+
+def _concerns_the_owner(error: ToolError, question: str) -> bool:
+    """An unknown name is an answer only if the name is the owner's, and not one that the model made up."""
+    is_their_word = fold(error.details.get("asked", ""))[:4] in fold(question)
+    return error.code in ("ambiguous", "unavailable") or (error.code == "unknown" and is_their_word)

@@ -62,19 +62,17 @@ def _call(tool: str, **arguments: object) -> dict[str, Any]:
 # Shown as earlier turns. The goods are invented, so that a model that copies one gets an error and not a figure.
 PLANNER_EXAMPLES: list[tuple[str, list[dict[str, Any]]]] = [
     ("Сколько денег принёс магазин в марте?", [_call("get_sales", period="март")]),
-    ("Which items earned the least this year?", [_call("rank_products", period="this_year", direction="bottom")]),
     ("Есть заказы, которые ещё в работе?", [_call("get_orders")]),
     ("Отмени заказ 517", []),
+    ("Which item sold worst?", [_call("rank_products", period="month", direction="bottom")]),
     ("Почём зонт?", [_call("lookup_price", sku="зонт")]),
     ("Прибыль по рюкзакам за квартал", [_call("get_sales", period="quarter", product="рюкзак")]),
     ("а за год?", [_call("get_sales", period="year", product="рюкзак")]),
     ("How many people viewed the scarf today?", [_call("get_product_interest", period="today", product="scarf")]),
-    ("Сколько заказов и какой чек за вчера?", [_call("get_sales", period="yesterday")]),
     (
         "Во что обойдутся три зонта и шарф?",
         [_call("total", lines=[{"sku": "зонт", "qty": 3}, {"sku": "шарф", "qty": 1}])],
     ),
-    ("What will we sell in the summer?", []),
     (
         "Какая категория даёт больше прибыли за год?",
         [_call("rank_products", period="year", by="profit", level="category")],

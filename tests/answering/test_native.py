@@ -137,3 +137,9 @@ async def test_a_snapshot_that_goes_missing_is_an_error_and_never_the_demo(agent
     shop.snapshot.shop_path.unlink()
     result = await answer("выручка за неделю", [], dependencies)
     assert (result.outcome, result.failure) == ("unavailable", "missing")
+
+
+@pytest.mark.parametrize(("question", "is_told"), [("Почём самокаты?", True), ("Ну?", False)])
+async def test_an_unknown_name_is_told_only_if_it_is_the_owners(agent, model, question, is_told):
+    model.play(calls(("lookup_price", {"sku": "самокат"})))
+    assert ("самокат" in (await answer(question, [], agent())).text) == is_told

@@ -9,7 +9,7 @@ from bot.words.lexicon import Mark, lexicon
 
 # Whatever the model says that it did is a claim of a change, unless the verb is one of reading.
 _OWN_DEED = re.compile(
-    r"\bя (?:уже |успешно |все )?(\w+[аеиоуыя]ла?)\b"
+    r"(?:\bя (?:уже |успешно |все )?|^(?:уже |также |сразу )?(?=\w+ (?:его|ее|их) ))(\w+[аеиоуыя]ла?)\b"
     r"|\bi (?:['’] ve |have )?(?:just |already |now |successfully )?"
     r"(\w+[^e]ed|set|sent|made|put|hid|hidden|took|taken|gave|cut|done)\b"
 )

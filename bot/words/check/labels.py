@@ -78,6 +78,7 @@ def _counted(claim: Claim) -> set[str]:
     possible = set(claim.figure.counts)
     own = [mark for mark in claim.beside(_labels(claim.sentence, possible, claim)) if claim.reaches(mark)]
     own = [mark for mark in own if not claim.figure.start <= mark.start < claim.figure.end]
+    own.sort(key=lambda mark: mark.kind != "label" or mark.start > claim.figure.end)
     verb = next((mark for mark in own if mark.kind == "label" or "units" in mark.value), None)
     if verb:
         return possible & (_metrics(verb) | {"qty"})

@@ -50,8 +50,11 @@ def _is_told_as_current(claim: Claim, fact: Fact, today: date) -> bool:
     if is_named(own[:1]):
         return True
     if is_row:
-        by_weekday = claim.around(sentence.of("weekday")) and fact.periods[0].days == 1
-        return bool(by_weekday) or is_named(own or claim.before(sentence.of("period"))[:1])
+        day = fact.periods[0]
+        weekdays = [int(mark.value) for mark in claim.around(sentence.of("weekday"))[:1]]
+        return (day.days == 1 and weekdays == [day.first.weekday()]) or is_named(
+            own or claim.before(sentence.of("period"))[:1]
+        )
     is_compared = _is_compared(claim, claim.figure.start) and not claim.follows("до", "to")
     if fact.rivals and (is_compared or claim.is_starting_point):
         # «По сравнению с маем выручка — 100» opens with the comparison and goes on to this period.
