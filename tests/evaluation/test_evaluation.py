@@ -9,7 +9,7 @@ ask = ["Сколько за февраль?"]
 sql = "SELECT 61010000 AS money"
 [[question]]
 ask = ["Сколько за январь?"]
-sql = "SELECT 14000000 AS money"
+sql = "SELECT 7770000 AS money"
 [[question]]
 ask = ["А за декабрь?"]
 sql = "SELECT 1"
