@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -154,7 +155,7 @@ def _regularity(lines: list[str], delimiter: str) -> tuple[int, int]:
 
 def _text_rows(path: Path, name: str, encoding: str, delimiter: str) -> Rows:
     with path.open(encoding=encoding, newline="") as file:
-        lines = iter(lambda: file.readline(MAX_LINE_LENGTH), "")
+        lines = iter(partial(file.readline, MAX_LINE_LENGTH), "")
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
             yield from reader

@@ -5,7 +5,6 @@ Imported on first use: numpy takes a tenth of a second to load, and the commones
 
 import sqlite3
 from collections.abc import Iterable, Sequence
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,20 +14,23 @@ from bot.shop.units import DAY, FEE, HOUR, REFUND, SALE
 
 Integers = NDArray[np.int64]
 _STORED = np.dtype("<i8")
-_COLUMNS = "at, order_id, kind, product, quantity, amount, discount, fee, channel, is_first, coalesce(cost, -1)"
+_COLUMNS = "at order_id kind product quantity amount discount fee channel is_first coalesce(cost,-1)"
+# A column as one text is read in two thirds of the time that a Python integer for each value takes.
+_AS_TEXTS = ", ".join(f"group_concat({column})" for column in _COLUMNS.split())
 
 
 class Lines:
     """The counted lines that meet a condition."""
 
     def __init__(self, db: sqlite3.Connection, condition: str, parameters: Sequence[object]) -> None:
-        rows = db.execute(f"SELECT {_COLUMNS} FROM counted_lines WHERE {condition}", parameters)
-        columns = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, 11).T
+        texts = db.execute(f"SELECT {_AS_TEXTS} FROM counted_lines WHERE {condition}", parameters).fetchone()
+        columns = [np.fromstring(text or "", np.int64, sep=",") for text in texts]
         at, order, kind, self.product, quantity, amount, discount, fee, self.channel, is_first, cost = columns
         self.day: Integers = at // DAY
         self.hour: Integers = at % DAY // HOUR
         sold, returned, costed = kind == SALE, kind == REFUND, cost >= 0
         self._sold_order = order * sold
+        self._by_order = np.argsort(self._sold_order, kind="stable")
         self._measures: dict[str, Integers] = {
             "sales": amount * sold,
             "discounts": discount,
@@ -48,14 +50,15 @@ class Lines:
         """A row for each combination of the keys, in their order: the keys, then the measures."""
         if not len(self.day):
             return np.empty((0, len(keys) + len(measures)), np.int64)
-        ordering = np.lexsort([self._sold_order, *reversed(keys)])
-        sorted_keys = [key[ordering] for key in keys]
-        opens_group = _changes(sorted_keys)
+        offsets = [key - key.min() for key in keys]
+        groups = np.ravel_multi_index(offsets, [offset.max() + 1 for offset in offsets])
+        ordering = self._by_order[np.argsort(groups[self._by_order], kind="stable")]
+        opens_group = _changes([groups[ordering]])
         opens_order = opens_group | _changes([self._sold_order[ordering]])
         starts = np.flatnonzero(opens_group)
-        columns = [key[starts] for key in sorted_keys]
+        columns = [key[ordering[starts]] for key in keys]
         for name in measures:
-            values = self._measures[name][ordering].astype(np.int64)
+            values = self._measures[name][ordering].astype(np.int64, copy=False)
             once_an_order = name in ("orders", "new_customers")
             columns.append(np.add.reduceat(values * opens_order if once_an_order else values, starts))
         return np.column_stack(columns)
