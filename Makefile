@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run test wheel-check bench soak
+.PHONY: run test wheel-check accuracy bench soak
 
 run: .venv/run-ready
 	@$(BIN)/polka $(ARGS)
@@ -16,6 +16,9 @@ test: .venv/dev-ready
 
 wheel-check: .venv/run-ready
 	$(BIN)/python -m scripts.check_install
+
+accuracy: .venv/run-ready
+	$(BIN)/python -m scripts.accuracy
 
 bench: .venv/bench-ready
 	$(BIN)/python -m scripts.bench $(ARGS)

@@ -261,12 +261,19 @@ def find_periods(words: Sequence[str], today: date) -> Iterator[Mark]:
     letters = "".join(_LETTERS.get(mark.kind, " ") for mark in marks)
     # "The 5th of May" is a date, and «5 в мае» is a count.
     letters = re.sub("n_(?=[mM])", lambda found: "n_" if words[marks[found.end() - 1].start] == "of" else "n ", letters)
+    letters = re.sub("n(?=m)", lambda found: " " if _is_a_top(words, marks[found.start()]) else "n", letters)
     position = 0
     while position < len(marks):
         found = _longest(marks, letters, position, words, today) if letters[position] not in " _" else None
         if found:
             yield Mark("period", found[1], marks[position].start, marks[found[0] - 1].end)
         position = found[0] if found else position + 1
+
+
+def _is_a_top(words: Sequence[str], number: Mark) -> bool:
+    """«Топ-3 ноября» is not the 3rd of November."""
+    before = list(words[max(0, number.start - 2) : number.start])
+    return before == ["топ", "-"] or (before[-1:] == ["топ"] and number.value in ("3", "5", "10"))
 
 
 def _longest(marks: Marks, letters: str, start: int, words: Sequence[str], today: date) -> tuple[int, str] | None:

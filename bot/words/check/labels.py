@@ -27,6 +27,8 @@ def has_unit(claim: Claim, fact: Fact, currency: str) -> bool:
         return fact.unit == "money" and figure.currency in (currency, "USD" if currency in _DOLLARS else currency)
     if figure.is_percent or figure.counts:
         return fact.unit == ("percent" if figure.is_percent else "count")
+    if fact.metric == "qty" and claim.precedes(claim.sentence.of("product")):
+        return True
     # A bare number takes its unit from its label, so «выручка 120» is never 120 orders.
     named = {metric for mark in claim.beside(claim.sentence.of("label"))[:1] for metric in _metrics(mark)}
     return fact.unit != "percent" and (not named or bool(named & _METRICS_IN[fact.unit]) or fact.metric == "listed")

@@ -158,7 +158,11 @@ def _is_a_date(mark: Mark, words: list[str]) -> bool:
     kinds = {found.value if found.kind == "unit" else found.kind for found in lexicon("periods").scan(spelled)}
     has_month = any(found.kind in ("month", "date_word") for found in lexicon("periods").scan(spelled))
     is_numeric = any(re.fullmatch(r"\d{4}(?:-.+)?|\d\d?\.\d\d.*", word) for word in spelled)
-    return has_month or is_numeric or "quarter" in kinds or not kinds & {"day", "units", "from", "since", "to"}
+    # «За последние 12 месяцев» names the year, and «хватит на 12 месяцев» is a figure.
+    is_named = mark.value in ("quarter", "year") and "day" not in kinds and not spelled[0].isdigit()
+    return (
+        has_month or is_numeric or is_named or "quarter" in kinds or not kinds & {"day", "units", "from", "since", "to"}
+    )
 
 
 def _as_weekday(mark: Mark, words: list[str]) -> Mark:

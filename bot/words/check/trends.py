@@ -10,7 +10,8 @@ from bot.words.lexicon import Mark
 
 
 def has_a_false_trend(sentence: Sentence, facts: Sequence[Fact]) -> bool:
-    return any(_contradicts(sentence, mark, facts) for mark in sentence.of("trend")) or _runs_backwards(sentence)
+    contradicts = any(_contradicts(sentence, mark, facts) for mark in sentence.of("trend"))
+    return contradicts or _runs_backwards(sentence) or _misreads_a_series(sentence, facts)
 
 
 def _contradicts(sentence: Sentence, trend: Mark, facts: Sequence[Fact]) -> bool:
@@ -19,6 +20,8 @@ def _contradicts(sentence: Sentence, trend: Mark, facts: Sequence[Fact]) -> bool
     nearest = [mark for mark in own if mark.kind == "label"] or own or sentence.before(trend.start, labels)
     if not nearest or sentence.beside(trend.start, sentence.cues("negation")) or sentence.words[-1] == "?":
         return False
+    if any(figure.start == trend.end and "new_customers" in figure.counts for figure in sentence.figures):
+        return False  # "gained ten new customers"
     named = "\n".join(mark.value for mark in sentence.beside(trend.start, sentence.of("product", "category")))
     changes = [
         fact.value
@@ -29,6 +32,20 @@ def _contradicts(sentence: Sentence, trend: Mark, facts: Sequence[Fact]) -> bool
     has_series = any(fact.row and fact.row[0] in ("period", "hour", "weekday") for fact in facts)
     agrees = any((change > 0) == (trend.value == "up") for change in changes if change)
     return bool(changes) and not has_series and not agrees
+
+
+def _misreads_a_series(sentence: Sentence, facts: Sequence[Fact]) -> bool:
+    """«Падала каждый месяц: 90 в мае, 100 в июне»: every step between the quoted rows goes the other way."""
+    trends, sums = sentence.of("trend"), [figure for figure in sentence.figures if figure.currency]
+    if len({trend.value for trend in trends}) != 1 or sentence.cues("negation") or len(sums) < 2:
+        return False
+    quoted = {value for figure in sums for value in figure.values}
+    rows = [fact for fact in facts if fact.row and fact.row[0] == "period" and fact.unit == "money"]
+    rows = [fact for fact in rows if fact.value in quoted]
+    if len(rows) != len(sums) or len({fact.metric for fact in rows}) != 1:
+        return False
+    steps = {later.value > earlier.value for earlier, later in pairwise(rows)}
+    return steps == {trends[0].value == "down"}
 
 
 def _runs_backwards(sentence: Sentence) -> bool:

@@ -42,7 +42,8 @@ def mark_subjects(marks: list[Mark], words: Sequence[str], catalogue: Catalogue)
         elif mark.kind == "unknown":
             for last in range(min(len(marks), index + LONGEST_NAME) - 1, index - 1, -1):
                 run = marks[index : last + 1]
-                if run[-1].kind in ("unknown", "number") and not any(m.kind in ("period", "beyond") for m in run):
+                can_end = run[-1].kind in ("unknown", "number", "metric")  # «плетёных корзин»
+                if can_end and not any(m.kind in ("period", "beyond") for m in run):
                     spelled = [word for word in words[mark.start : run[-1].end] if word.isalnum()]
                     if named := _subject(spelled, catalogue, told, mark.start, run[-1].end):
                         index = last
