@@ -16,7 +16,7 @@ from bot.words.check.direction import has_sign
 from bot.words.check.facts import Fact, Subject, facts_of
 from bot.words.check.labels import has_metric, has_unit
 from bot.words.check.names import KnownNames
-from bot.words.check.sentences import sentences_of
+from bot.words.check.sentences import Sentence, sentences_of
 from bot.words.check.subjects import has_subject
 from bot.words.check.timing import has_period
 from bot.words.plan import ToolCall
@@ -50,6 +50,8 @@ def check_answer(
     )
     if too_long or sum(len(sentence.figures) for sentence in sentences) > MAX_FIGURES:
         return Miss("figure", "it is too long")
+    if unknown := _years_in(sentences) - _years_in(asked) - years:
+        return Miss("figure", f"the year {min(unknown)} is in no tool result. {_CURE}")
     by_value: dict[Decimal, list[Fact]] = defaultdict(list)
     for fact in facts:
         by_value[abs(fact.value)].append(fact)
@@ -68,6 +70,11 @@ def check_answer(
     if claims_a_change(sentences, asked, reports):
         return Miss("change_claim", "it claims a change, but you can only read. Say that you cannot do it")
     return language_miss(sentences, language)
+
+
+def _years_in(sentences: Sequence[Sentence]) -> set[int]:
+    dates = (sentence.words[mark.start : mark.end] for sentence in sentences for mark in sentence.of("period"))
+    return {int(year) for words in dates for year in re.findall(r"\b(?:19|20)\d\d\b", " ".join(words))}
 
 
 def _states(claim: Claim, fact: Fact, currency: str, today: date) -> bool:

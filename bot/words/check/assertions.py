@@ -1,11 +1,13 @@
 """What can be wrong with an answer apart from its figures themselves."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from bot.config import Language
-from bot.shop.reports import Report, SalesReport
+from bot.shop.forms import fold
+from bot.shop.reports import OrdersReport, Report, SalesReport
 from bot.words.check.facts import Fact
 from bot.words.check.sentences import Sentence, places_of
 from bot.words.check.trends import has_a_false_trend
@@ -29,6 +31,8 @@ def assertion_miss(
             return Miss("figure", "it says that there was none, which no tool result shows. No data is not zero")
     if has_a_false_trend(sentence, facts):
         return Miss("direction", "it calls a rise a fall, or a fall a rise")
+    if _misdates_an_order(sentence, reports):
+        return Miss("figure", "it gives an order a date that is not its own")
     if word := _unapplied_filter(sentence, asked):
         return Miss("filter", f'no tool filtered by "{word}", so the figure is not about it. Say that you cannot tell')
     return None
@@ -51,6 +55,14 @@ def _may_be_nothing(sentence: Sentence, mark: Mark, facts: Sequence[Fact], repor
 def _is_denied(sentence: Sentence, mark: Mark) -> bool:
     """«Это не значит, что продаж не было»."""
     return any(cue.end <= mark.start for cue in sentence.cues("denial"))
+
+
+def _misdates_an_order(sentence: Sentence, reports: Sequence[Report]) -> bool:
+    lists = [report for report in reports if isinstance(report, OrdersReport)]
+    placed = {fold(order.number.lstrip("#")): order.placed for report in lists for order in report.orders}
+    dates = {str(placed[mark.value]) for mark in sentence.of("order") if mark.value in placed}
+    days = [mark for mark in sentence.of("period") if re.fullmatch(r"\d{4}-\d\d-\d\d", mark.value)]
+    return bool(dates and days) and dates.isdisjoint(mark.value for mark in days)
 
 
 def _unapplied_filter(sentence: Sentence, asked: Sequence[Sentence]) -> str | None:

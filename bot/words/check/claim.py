@@ -41,6 +41,16 @@ class Claim:
 
     @property
     def is_starting_point(self) -> bool:
-        """«Выросла со 100», "up from 100"; but not "from 20 orders"."""
+        """«Выросла со 100», "from 100 to 120", «100 → 120»; but not "from 20 orders"."""
         moves = self.before([*self.sentence.of("trend"), *self.sentence.cues("change")])
-        return self.follows("с", "со", "from") and bool(moves)
+        after, later = self.sentence.words[self.figure.end : self.figure.end + 1], self.sentence.figures
+        leads_on = any(0 < other.start - self.figure.end <= 1 for other in later)
+        is_from = self.follows("с", "со", "from") and bool(moves or (leads_on and after in (["до"], ["to"])))
+        return is_from or (leads_on and after == ["→"])
+
+    def counterpart(self, *kinds: str) -> list[Mark]:
+        """In «в мае и в июне: 100 и 120» the figures follow their names in the same order."""
+        run = next(run for run in self.sentence.runs if self.figure in run)
+        names = [mark for mark in self.sentence.of(*kinds) if mark.start < run[0].start]
+        names = names or [mark for earlier in self.earlier[:1] for mark in earlier.of(*kinds)]
+        return [names[run.index(self.figure)]] if len(names) == len(run) > 1 else []

@@ -13,7 +13,7 @@ def has_sign(claim: Claim, fact: Fact) -> bool:
         # «Выросли возвраты» lowers revenue, so only a written sign is held against a cause.
         return claim.figure.sign * fact.value >= 0 and (bool(claim.figure.sign) or not claim.follows("до", "to"))
     if fact.role == "change":
-        if claim.follows("до", "to", "с", "со", "from"):
+        if claim.follows("до", "to", "с", "со", "from", "→"):
             return False
         if not direction:
             return not fact.value or (fact.value > 0 and bool(claim.around(claim.sentence.cues("change"))))
@@ -64,4 +64,5 @@ def _is_a_difference(claim: Claim) -> bool:
         or mark.end == claim.figure.start - 1
         for mark in moves
     )
-    return claim.figure.sign > 0 or claim.follows(*_TAKE_THE_CHANGE) or is_by
+    is_taken = claim.follows(*_TAKE_THE_CHANGE) and any(mark.end == claim.figure.start for mark in moves)
+    return claim.figure.sign > 0 or is_taken or is_by

@@ -112,6 +112,16 @@ def _sales(report: SalesReport, base: Fact, *, is_alone: bool) -> Iterator[Fact]
     for row in report.rows:
         yield from _facts(_series_row(report, row, base), **_of(row, "revenue", "orders", "units", "profit"))
         yield from _facts(_series_row(report, row, base), revenue_percent=row.share_percent)
+        yield from _facts(_earlier_row(report, _series_row(report, row, base)), revenue=row.previous_revenue)
+
+
+def _earlier_row(report: SalesReport, row: Fact) -> Fact:
+    """The same row in the compared period."""
+    days = (report.previous.period,)
+    if report.group_by == "day":
+        day = row.periods[0].first - (report.period.first - report.previous.period.first)
+        days = (Period(day, day),)
+    return replace(row, role="previous", periods=days, rivals=row.periods)
 
 
 def _series_row(report: SalesReport, row: SeriesRow, base: Fact) -> Fact:

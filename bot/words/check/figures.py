@@ -28,8 +28,12 @@ class Figure:
     sign: int = 0
 
     @property
+    def unit(self) -> tuple[str, bool, frozenset[str]]:
+        return self.currency, self.is_percent, self.counts
+
+    @property
     def has_unit(self) -> bool:
-        return bool(self.currency or self.is_percent or self.counts)
+        return any(self.unit)
 
 
 def tokens_of(text: str) -> list[Token]:
@@ -86,7 +90,8 @@ def _number_at(tokens: Sequence[Token], words: list[str], start: int) -> Figure 
     spelled = numeral_at(words, start)
     if spelled is None or spelled.kind != "number":
         return None
-    return Figure(start, spelled.end, frozenset({Decimal(spelled.value)}), " ".join(words[start : spelled.end]))
+    value = 0 if words[start - 1 : start] == ["ни"] else spelled.value  # «ни одной продажи»
+    return Figure(start, spelled.end, frozenset({Decimal(value)}), " ".join(words[start : spelled.end]))
 
 
 def _with_unit(figure: Figure, tokens: Sequence[Token], words: list[str]) -> Figure:

@@ -18,7 +18,7 @@ _DOLLARS = ("CAD", "AUD", "NZD", "SGD", "HKD")
 _LEADS_TO_A_LABEL = {"in", "of", "worth", "в", "виде", "net", "total", "от", "общей", "всей", "the", "all", "."}
 _LEADS_TO_A_FIGURE = {"(", "of", "на", "в", "размере", "сумму", "in"}
 _CHAINS_LABELS = (",", "и", "and", "or", "или", "на")
-_SUPERLATIVES = ("сам", "лучш", "худш", "best", "worst", "old", "most", "top")
+_SUPERLATIVES = ("сам", "лучш", "худш", "главн", "best", "worst", "old", "most", "top")
 
 
 def has_unit(claim: Claim, fact: Fact, currency: str) -> bool:
@@ -41,7 +41,8 @@ def has_metric(claim: Claim, fact: Fact) -> bool:
     if fact.metric == "listed":
         is_top = any(0 <= figure.start - cue.end <= 1 for cue in sentence.cues("top"))
         is_ranked = "".join(sentence.words[figure.end : figure.end + 1]).startswith(_SUPERLATIVES)
-        is_traded = any(_metrics(mark) & {"units", "stock", "returned_units"} for mark in claim.beside(labels))
+        own = [mark for mark in claim.beside(labels) if ":" not in sentence.words[figure.end : mark.start]]
+        is_traded = any(_metrics(mark) & {"units", "stock", "returned_units"} for mark in own)
         return is_top or is_ranked or ((counts_goods or "listed" in figure.counts) and not is_traded)
     if fact.metric == "days":
         is_in_days = any("days" in other.counts for other in sentence.figures if other.start <= figure.start)
@@ -59,11 +60,14 @@ def has_metric(claim: Claim, fact: Fact) -> bool:
     if fact.role == "cause":
         causes = [mark for mark in labels if _metrics(mark) & {"orders", "average_order", "refunds"}]
         is_a_reason = figure.sign or any(s.cues("cause", "change") for s in (sentence, *claim.earlier, *claim.question))
-        return bool(is_a_reason) and any(fact.metric in _metrics(mark) for mark in claim.around(causes))
+        later = [mark for mark in causes if mark.start > figure.start and claim.reaches(mark)]
+        is_explained = any(cue.start >= figure.end for cue in claim.beside(sentence.cues("cause")))
+        named = claim.beside(causes) or (later[:1] if is_explained else claim.before(causes))
+        return bool(is_a_reason) and any(fact.metric in _metrics(mark) for mark in named)
     strict = [] if fact.metric == "line_amount" and claim.follows("(", "=") else claim.around(sentence.of("label"))
     is_a_loss = fact.metric == "profit" and fact.value < 0 and fact.role == "level" and speaks_of_a_loss(claim)
     if not figure.counts and (
-        (is_a_loss and not [m for m in claim.beside(strict) if m.start < figure.start])
+        (is_a_loss and not [m for m in claim.beside(strict) if m.start < figure.start and claim.reaches(m)])
         or (fact.metric in _PRICES and not strict)
     ):
         return True
@@ -84,7 +88,8 @@ def _counted(claim: Claim) -> set[str]:
     verb = next((mark for mark in own if mark.kind == "label" or "units" in mark.value), None)
     if verb:
         return possible & (_metrics(verb) | {"qty"})
-    about_refunds = any("refunds" in _metrics(mark) for mark in claim.beside(claim.sentence.of("label")))
+    labels = [mark for mark in claim.sentence.of("label") if not claim.figure.start <= mark.start < claim.figure.end]
+    about_refunds = any("refunds" in _metrics(mark) for mark in claim.around(labels))
     return possible if about_refunds else possible - {"returned_units"} or possible
 
 
@@ -94,9 +99,20 @@ def _labelled(claim: Claim, possible: set[str]) -> set[str] | None:
     found = _after(claim, labels) or _nearest(claim, labels)
     for earlier in () if found else (*claim.earlier, *filter(None, [claim.heading]), *claim.question):
         marks = _labels(earlier, possible)
+        if _is_parallel(claim, earlier, marks):
+            continue
         if found := [mark for mark in marks if mark.kind == "label"] or ([] if earlier in claim.question else marks):
             break
     return {metric for mark in found for metric in _metrics(mark)} or None
+
+
+def _is_parallel(claim: Claim, earlier: Sentence, labels: list[Mark]) -> bool:
+    """Two rows of a list that both open with an unlabelled figure, whose label must stand above them."""
+    if claim.figure != claim.sentence.figures[0] or not earlier.figures or earlier in claim.question:
+        return False
+    first = earlier.figures[0]
+    is_unlabelled = not earlier.beside(first.start, labels) and not earlier.before(first.start, labels)
+    return is_unlabelled and first.unit == claim.figure.unit
 
 
 def _labels(sentence: Sentence, possible: set[str], claim: Claim | None = None) -> list[Mark]:
@@ -146,6 +162,8 @@ def _nearest(claim: Claim, labels: list[Mark]) -> list[Mark]:
     nouns = {place for other in sentence.figures if other.counts for place in range(other.start, other.end)}
     own = [mark for mark in claim.beside(labels) if mark.start < figure.start or not _is_of_the_next(claim, mark)]
     earlier = [mark for mark in claim.before(labels) if mark.kind == "label" and mark.start not in nouns]
+    # «При выручке 100 ₽» names that one figure and no later one.
+    earlier = [mark for mark in earlier if sentence.words[mark.start - 1] not in ("при", "on") or claim.reaches(mark)]
     strict = [mark for mark in own if mark.kind == "label" and mark.start not in nouns]
     if figure.is_percent and strict and strict[0].start > figure.start:
         return [strict[0], *earlier[:1]]  # «скидки — 6% от продаж»

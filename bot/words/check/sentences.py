@@ -27,11 +27,14 @@ class Sentence:
     def clauses(self) -> list[int]:
         """Each token's clause. A comparison opens one: «100 в ноябре против 90 в октябре»."""
         inside = {place for mark in self.marks for place in range(mark.start + 1, mark.end)}
-        comparisons, figures = {cue.start for cue in self.cues("against")}, {figure.start for figure in self.figures}
+        comparisons = {cue.start for cue in self.cues("against")}
+        # In «чем в мае (90)» the brackets only hold the clause's own figure; in «чем в мае: 100» it has ended.
+        inside |= {figure.start - 1 for figure in self.figures if self.words[figure.start - 1] == "("}
+        comparatives = {mark.start for mark in self.of("comparative")}  # «на 100 ₽ (5%) больше»
+        inside |= {place - 1 for place in comparatives if self.words[place - 1] == ")"}
         found, clause, is_comparing = [], 0, False
         for place, word in enumerate(self.words):
-            # In «чем в мае (90)» the brackets only hold the clause's own figure; in «чем в мае: 100» it has ended.
-            breaks = word in _CLAUSE_BREAKS and place not in inside and not (word == "(" and place + 1 in figures)
+            breaks = word in _CLAUSE_BREAKS and place not in inside
             if breaks or place in comparisons or (word == ":" and is_comparing):
                 clause, is_comparing = clause + 1, place in comparisons
             found.append(clause)
@@ -46,6 +49,19 @@ class Sentence:
             current = pairs if word == "(" else current
             found.append(current)
             current = 0 if word == ")" else current
+        return found
+
+    @cached_property
+    def runs(self) -> list[list[Figure]]:
+        """The figures, with those of one unit that are listed side by side kept together."""
+        found: list[list[Figure]] = []
+        for figure in self.figures:
+            last = found[-1][-1] if found else figure
+            is_alike = not last.has_unit or last.unit == figure.unit
+            if found and is_alike and self.words[last.end : figure.start] in ([","], ["и"], ["and"], [".", "и"]):
+                found[-1].append(figure)
+            else:
+                found.append([figure])
         return found
 
     def of(self, *kinds: str) -> list[Mark]:
@@ -77,7 +93,7 @@ def sentences_of(text: str, names: KnownNames, today: date, years: set[int]) -> 
 
 
 def _sentence(text: str, names: KnownNames, today: date, years: set[int]) -> Sentence:
-    tokens = tokens_of(text)
+    tokens = tokens_of(text := text.replace("->", "→"))
     spelled = names.spelled_in(text, tokens)
     taken = places_of(spelled)
     tokens = [token._replace(text="·name") if place in taken else token for place, token in enumerate(tokens)]

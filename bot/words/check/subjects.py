@@ -12,15 +12,23 @@ def has_subject(claim: Claim, fact: Fact) -> bool:
     subjects = {*fact.subjects, *(("weekday", str(days.first.weekday())) for days in fact.periods if days.days == 1)}
     for kind in _KINDS:
         row = fact.row[1] if fact.row and fact.row[0] == kind else None
-        mark = _row_name(claim, kind) if row is not None else _scope_name(claim, kind)
+        wanted = {row} if row is not None else {name for of, name in subjects if of == kind}
+        mark = _row_name(claim, kind) if row is not None else _scope_name(claim, kind, is_filtered=bool(wanted))
         if mark is None:
             if row is not None:
                 return False
             continue
-        wanted = {row} if row is not None else {name for of, name in subjects if of == kind}
         if wanted.isdisjoint(mark.value.split("\n")) and (wanted or not _is_aside(claim, mark, fact)):
             return False
-    return True
+    return not _may_be_translated(claim, fact)
+
+
+def _may_be_translated(claim: Claim, fact: Fact) -> bool:
+    """A product goes unnamed in a text of another alphabet, where a translation could name any other."""
+    texts = (claim.sentence, *claim.earlier, *claim.question)
+    is_latin = all(word.isascii() for word in claim.sentence.words if word.isalpha())
+    is_foreign = any(kind == "product" and not name.isascii() for kind, name in fact.subjects) and is_latin
+    return is_foreign and not any(text.of("product", "category") for text in texts)
 
 
 def _own(claim: Claim, marks: list[Mark]) -> list[Mark]:
@@ -34,11 +42,15 @@ def _row_name(claim: Claim, kind: str) -> Mark | None:
     """A row's figure needs its name, which is looked for ever further away."""
     marks = [mark for mark in claim.sentence.of(kind) if mark.value != "progress"]
     elsewhere = (earlier.of(kind)[::-1] for earlier in (*claim.earlier, *claim.question) if earlier.of(kind))
-    found = _own(claim, marks) or claim.before(marks) or marks or next(elsewhere, [])
+    unclaimed = [
+        mark for mark in marks if not any(claim.sentence.beside(f.start, [mark]) for f in claim.sentence.figures)
+    ]
+    nearby = claim.counterpart(kind) or _own(claim, marks) or claim.before(marks) or unclaimed
+    found = nearby or next(elsewhere, marks)
     return next(iter(found), None)
 
 
-def _scope_name(claim: Claim, kind: str) -> Mark | None:
+def _scope_name(claim: Claim, kind: str, *, is_filtered: bool) -> Mark | None:
     """A total needs no name, but one that stands over it must be its own."""
     marks = claim.sentence.of(kind)
     if claim.follows("из", "of"):  # «347 с сайта из 553»
@@ -46,8 +58,10 @@ def _scope_name(claim: Claim, kind: str) -> Mark | None:
     totals = [cue.start for cue in claim.beside(claim.sentence.cues("whole_shop")) if cue.start < claim.figure.start]
     found = [mark for mark in _own(claim, marks) if not totals or not mark.start < totals[0] or claim.reaches(mark)]
     if not found and kind in _GOODS and not claim.cued("whole_shop"):
-        above = claim.heading.of(kind) if claim.heading else []
-        found = claim.before(marks) or (above if len(above) == 1 else [])
+        sums_up = claim.sentence.words[0] in ("всего", "итого") and claim.heading not in claim.earlier[:1]
+        above = claim.heading.of(kind) if claim.heading and not sums_up else []
+        introduced = [mark for text in claim.earlier[:1] if not text.figures for mark in text.of(kind)[-1:]]
+        found = claim.before(marks) or (above if len(above) == 1 else introduced if is_filtered else [])
     return next(iter(found), None)
 
 
@@ -56,6 +70,8 @@ def _is_aside(claim: Claim, mark: Mark, fact: Fact) -> bool:
     match mark.kind:
         case "status":
             says_what_counts = mark.value == "paid" or claim.cued("net_of", "negation")
+            if any(period.start == mark.end for period in claim.sentence.of("period")):
+                return True  # «в незавершённом декабре»
             return mark.value != "progress" and (says_what_counts or fact.metric == "new_customers")
         case "category":
             return any(kind == "product" for kind, _ in fact.subjects)

@@ -19,7 +19,7 @@ def has_period(claim: Claim, fact: Fact, today: date) -> bool:
     if not fact.periods or fact.metric in _TIMELESS:
         return True
     if fact.role == "previous":
-        return _is_told_as_earlier(claim, fact, today)
+        return _is_told_as_earlier(claim, fact, today) and _has_its_day(claim, fact, today)
     marks = claim.sentence.of("period")
     if fact.role in ("change", "cause"):
         named = (
@@ -30,8 +30,28 @@ def has_period(claim: Claim, fact: Fact, today: date) -> bool:
     return _is_told_as_current(claim, fact, today)
 
 
+def _has_its_day(claim: Claim, fact: Fact, today: date) -> bool:
+    """An earlier day of a series needs its own date or its counterpart's, here or in the sentence before."""
+    if not fact.row or fact.row[0] != "period":
+        return True
+    days = (*fact.periods, *fact.rivals)
+    return any(
+        _names(text.words, mark, days, today, loosely=False)
+        if mark.kind == "period"
+        else int(mark.value) == fact.rivals[0].first.weekday()
+        for text in (claim.sentence, *claim.earlier[:1])
+        for mark in text.of("period", "weekday")
+    )
+
+
 def _is_compared(claim: Claim, place: int) -> bool:
     return any(cue.start <= place for cue in claim.sentence.beside(place, claim.sentence.cues("against")))
+
+
+def _is_a_yardstick(claim: Claim, period: Mark) -> bool:
+    """The November of "ahead of November"."""
+    comparatives = claim.sentence.beside(period.start, claim.sentence.of("comparative"))
+    return _is_compared(claim, period.start) or any(mark.start < period.start for mark in comparatives)
 
 
 def _nearest(claim: Claim) -> list[Mark]:
@@ -47,14 +67,18 @@ def _is_told_as_current(claim: Claim, fact: Fact, today: date) -> bool:
     def is_named(marks: Sequence[Mark], words: list[str] = sentence.words) -> bool:
         return any(_names(words, mark, fact.periods, today, loosely=not is_row) for mark in marks)
 
+    if is_row and (paired := claim.counterpart("period")):
+        return is_named(paired, sentence.words if paired[0] in sentence.marks else claim.earlier[0].words)
     if is_named(own[:1]):
         return True
     if is_row:
+        if not sentence.of("period", "weekday") and claim.earlier and len(claim.earlier[0].of("period")) == 1:
+            return is_named(claim.earlier[0].of("period"), claim.earlier[0].words)
         day = fact.periods[0]
-        weekdays = [int(mark.value) for mark in claim.around(sentence.of("weekday"))[:1]]
-        return (day.days == 1 and weekdays == [day.first.weekday()]) or is_named(
-            own or claim.before(sentence.of("period"))[:1]
-        )
+        weekdays = [int(m.value) for m in claim.counterpart("weekday") or claim.around(sentence.of("weekday"))[:1]]
+        # The days after a share may be its base: «ноябрь: 12% выручки за год».
+        named = claim.before(sentence.of("period"))[:1] if claim.figure.is_percent or not own else []
+        return (day.days == 1 and weekdays == [day.first.weekday()]) or is_named([*own, *named])
     is_compared = _is_compared(claim, claim.figure.start) and not claim.follows("до", "to")
     if fact.rivals and (is_compared or claim.is_starting_point):
         # «По сравнению с маем выручка — 100» opens with the comparison and goes on to this period.
@@ -63,7 +87,7 @@ def _is_told_as_current(claim: Claim, fact: Fact, today: date) -> bool:
     if (is_compared or claim.is_starting_point) and not own:
         return True
     own = [mark for mark in own if is_compared or not _is_compared(claim, mark.start)]
-    stated = [mark for mark in claim.before(sentence.of("period")) if not _is_compared(claim, mark.start)]
+    stated = [mark for mark in claim.before(sentence.of("period")) if not _is_a_yardstick(claim, mark)]
     if own or stated:
         return is_named(own[:2] or stated[:1])
     above = claim.heading
@@ -73,16 +97,18 @@ def _is_told_as_current(claim: Claim, fact: Fact, today: date) -> bool:
 def _is_told_as_earlier(claim: Claim, fact: Fact, today: date) -> bool:
     sentence, own = claim.sentence, _nearest(claim)
     is_compared = _is_compared(claim, claim.figure.start) or claim.is_starting_point
-    cues = claim.beside(sentence.cues("earlier"))
+    cues = (claim.around if claim.follows("и", "and") else claim.beside)(sentence.cues("earlier"))
     is_said_outright = any(not sentence.words[cue.start].startswith(_PAST_TENSE) for cue in cues)
     for mark in (own or ([] if is_compared else claim.before(sentence.of("period"))))[:1]:
-        if _names(claim.sentence.words, mark, fact.periods, today, loosely=False):
-            return True
         names_this_one = _names(claim.sentence.words, mark, fact.rivals, today, loosely=False)
+        # «В августе» fits last year's August too, but is this year's unless something says otherwise.
+        if _names(claim.sentence.words, mark, fact.periods, today, loosely=False):
+            return not names_this_one or is_compared or is_said_outright
         if mark in own and not claim.is_starting_point:
             # «На прошлой неделе» is the compared week, unless last week is what was asked about.
             is_relative = _is_back(claim, mark) or (is_said_outright and mark.value in _LENGTHS)
-            return is_relative and (is_compared or not names_this_one or mark.value in _LENGTHS)
+            steps_back = fact.row is not None and sentence.words[mark.start].startswith(("предыдущ", "previous"))
+            return is_relative and (is_compared or steps_back or not names_this_one or mark.value in _LENGTHS)
     if is_compared or is_said_outright:
         return True
     # A bare «было 90» tells of the earlier period only after a figure of this one.

@@ -10,14 +10,22 @@ from bot.words.lexicon import Mark
 
 
 def has_a_false_trend(sentence: Sentence, facts: Sequence[Fact]) -> bool:
-    contradicts = any(_contradicts(sentence, mark, facts) for mark in sentence.of("trend"))
+    contradicts = any(_contradicts(sentence, mark, facts) for mark in _trends(sentence))
     return contradicts or _runs_backwards(sentence) or _misreads_a_series(sentence, facts)
+
+
+def _trends(sentence: Sentence) -> list[Mark]:
+    """«Больше возвратов» is a trend too, unless it may compare one name with another."""
+    metrics = {mark.start for mark in sentence.of("label", "loose")}
+    has_names = sentence.of("product", "category", "channel", "weekday", "period") or sentence.cues("against")
+    return sentence.of("trend") + [mark for mark in sentence.of("comparative") if mark.end in metrics and not has_names]
 
 
 def _contradicts(sentence: Sentence, trend: Mark, facts: Sequence[Fact]) -> bool:
     labels = sentence.of("label", "loose")
     own = sentence.beside(trend.start, labels)
-    nearest = [mark for mark in own if mark.kind == "label"] or own or sentence.before(trend.start, labels)
+    named_next = [mark for mark in own[:1] if 0 <= mark.start - trend.end <= 1]  # «рост числа заказов»
+    nearest = named_next or [m for m in own if m.kind == "label"] or own or sentence.before(trend.start, labels)
     if not nearest or sentence.beside(trend.start, sentence.cues("negation")) or sentence.words[-1] == "?":
         return False
     if any(figure.start == trend.end and "new_customers" in figure.counts for figure in sentence.figures):
@@ -28,6 +36,9 @@ def _contradicts(sentence: Sentence, trend: Mark, facts: Sequence[Fact]) -> bool
         for fact in facts
         if fact.role == "change" and fact.metric in nearest[0].value.split() and (not fact.row or fact.row[1] in named)
     ]
+    if nearest[0].value.startswith("margin"):
+        margins = {fact.role: fact.value for fact in facts if fact.metric == "margin"}
+        changes = [margins["level"] - margins["previous"]] if len(margins) == 2 else []
     # Within a series the figures rise and fall whatever the whole did.
     has_series = any(fact.row and fact.row[0] in ("period", "hour", "weekday") for fact in facts)
     agrees = any((change > 0) == (trend.value == "up") for change in changes if change)
@@ -62,7 +73,8 @@ def _runs_backwards(sentence: Sentence) -> bool:
             continue
         is_second_higher, says_up = max(second.values) > max(first.values), said[0].value == "up"
         if before[0] in ("с", "со", "from") and before[1] in ("до", "to"):
-            if is_second_higher != says_up:
+            is_its_own = said[0].kind == "trend" or sentence.beside(first.start, said)
+            if is_its_own and is_second_higher != says_up:
                 return True
         elif _sets_against(sentence, said[0], first, second) and is_second_higher == says_up:
             return True
