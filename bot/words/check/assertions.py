@@ -33,6 +33,8 @@ def assertion_miss(
         return Miss("direction", "it calls a rise a fall, or a fall a rise")
     if _misdates_an_order(sentence, reports):
         return Miss("figure", "it gives an order a date that is not its own")
+    if _miscodes_a_product(sentence):
+        return Miss("figure", "it gives one product's code to another")
     if word := _unapplied_filter(sentence, asked):
         return Miss("filter", f'no tool filtered by "{word}", so the figure is not about it. Say that you cannot tell')
     return None
@@ -63,6 +65,15 @@ def _misdates_an_order(sentence: Sentence, reports: Sequence[Report]) -> bool:
     dates = {str(placed[mark.value]) for mark in sentence.of("order") if mark.value in placed}
     days = [mark for mark in sentence.of("period") if re.fullmatch(r"\d{4}-\d\d-\d\d", mark.value)]
     return bool(dates and days) and dates.isdisjoint(mark.value for mark in days)
+
+
+def _miscodes_a_product(sentence: Sentence) -> bool:
+    return any(
+        [word for word in sentence.words[name.end : code.start] if word != "»"] == ["("]
+        and sentence.words[code.end : code.end + 1] == [")"]
+        and set(name.value.split("\n")).isdisjoint(code.value.split("\n"))
+        for name, code in pairwise(sentence.of("product"))
+    )
 
 
 def _unapplied_filter(sentence: Sentence, asked: Sequence[Sentence]) -> str | None:

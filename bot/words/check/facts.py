@@ -159,7 +159,9 @@ def _ranking(report: RankingReport, base: Fact) -> Iterator[Fact]:
 def _orders(report: OrdersReport, base: Fact) -> Iterator[Fact]:
     in_progress = () if report.status or report.number else (("status", "progress"),)
     if not report.number:
-        whole = replace(base, subjects=frozenset({("status", report.status or "progress")}))
+        statuses = {order.status for order in report.orders}
+        shared = statuses if len(statuses) == 1 and len(report.orders) == report.count else set()
+        whole = replace(base, subjects=frozenset(("status", name) for name in (report.status or "progress", *shared)))
         yield from _facts(whole, status_count=report.count, amount=report.amount, days=report.older_than_days)
         for count in range(1, len(report.orders) + 1):
             yield from _facts(whole, listed=count)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import pairwise
 
 from bot.words.lexicon import Mark, Token, lexicon, tokenize
 from bot.words.numerals import numeral_at
@@ -61,8 +62,17 @@ def _readings(digits: str) -> frozenset[Decimal]:
     return frozenset(map(Decimal, whole or spellings)) if len(bare) < 30 else frozenset()
 
 
-def figures_in(tokens: Sequence[Token]) -> Iterator[Figure]:
+def figures_in(tokens: Sequence[Token]) -> list[Figure]:
     words = [token.text for token in tokens]
+    found = list(_figures(tokens, words))
+    for place, (first, second) in enumerate(pairwise(found)):
+        # «С 47 до 44%» gives its unit once.
+        if second.is_percent and not first.has_unit and words[first.end : second.start] in (["до"], ["to"], ["→"]):
+            found[place] = replace(first, is_percent=True)
+    return found
+
+
+def _figures(tokens: Sequence[Token], words: list[str]) -> Iterator[Figure]:
     position = 0
     while position < len(words):
         figure = _number_at(tokens, words, position)

@@ -27,7 +27,7 @@ def has_unit(claim: Claim, fact: Fact, currency: str) -> bool:
         return fact.unit == "money" and figure.currency in (currency, "USD" if currency in _DOLLARS else currency)
     if figure.is_percent or figure.counts:
         return fact.unit == ("percent" if figure.is_percent else "count")
-    if fact.metric == "qty" and claim.precedes(claim.sentence.of("product")):
+    if fact.metric == "qty" and claim.precedes(claim.sentence.of("product"), within=1):
         return True
     # A bare number takes its unit from its label, so «выручка 120» is never 120 orders.
     named = {metric for mark in claim.beside(claim.sentence.of("label"))[:1] for metric in _metrics(mark)}
@@ -43,7 +43,10 @@ def has_metric(claim: Claim, fact: Fact) -> bool:
         is_ranked = "".join(sentence.words[figure.end : figure.end + 1]).startswith(_SUPERLATIVES)
         own = [mark for mark in claim.beside(labels) if ":" not in sentence.words[figure.end : mark.start]]
         is_traded = any(_metrics(mark) & {"units", "stock", "returned_units"} for mark in own)
-        return is_top or is_ranked or ((counts_goods or "listed" in figure.counts) and not is_traded)
+        is_a_field = (
+            claim.follows("из", "of") and not figure.has_unit and sentence.figures[0] == figure
+        )  # «последняя из 5»
+        return is_top or is_ranked or is_a_field or ((counts_goods or "listed" in figure.counts) and not is_traded)
     if fact.metric == "days":
         is_in_days = any("days" in other.counts for other in sentence.figures if other.start <= figure.start)
         return (
@@ -89,7 +92,8 @@ def _counted(claim: Claim) -> set[str]:
     if verb:
         return possible & (_metrics(verb) | {"qty"})
     labels = [mark for mark in claim.sentence.of("label") if not claim.figure.start <= mark.start < claim.figure.end]
-    about_refunds = any("refunds" in _metrics(mark) for mark in claim.around(labels))
+    above = [mark for earlier in claim.earlier[:1] for mark in earlier.of("label")]
+    about_refunds = any("refunds" in _metrics(mark) for mark in claim.around(labels) or above)
     return possible if about_refunds else possible - {"returned_units"} or possible
 
 

@@ -162,6 +162,8 @@ def _is_a_period(mark: Mark, words: list[str], years: set[int]) -> bool:
             "•",
         )
         return bool(mark.value) and (follows or words[mark.end : mark.end + 1] in ([":"], ["—"], ["-"], ["–"]))
+    if spelled in (["этот", "день"], ["this", "day"]):  # the day just named
+        return False
     if spelled in (["день"], ["дня"], ["day"]):  # «лучший день» is not «за день»
         return words[mark.start - 1 : mark.start] == ["за"]
     has_digits = any(word[0].isdigit() for word in spelled)

@@ -2,6 +2,7 @@
 
 from bot.words.check.claim import Claim
 from bot.words.check.facts import Fact
+from bot.words.check.sentences import places_of
 from bot.words.lexicon import Mark
 
 _GOODS = ("product", "category", "channel")
@@ -18,6 +19,10 @@ def has_subject(claim: Claim, fact: Fact) -> bool:
             if row is not None:
                 return False
             continue
+        if row is not None and _is_one_of_a_pair(claim, mark, fact):
+            return False
+        if row is not None and fact.role == "level" and row in _rivals(claim, mark):
+            continue
         if wanted.isdisjoint(mark.value.split("\n")) and (wanted or not _is_aside(claim, mark, fact)):
             return False
     return not _may_be_translated(claim, fact)
@@ -29,6 +34,34 @@ def _may_be_translated(claim: Claim, fact: Fact) -> bool:
     is_latin = all(word.isascii() for word in claim.sentence.words if word.isalpha())
     is_foreign = any(kind == "product" and not name.isascii() for kind, name in fact.subjects) and is_latin
     return is_foreign and not any(text.of("product", "category") for text in texts)
+
+
+def _is_one_of_a_pair(claim: Claim, name: Mark, fact: Fact) -> bool:
+    """A sum after «кружки и свечи» is theirs together."""
+    sentence = claim.sentence
+    if (
+        not claim.figure.currency
+        or fact.metric == "price"
+        or name not in sentence.marks
+        or claim.counterpart(name.kind)
+    ):
+        return False
+    counts = places_of(figure for figure in sentence.figures if not figure.has_unit)
+    return name.start < claim.figure.start == min(f.start for f in sentence.figures if f.currency) and any(
+        [sentence.words[place] for place in range(other.end, name.start) if place not in counts] in (["и"], ["and"])
+        for other in sentence.of(name.kind)
+    )
+
+
+def _rivals(claim: Claim, name: Mark) -> set[str]:
+    """In «декора больше: 200 против 100» the second figure is of the other name, given before."""
+    marks = claim.sentence.of(name.kind)
+    if not claim.cued("against") or claim.beside(marks):
+        return set()
+    named = {
+        mark.value for text in (claim.sentence, *claim.earlier[:1], *claim.question) for mark in text.of(name.kind)
+    }
+    return named - {name.value} if len(named) == 2 else set()
 
 
 def _own(claim: Claim, marks: list[Mark]) -> list[Mark]:
@@ -57,6 +90,8 @@ def _scope_name(claim: Claim, kind: str, *, is_filtered: bool) -> Mark | None:
         return next(iter(claim.precedes(marks, within=1)), None)
     totals = [cue.start for cue in claim.beside(claim.sentence.cues("whole_shop")) if cue.start < claim.figure.start]
     found = [mark for mark in _own(claim, marks) if not totals or not mark.start < totals[0] or claim.reaches(mark)]
+    if totals and any(other.start > claim.figure.start for other in claim.sentence.figures):
+        found = [mark for mark in found if mark.start < claim.figure.start]  # «из общих 100 на сайт пришлось 60»
     if not found and kind in _GOODS and not claim.cued("whole_shop"):
         sums_up = claim.sentence.words[0] in ("всего", "итого") and claim.heading not in claim.earlier[:1]
         above = claim.heading.of(kind) if claim.heading and not sums_up else []
@@ -70,9 +105,9 @@ def _is_aside(claim: Claim, mark: Mark, fact: Fact) -> bool:
     match mark.kind:
         case "status":
             says_what_counts = mark.value == "paid" or claim.cued("net_of", "negation")
-            if any(period.start == mark.end for period in claim.sentence.of("period")):
-                return True  # «в незавершённом декабре»
-            return mark.value != "progress" and (says_what_counts or fact.metric == "new_customers")
+            if mark.value == "progress":  # a month may be "in progress" too
+                return not any("status_count" in word.value for word in claim.beside(claim.sentence.of("loose")))
+            return says_what_counts or fact.metric == "new_customers"
         case "category":
             return any(kind == "product" for kind, _ in fact.subjects)
         case "weekday":

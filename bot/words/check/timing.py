@@ -109,7 +109,7 @@ def _is_told_as_earlier(claim: Claim, fact: Fact, today: date) -> bool:
             is_relative = _is_back(claim, mark) or (is_said_outright and mark.value in _LENGTHS)
             steps_back = fact.row is not None and sentence.words[mark.start].startswith(("предыдущ", "previous"))
             return is_relative and (is_compared or steps_back or not names_this_one or mark.value in _LENGTHS)
-    if is_compared or is_said_outright:
+    if is_compared or is_said_outright or (claim.follows("(") and claim.heading and claim.heading.cues("brackets")):
         return True
     # A bare «было 90» tells of the earlier period only after a figure of this one.
     opens = sentence.figures[0] == claim.figure and claim.beside(sentence.of("label", "loose"))
