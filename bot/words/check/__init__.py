@@ -14,7 +14,7 @@ from bot.words.check.claim import Claim
 from bot.words.check.deeds import claims_a_change
 from bot.words.check.direction import has_sign
 from bot.words.check.facts import Fact, Subject, facts_of
-from bot.words.check.labels import has_metric, has_unit
+from bot.words.check.metrics import has_metric, has_unit
 from bot.words.check.names import KnownNames
 from bot.words.check.sentences import Sentence, sentences_of
 from bot.words.check.subjects import has_subject
@@ -110,7 +110,12 @@ def _may_stand(claim: Claim) -> bool:
     is_denied_zero = figure.values == {0} and (claim.follows("не", "not") or claim.before(sentence.cues("denial")))
     are_limits = figure.values <= {1, 100} <= {value for other in sentence.figures for value in other.values}
     is_ordinal = max(figure.values, default=32) <= 31 and _ORDINAL_ENDING.match(" ".join(sentence.words[figure.end :]))
-    return bool(is_denied_zero or is_ordinal) or (are_limits and not figure.is_percent) or _repeats_the_question(claim)
+    is_both = figure.text == "two" and claim.follows("the") and not figure.has_unit
+    return (
+        bool(is_denied_zero or is_ordinal or is_both)
+        or (are_limits and not figure.is_percent)
+        or _repeats_the_question(claim)
+    )
 
 
 def _repeats_the_question(claim: Claim) -> bool:

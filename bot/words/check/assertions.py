@@ -62,9 +62,14 @@ def _is_denied(sentence: Sentence, mark: Mark) -> bool:
 def _misdates_an_order(sentence: Sentence, reports: Sequence[Report]) -> bool:
     lists = [report for report in reports if isinstance(report, OrdersReport)]
     placed = {fold(order.number.lstrip("#")): order.placed for report in lists for order in report.orders}
-    dates = {str(placed[mark.value]) for mark in sentence.of("order") if mark.value in placed}
-    days = [mark for mark in sentence.of("period") if re.fullmatch(r"\d{4}-\d\d-\d\d", mark.value)]
-    return bool(dates and days) and dates.isdisjoint(mark.value for mark in days)
+    orders = [mark for mark in sentence.of("order") if mark.value in placed]
+    # «Заказ от 8 декабря» reads as "since the 8th".
+    dated = (mark for mark in sentence.of("period") if ".." not in mark.value or sentence.words[mark.start] == "от")
+    days = [mark.value[:10] for mark in dated if re.match(r"\d{4}-\d\d-\d\d", mark.value)]
+    if len(days) == len(orders):
+        return any(day != str(placed[order.value]) for day, order in zip(days, orders, strict=True))
+    dates = {str(placed[order.value]) for order in orders}
+    return bool(dates and days) and dates.isdisjoint(days)
 
 
 def _miscodes_a_product(sentence: Sentence) -> bool:

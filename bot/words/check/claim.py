@@ -34,6 +34,10 @@ class Claim:
     def precedes(self, marks: Sequence[Mark], within: int = 0) -> list[Mark]:
         return [mark for mark in self.beside(marks) if 0 <= mark.start - self.figure.end <= within]
 
+    def up_to_a_colon(self, marks: Sequence[Mark]) -> list[Mark]:
+        """What a colon opens after the figure tells of its parts or its causes, not of it."""
+        return [mark for mark in marks if ":" not in self.sentence.words[self.figure.end : mark.start]]
+
     def reaches(self, mark: Mark) -> bool:
         """Whether no other figure stands between this one and the mark."""
         low, high = sorted((mark.start, self.figure.start))
@@ -48,9 +52,16 @@ class Claim:
         is_from = self.follows("с", "со", "from") and bool(moves or (leads_on and after in (["до"], ["to"])))
         return is_from or (leads_on and after == ["→"])
 
+    @property
+    def sums_up(self) -> bool:
+        return not {"всего", "итого", "вместе", "total", "altogether"}.isdisjoint(self.sentence.words[:2])
+
     def counterpart(self, *kinds: str) -> list[Mark]:
         """In «в мае и в июне: 100 и 120» the figures follow their names in the same order."""
         run = next(run for run in self.sentence.runs if self.figure in run)
         names = [mark for mark in self.sentence.of(*kinds) if mark.start < run[0].start]
         names = names or [mark for earlier in self.earlier[:1] for mark in earlier.of(*kinds)]
+        sets_against = "против" in self.sentence.words[run[0].end : run[-1].start]
+        if sets_against and run[0] != self.sentence.figures[0]:
+            return []
         return [names[run.index(self.figure)]] if len(names) == len(run) > 1 else []

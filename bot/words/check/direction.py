@@ -2,9 +2,13 @@
 
 from bot.words.check.claim import Claim
 from bot.words.check.facts import Fact
+from bot.words.lexicon import Mark
 
 _SPENT = ("refunds", "discounts", "fees")  # may be written with a minus, as what is taken off
-_TAKE_THE_CHANGE = ("up", "down", "rose", "fell", "grew", "dropped", "increased", "decreased", "плюс")
+_TAKE_THE_CHANGE = (
+    "up", "down", "rose", "fell", "grew", "dropped", "increased", "decreased", "плюс", "прибавил", "прибавила",
+    "прибавили", "потеряла",
+)  # fmt: skip
 
 
 def has_sign(claim: Claim, fact: Fact) -> bool:
@@ -38,10 +42,17 @@ def speaks_of_a_loss(claim: Claim) -> bool:
 
 
 def _moves(claim: Claim, in_clause: bool) -> list[int]:
-    marks = claim.sentence.of("trend", "comparative", "sign")
+    marks = claim.up_to_a_colon(claim.sentence.of("trend", "comparative", "sign"))
     after = [mark for mark in claim.precedes(marks) if mark.kind == "comparative"]
-    found = after or (claim.beside(marks) if in_clause else claim.around(marks))
+    found = after or (
+        [mark for mark in claim.beside(marks) if not _opens_an_aside(claim, mark)] if in_clause else claim.around(marks)
+    )
     return [1 if mark.value == "up" else -1 for mark in found]
+
+
+def _opens_an_aside(claim: Claim, mark: Mark) -> bool:
+    """In «100 ₽ — на 5% больше» the word is the second figure's."""
+    return "на" in claim.sentence.words[claim.figure.end : mark.start]
 
 
 def _direction(claim: Claim) -> int:
@@ -63,6 +74,10 @@ def _is_a_difference(claim: Claim) -> bool:
         or 0 <= mark.start - claim.figure.end <= 1
         or mark.end == claim.figure.start - 1
         for mark in moves
+    )
+    # «Выручка выросла на 5%, а прибыль — на 3%».
+    is_by = is_by or (
+        claim.follows("на", "by") and claim.figure.is_percent and bool(claim.before(sentence.of("trend")))
     )
     is_taken = claim.follows(*_TAKE_THE_CHANGE) and any(mark.end == claim.figure.start for mark in moves)
     return claim.figure.sign > 0 or is_taken or is_by

@@ -88,7 +88,8 @@ def facts_of(reports: Sequence[Report]) -> list[Fact]:
                     found += _facts(_in_row(base, "product", row.name), **_of(row, *counts))
             case PriceReport():
                 of_product = replace(base, subjects=frozenset({("product", fold(report.name))}))
-                found += _facts(of_product, price=report.price or report.last_sold_at_price, stock=report.stock, qty=1)
+                price = report.price or report.last_sold_at_price
+                found += _facts(of_product, price=price, total=price, stock=report.stock, qty=1)
             case BasketReport():
                 found += _basket(report, base)
     return found
@@ -159,9 +160,7 @@ def _ranking(report: RankingReport, base: Fact) -> Iterator[Fact]:
 def _orders(report: OrdersReport, base: Fact) -> Iterator[Fact]:
     in_progress = () if report.status or report.number else (("status", "progress"),)
     if not report.number:
-        statuses = {order.status for order in report.orders}
-        shared = statuses if len(statuses) == 1 and len(report.orders) == report.count else set()
-        whole = replace(base, subjects=frozenset(("status", name) for name in (report.status or "progress", *shared)))
+        whole = replace(base, subjects=frozenset({("status", report.status or "progress")}))
         yield from _facts(whole, status_count=report.count, amount=report.amount, days=report.older_than_days)
         for count in range(1, len(report.orders) + 1):
             yield from _facts(whole, listed=count)

@@ -1,88 +1,20 @@
-"""Whether a figure stands under the name of its own metric, in its own unit."""
+"""Finds the words that say which metric a figure is."""
 
 from bot.words.check.claim import Claim
-from bot.words.check.direction import speaks_of_a_loss
-from bot.words.check.facts import Fact, Unit
 from bot.words.check.sentences import Sentence
 from bot.words.lexicon import Mark
 
-_MONEY = {"revenue", "profit", "average_order", "refunds", "discounts", "gross", "fees"}
-_COUNTS = {"orders", "units", "new_customers"}
-_METRICS_IN: dict[Unit, set[str]] = {
-    "money": _MONEY | {"price", "line_amount", "total", "amount", "nothing"},
-    "count": _COUNTS | {"returned_units", "status_count", "views", "carts", "stock", "stock_days", "qty", "nothing"},
-    "percent": _MONEY | _COUNTS | {"margin", "no_cost", "cart_rate", "bought_rate", "nothing"},
-}
-_PRICES = ("total", "line_amount", "price")
-_DOLLARS = ("CAD", "AUD", "NZD", "SGD", "HKD")
+_ANY_GOODS = "units returned_units stock bought_rate"  # the label of «штук», which is no verb
 _LEADS_TO_A_LABEL = {"in", "of", "worth", "в", "виде", "net", "total", "от", "общей", "всей", "the", "all", "."}
 _LEADS_TO_A_FIGURE = {"(", "of", "на", "в", "размере", "сумму", "in"}
 _CHAINS_LABELS = (",", "и", "and", "or", "или", "на")
-_SUPERLATIVES = ("сам", "лучш", "худш", "главн", "best", "worst", "old", "most", "top")
 
 
-def has_unit(claim: Claim, fact: Fact, currency: str) -> bool:
-    figure = claim.figure
-    if figure.currency:
-        return fact.unit == "money" and figure.currency in (currency, "USD" if currency in _DOLLARS else currency)
-    if figure.is_percent or figure.counts:
-        return fact.unit == ("percent" if figure.is_percent else "count")
-    if fact.metric == "qty" and claim.precedes(claim.sentence.of("product"), within=1):
-        return True
-    # A bare number takes its unit from its label, so «выручка 120» is never 120 orders.
-    named = {metric for mark in claim.beside(claim.sentence.of("label"))[:1] for metric in _metrics(mark)}
-    return fact.unit != "percent" and (not named or bool(named & _METRICS_IN[fact.unit]) or fact.metric == "listed")
-
-
-def has_metric(claim: Claim, fact: Fact) -> bool:
-    figure, sentence = claim.figure, claim.sentence
-    labels = sentence.of("label", "loose")
-    counts_goods = bool(claim.precedes(sentence.of("product"), within=1))
-    if fact.metric == "listed":
-        is_top = any(0 <= figure.start - cue.end <= 1 for cue in sentence.cues("top"))
-        is_ranked = "".join(sentence.words[figure.end : figure.end + 1]).startswith(_SUPERLATIVES)
-        own = [mark for mark in claim.beside(labels) if ":" not in sentence.words[figure.end : mark.start]]
-        is_traded = any(_metrics(mark) & {"units", "stock", "returned_units"} for mark in own)
-        is_a_field = (
-            claim.follows("из", "of") and not figure.has_unit and sentence.figures[0] == figure
-        )  # «последняя из 5»
-        return is_top or is_ranked or is_a_field or ((counts_goods or "listed" in figure.counts) and not is_traded)
-    if fact.metric == "days":
-        is_in_days = any("days" in other.counts for other in sentence.figures if other.start <= figure.start)
-        return (
-            is_in_days
-            and ("days" in figure.counts or not figure.has_unit)
-            and not any("stock_days" in mark.value for mark in claim.beside(labels))
-        )
-    if fact.metric == "qty" and (
-        counts_goods or {"×", "x", "х"} & set(sentence.words[max(0, figure.start - 1) : figure.end + 1])
-    ):
-        return True
-    if fact.metric == "no_cost":
-        return any(word.startswith(("себестоим", "cost")) for word in sentence.words)
-    if fact.role == "cause":
-        causes = [mark for mark in labels if _metrics(mark) & {"orders", "average_order", "refunds"}]
-        is_a_reason = figure.sign or any(s.cues("cause", "change") for s in (sentence, *claim.earlier, *claim.question))
-        later = [mark for mark in causes if mark.start > figure.start and claim.reaches(mark)]
-        is_explained = any(cue.start >= figure.end for cue in claim.beside(sentence.cues("cause")))
-        named = claim.beside(causes) or (later[:1] if is_explained else claim.before(causes))
-        return bool(is_a_reason) and any(fact.metric in _metrics(mark) for mark in named)
-    strict = [] if fact.metric == "line_amount" and claim.follows("(", "=") else claim.around(sentence.of("label"))
-    is_a_loss = fact.metric == "profit" and fact.value < 0 and fact.role == "level" and speaks_of_a_loss(claim)
-    if not figure.counts and (
-        (is_a_loss and not [m for m in claim.beside(strict) if m.start < figure.start and claim.reaches(m)])
-        or (fact.metric in _PRICES and not strict)
-    ):
-        return True
-    allowed = _counted(claim) if figure.counts else _labelled(claim, _METRICS_IN[fact.unit])
-    return allowed is None or fact.metric in allowed
-
-
-def _metrics(mark: Mark) -> set[str]:
+def metrics_of(mark: Mark) -> set[str]:
     return set(mark.value.split())
 
 
-def _counted(claim: Claim) -> set[str]:
+def counted_as(claim: Claim) -> set[str]:
     """The noun after a count, narrowed by its verb: «вернули 5 шт.» are not units sold."""
     possible = set(claim.figure.counts)
     own = [mark for mark in claim.beside(_labels(claim.sentence, possible, claim)) if claim.reaches(mark)]
@@ -90,24 +22,48 @@ def _counted(claim: Claim) -> set[str]:
     own.sort(key=lambda mark: mark.kind != "label" or mark.start > claim.figure.end)
     verb = next((mark for mark in own if mark.kind == "label" or "units" in mark.value), None)
     if verb:
-        return possible & (_metrics(verb) | {"qty"})
+        return possible & (metrics_of(verb) | (set() if "stock_days" in metrics_of(verb) else {"qty"}))
     labels = [mark for mark in claim.sentence.of("label") if not claim.figure.start <= mark.start < claim.figure.end]
+    if "stock" in possible and _goes_on_about_stock(claim):
+        return {"stock"}
     above = [mark for earlier in claim.earlier[:1] for mark in earlier.of("label")]
-    about_refunds = any("refunds" in _metrics(mark) for mark in claim.around(labels) or above)
+    about_refunds = any("refunds" in metrics_of(mark) for mark in claim.around(labels) or above)
     return possible if about_refunds else possible - {"returned_units"} or possible
 
 
-def _labelled(claim: Claim, possible: set[str]) -> set[str] | None:
+def _goes_on_about_stock(claim: Claim) -> bool:
+    """«Кружек осталось 9 шт., пледов — 7 шт.»"""
+    earlier = [mark for text in claim.earlier for mark in reversed(text.of("label", "loose"))]
+    verbs = [
+        mark for mark in (*claim.before(claim.sentence.of("label", "loose")), *earlier) if mark.value != _ANY_GOODS
+    ]
+    return bool(verbs) and "stock_days" in metrics_of(verbs[0])
+
+
+def labelled_as(claim: Claim, possible: set[str]) -> set[str] | None:
     """None where nothing says which metric is meant."""
     labels = _labels(claim.sentence, possible, claim)
     found = _after(claim, labels) or _nearest(claim, labels)
+    found = [label for mark in found for label in _narrowed(claim, mark)]
     for earlier in () if found else (*claim.earlier, *filter(None, [claim.heading]), *claim.question):
         marks = _labels(earlier, possible)
         if _is_parallel(claim, earlier, marks):
             continue
         if found := [mark for mark in marks if mark.kind == "label"] or ([] if earlier in claim.question else marks):
             break
-    return {metric for mark in found for metric in _metrics(mark)} or None
+    return {metric for mark in found for metric in metrics_of(mark)} or None
+
+
+def _narrowed(claim: Claim, mark: Mark) -> list[Mark]:
+    """«Принёс» may be revenue or profit, and «доля» any share: each means what was last spoken of."""
+    is_money = {"revenue", "profit"} <= metrics_of(mark)
+    if mark.kind != "loose" or not (is_money or "no_cost" in metrics_of(mark)):
+        return [mark]
+    above = [label for text in (*claim.earlier[:1], *claim.question) for label in text.of("label") if is_money]
+    for labels in (claim.before(claim.sentence.of("label")), above):
+        if fitting := [label for label in labels if metrics_of(label) & metrics_of(mark)]:
+            return fitting
+    return [mark]
 
 
 def _is_parallel(claim: Claim, earlier: Sentence, labels: list[Mark]) -> bool:
@@ -125,7 +81,7 @@ def _labels(sentence: Sentence, possible: set[str], claim: Claim | None = None) 
     return [
         mark
         for mark in sentence.of("label", "loose")
-        if _metrics(mark) & possible
+        if metrics_of(mark) & possible
         and (mark.start not in qualifying or mark.value == "no_cost" or (claim and _touches(claim, mark)))
     ]
 
@@ -136,7 +92,7 @@ def _qualifying(sentence: Sentence) -> set[int]:
     for cue in sentence.cues("net_of"):
         place = cue.end
         while place < len(sentence.words) and (place in labels or sentence.words[place] in _CHAINS_LABELS):
-            if place in labels and _metrics(labels[place]) & {"profit", "revenue"} and place > cue.end:
+            if place in labels and metrics_of(labels[place]) & {"profit", "revenue"} and place > cue.end:
                 break
             found.add(place)
             place = labels[place].end if place in labels else place + 1
@@ -168,6 +124,11 @@ def _nearest(claim: Claim, labels: list[Mark]) -> list[Mark]:
     earlier = [mark for mark in claim.before(labels) if mark.kind == "label" and mark.start not in nouns]
     # «При выручке 100 ₽» names that one figure and no later one.
     earlier = [mark for mark in earlier if sentence.words[mark.start - 1] not in ("при", "on") or claim.reaches(mark)]
+    if not figure.is_percent:
+        bases = {other.end + 1 for other in sentence.figures if other.is_percent}  # «5% от выручки»
+        earlier = [
+            mark for mark in earlier if mark.start not in bases or sentence.words[mark.start - 1] not in ("от", "of")
+        ] or earlier
     strict = [mark for mark in own if mark.kind == "label" and mark.start not in nouns]
     if figure.is_percent and strict and strict[0].start > figure.start:
         return [strict[0], *earlier[:1]]  # «скидки — 6% от продаж»

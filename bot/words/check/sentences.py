@@ -14,6 +14,7 @@ from bot.words.period_phrases import find_periods
 
 _NUMBERING = re.compile(r"\s*(?:[-•*–—]\s+)?(?:\d\d?(?:[.)]|\s+место\b)\s*(?!\d)|\d\d?[.)]\s+)")
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!\bNo\.)(?<!\bvs\.)\s+(?=[«\"“]?[A-ZА-ЯЁ])")
+_JOINTS = ([","], ["и"], ["and"], [".", "и"], ["против"])
 _CLAUSE_BREAKS = {",", ";", "(", ")", "|", "·", "и", "а", "но", "and", "but", "while", "whereas"}
 
 
@@ -58,7 +59,7 @@ class Sentence:
         for figure in self.figures:
             last = found[-1][-1] if found else figure
             is_alike = not last.has_unit or last.unit == figure.unit
-            if found and is_alike and self.words[last.end : figure.start] in ([","], ["и"], ["and"], [".", "и"]):
+            if found and is_alike and self.words[last.end : figure.start] in _JOINTS:
                 found[-1].append(figure)
             else:
                 found.append([figure])

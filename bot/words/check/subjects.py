@@ -73,27 +73,33 @@ def _own(claim: Claim, marks: list[Mark]) -> list[Mark]:
 
 def _row_name(claim: Claim, kind: str) -> Mark | None:
     """A row's figure needs its name, which is looked for ever further away."""
-    marks = [mark for mark in claim.sentence.of(kind) if mark.value != "progress"]
+    marks = [mark for mark in claim.up_to_a_colon(claim.sentence.of(kind)) if mark.value != "progress"]
     elsewhere = (earlier.of(kind)[::-1] for earlier in (*claim.earlier, *claim.question) if earlier.of(kind))
     unclaimed = [
         mark for mark in marks if not any(claim.sentence.beside(f.start, [mark]) for f in claim.sentence.figures)
     ]
     nearby = claim.counterpart(kind) or _own(claim, marks) or claim.before(marks) or unclaimed
-    found = nearby or next(elsewhere, marks)
+    is_of_all = claim.before(claim.beside(claim.sentence.cues("whole_shop"))) or (claim.sums_up and kind != "product")
+    found = nearby or ([] if is_of_all else next(elsewhere, marks))
     return next(iter(found), None)
 
 
 def _scope_name(claim: Claim, kind: str, *, is_filtered: bool) -> Mark | None:
     """A total needs no name, but one that stands over it must be its own."""
-    marks = claim.sentence.of(kind)
+    marks = claim.up_to_a_colon(claim.sentence.of(kind))
     if claim.follows("из", "of"):  # «347 с сайта из 553»
         return next(iter(claim.precedes(marks, within=1)), None)
     totals = [cue.start for cue in claim.beside(claim.sentence.cues("whole_shop")) if cue.start < claim.figure.start]
     found = [mark for mark in _own(claim, marks) if not totals or not mark.start < totals[0] or claim.reaches(mark)]
     if totals and any(other.start > claim.figure.start for other in claim.sentence.figures):
         found = [mark for mark in found if mark.start < claim.figure.start]  # «из общих 100 на сайт пришлось 60»
+    if not found and kind == "status" and claim.figure.currency and not claim.cued("whole_shop"):
+        sums = [other.start for other in claim.sentence.figures if other.currency and other.start < claim.figure.start]
+        found = [] if sums or len(marks) > 1 else claim.before(marks)  # «41 отправлен, на 100 ₽»
+    if not found and kind == "weekday" and claim.sentence.brackets[claim.figure.start]:
+        found = claim.before(marks)
     if not found and kind in _GOODS and not claim.cued("whole_shop"):
-        sums_up = claim.sentence.words[0] in ("всего", "итого") and claim.heading not in claim.earlier[:1]
+        sums_up = claim.sums_up and claim.heading not in claim.earlier[:1]
         above = claim.heading.of(kind) if claim.heading and not sums_up else []
         introduced = [mark for text in claim.earlier[:1] if not text.figures for mark in text.of(kind)[-1:]]
         found = claim.before(marks) or (above if len(above) == 1 else introduced if is_filtered else [])

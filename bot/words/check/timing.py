@@ -1,5 +1,6 @@
 """Whether a figure stands under its own days, and the compared period's is not passed off as this one's."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -12,6 +13,7 @@ from bot.words.periods import PeriodError, resolve
 _TIMELESS = ("no_cost", "stock", "stock_days")
 # «За месяц» may be said of any month, and "this week" of the last seven days.
 _LENGTHS = {"today": (1, 1), "week": (7, 7), "month": (28, 31), "quarter": (89, 92), "year": (365, 366)}
+_BECAME = ("стало", "стал", "стала", "now")
 _PAST_TENSE = ("был", "was", "wer")
 
 
@@ -19,14 +21,19 @@ def has_period(claim: Claim, fact: Fact, today: date) -> bool:
     if not fact.periods or fact.metric in _TIMELESS:
         return True
     if fact.role == "previous":
-        return _is_told_as_earlier(claim, fact, today) and _has_its_day(claim, fact, today)
+        return (
+            not claim.follows(*_BECAME) and _is_told_as_earlier(claim, fact, today) and _has_its_day(claim, fact, today)
+        )
     marks = claim.sentence.of("period")
     if fact.role in ("change", "cause"):
-        named = (
-            _names(claim.sentence.words, mark, (*fact.periods, *fact.rivals), today) or _is_back(claim, mark)
-            for mark in marks
-        )
-        return not claim.beside(marks) or any(named)
+
+        def is_known(mark: Mark) -> bool:
+            return _names(claim.sentence.words, mark, (*fact.periods, *fact.rivals), today) or _is_back(claim, mark)
+
+        strangers = [mark for mark in marks if not is_known(mark) and mark.value not in _LENGTHS]
+        if len(claim.sentence.cues("against")) == 1 and any(_is_compared(claim, mark.start) for mark in strangers):
+            return False
+        return not claim.beside(marks) or any(map(is_known, marks))
     return _is_told_as_current(claim, fact, today)
 
 
@@ -60,6 +67,17 @@ def _nearest(claim: Claim) -> list[Mark]:
     return claim.precedes(marks, within=2)[:1] + [mark for mark in claim.beside(marks) if claim.reaches(mark)]
 
 
+def _is_set_back(claim: Claim) -> bool:
+    """«Неделей ранее — 100», but not «больше, чем неделей ранее: 100»."""
+    cues = [cue for cue in claim.beside(claim.sentence.cues("earlier")) if cue.start < claim.figure.start]
+    said = [
+        " ".join(claim.sentence.words[cue.start : cue.end + 1]) for cue in cues if not _is_compared(claim, cue.start)
+    ]
+    return any(
+        re.search(r"ранее|раньше(?! всего)|earlier|(?:предыдущем|previous) (?:периоде|period)", words) for words in said
+    )
+
+
 def _is_told_as_current(claim: Claim, fact: Fact, today: date) -> bool:
     sentence, own = claim.sentence, _nearest(claim)
     is_row = fact.row is not None and fact.row[0] == "period"
@@ -67,12 +85,16 @@ def _is_told_as_current(claim: Claim, fact: Fact, today: date) -> bool:
     def is_named(marks: Sequence[Mark], words: list[str] = sentence.words) -> bool:
         return any(_names(words, mark, fact.periods, today, loosely=not is_row) for mark in marks)
 
+    if fact.rivals and not is_row and _is_set_back(claim):
+        return False
     if is_row and (paired := claim.counterpart("period")):
         return is_named(paired, sentence.words if paired[0] in sentence.marks else claim.earlier[0].words)
     if is_named(own[:1]):
         return True
     if is_row:
-        if not sentence.of("period", "weekday") and claim.earlier and len(claim.earlier[0].of("period")) == 1:
+        marks = sentence.of("period", "weekday")
+        is_unnamed = not (claim.before(marks) if claim.figure.is_percent else marks) and not claim.sums_up
+        if is_unnamed and claim.earlier and len(claim.earlier[0].of("period")) == 1:
             return is_named(claim.earlier[0].of("period"), claim.earlier[0].words)
         day = fact.periods[0]
         weekdays = [int(m.value) for m in claim.counterpart("weekday") or claim.around(sentence.of("weekday"))[:1]]
@@ -88,10 +110,12 @@ def _is_told_as_current(claim: Claim, fact: Fact, today: date) -> bool:
         return True
     own = [mark for mark in own if is_compared or not _is_compared(claim, mark.start)]
     stated = [mark for mark in claim.before(sentence.of("period")) if not _is_a_yardstick(claim, mark)]
-    if own or stated:
+    if own or (stated and not claim.follows(*_BECAME)):
         return is_named(own[:2] or stated[:1])
     above = claim.heading
-    return above is None or not above.of("period") or is_named(above.of("period"), above.words)
+    if above is None or not above.of("period") or above.cues("against"):
+        return True
+    return is_named(above.of("period"), above.words)
 
 
 def _is_told_as_earlier(claim: Claim, fact: Fact, today: date) -> bool:

@@ -52,7 +52,7 @@ def _misreads_a_series(sentence: Sentence, facts: Sequence[Fact]) -> bool:
         return False
     quoted = {value for figure in sums for value in figure.values}
     rows = [fact for fact in facts if fact.row and fact.row[0] == "period" and fact.unit == "money"]
-    rows = [fact for fact in rows if fact.value in quoted]
+    rows = [fact for fact in rows if abs(fact.value) in quoted]
     if len(rows) != len(sums) or len({fact.metric for fact in rows}) != 1:
         return False
     steps = {later.value > earlier.value for earlier, later in pairwise(rows)}
