@@ -28,7 +28,7 @@ MAX_FIGURES_IN_A_SENTENCE = 64
 MAX_WORDS_IN_A_SENTENCE = 400
 _CONTEXT = 4
 _CURE = "Call a tool if you have not, and copy its figures and names exactly"
-_ORDINAL_ENDING = re.compile(r"(?:- (?:е|ое|го|ого)|st|nd|rd|th)\b")
+_DATE_OR_HOUR_ENDING = re.compile(r"(?:- (?:е|ое|го|ого)|st|nd|rd|th|am|pm)\b")
 _ORDER_NUMBER = re.compile(r"\b(?:заказ(?:а|у|ом|е)?|order|номер(?:ом)?)(?: №| #| no \.)?$")
 
 
@@ -109,10 +109,12 @@ def _may_stand(claim: Claim) -> bool:
         return False
     is_denied_zero = figure.values == {0} and (claim.follows("не", "not") or claim.before(sentence.cues("denial")))
     are_limits = figure.values <= {1, 100} <= {value for other in sentence.figures for value in other.values}
-    is_ordinal = max(figure.values, default=32) <= 31 and _ORDINAL_ENDING.match(" ".join(sentence.words[figure.end :]))
+    is_a_time = max(figure.values, default=32) <= 31 and _DATE_OR_HOUR_ENDING.match(
+        " ".join(sentence.words[figure.end :])
+    )
     is_both = figure.text == "two" and claim.follows("the") and not figure.has_unit
     return (
-        bool(is_denied_zero or is_ordinal or is_both)
+        bool(is_denied_zero or is_a_time or is_both)
         or (are_limits and not figure.is_percent)
         or _repeats_the_question(claim)
     )

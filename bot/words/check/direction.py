@@ -38,7 +38,9 @@ def has_sign(claim: Claim, fact: Fact) -> bool:
 
 def speaks_of_a_loss(claim: Claim) -> bool:
     words = claim.sentence.words[: claim.figure.end + 2]
-    return any(word.startswith(("убыт", "минус", "потер", "теря", "los", "unprofit")) for word in words)
+    profits = [place for place, word in enumerate(words[: claim.figure.start]) if word.startswith(("прибыл", "profit"))]
+    since_a_profit = words[max(profits, default=0) :]
+    return any(word.startswith(("убыт", "минус", "потер", "теря", "los", "unprofit")) for word in since_a_profit)
 
 
 def _moves(claim: Claim, in_clause: bool) -> list[int]:
@@ -80,4 +82,6 @@ def _is_a_difference(claim: Claim) -> bool:
         claim.follows("на", "by") and claim.figure.is_percent and bool(claim.before(sentence.of("trend")))
     )
     is_taken = claim.follows(*_TAKE_THE_CHANGE) and any(mark.end == claim.figure.start for mark in moves)
-    return claim.figure.sign > 0 or is_taken or is_by
+    beside = sentence.words[max(0, claim.figure.start - 1) : claim.figure.end + 1]
+    is_a_cause = bool(claim.figure.currency) and any(word.startswith(("добавил", "отнял")) for word in beside)
+    return claim.figure.sign > 0 or is_taken or is_by or is_a_cause

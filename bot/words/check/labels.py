@@ -144,6 +144,8 @@ def _nearest(claim: Claim, labels: list[Mark]) -> list[Mark]:
         return earlier[:1]
     if figure.is_percent and own and own[0].start > figure.start:
         return own + earlier[:1]  # «скидки — 500 ₽, или 2% продаж»
+    if figure.is_percent and claim.follows("и", "and"):
+        return own or earlier[:1]
     # A share or a change in brackets belongs to the figure before it.
     return own or earlier[:1] + claim.before(labels)[:1]
 

@@ -37,6 +37,7 @@ def has_metric(claim: Claim, fact: Fact) -> bool:
     if fact.metric == "listed":
         is_top = any(0 <= figure.start - cue.end <= 1 for cue in sentence.cues("top"))
         is_ranked = "".join(sentence.words[figure.end : figure.end + 1]).startswith(_SUPERLATIVES)
+        is_ranked = is_ranked or (claim.follows("oldest", "best", "worst") and not figure.has_unit)
         own = claim.beside(claim.up_to_a_colon(labels))
         is_traded = any(metrics_of(mark) & {"units", "stock", "returned_units"} for mark in own)
         is_a_field = (

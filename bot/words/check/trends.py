@@ -36,9 +36,10 @@ def _contradicts(sentence: Sentence, trend: Mark, facts: Sequence[Fact]) -> bool
         for fact in facts
         if fact.role == "change" and fact.metric in nearest[0].value.split() and (not fact.row or fact.row[1] in named)
     ]
-    if nearest[0].value.startswith("margin"):
-        margins = {fact.role: fact.value for fact in facts if fact.metric == "margin"}
-        changes = [margins["level"] - margins["previous"]] if len(margins) == 2 else []
+    metric = nearest[0].value.split()[0]
+    if metric == "margin" or any("no_cost" in mark.value for mark in own):  # «доля» moves apart from the sum
+        shares = {fact.role: fact.value for fact in facts if (fact.metric, fact.unit) == (metric, "percent")}
+        changes = [shares["level"] - shares["previous"]] if {"level", "previous"} <= shares.keys() else []
     # Within a series the figures rise and fall whatever the whole did.
     has_series = any(fact.row and fact.row[0] in ("period", "hour", "weekday") for fact in facts)
     agrees = any((change > 0) == (trend.value == "up") for change in changes if change)
