@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Awaitable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 from bot.agent import AgentResult, Dependencies, answer, answer_by_plan, new_history
@@ -17,6 +18,8 @@ from bot.words.plan import DIGEST, Plan
 from bot.words.wording import Wording, paragraphs
 
 log = logging.getLogger(__name__)
+# One thread draws: the allocator keeps a chart's megabytes for every thread that has drawn one.
+_painter = ThreadPoolExecutor(1)
 
 
 def _chart(result: AgentResult, say: Wording) -> bytes | None:
@@ -91,7 +94,7 @@ class Chat:
         async with self.outbox.typing():
             result = await answering
             has_rows = any(getattr(report, "rows", None) for report in result.reports)
-            chart = await asyncio.to_thread(_chart, result, self.say) if has_rows else None
+            chart = await asyncio.wrap_future(_painter.submit(_chart, result, self.say)) if has_rows else None
         buttons = (
             example_buttons(self.say) if result.plan.view == "hello" else buttons_for(result, self._state, self.say)
         )
