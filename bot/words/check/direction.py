@@ -1,10 +1,13 @@
 """Whether a figure is given as a level or as a change, and with the right sign."""
 
+from collections.abc import Sequence
+
 from bot.words.check.claim import Claim
 from bot.words.check.facts import Fact
 from bot.words.lexicon import Mark
 
 _SPENT = ("refunds", "discounts", "fees")  # may be written with a minus, as what is taken off
+_PROFIT = ("прибыл", "profit")
 _TAKE_THE_CHANGE = (
     "up", "down", "rose", "fell", "grew", "dropped", "increased", "decreased", "плюс", "прибавил", "прибавила",
     "прибавили", "потеряла",
@@ -30,15 +33,20 @@ def has_sign(claim: Claim, fact: Fact) -> bool:
         )
         return direction * fact.value > 0 and bool(is_told_as_one)
     signs = [mark for mark in claim.beside(claim.sentence.of("sign")) if claim.reaches(mark)]
+    signs = [mark for mark in signs if not _names_a_profit(claim.sentence.words[mark.end : claim.figure.start])]
     is_negative = claim.figure.sign < 0 or any(mark.start <= claim.figure.end for mark in signs)
     is_negative = is_negative or (fact.value < 0 and claim.figure.sign <= 0 and speaks_of_a_loss(claim))
     agrees = is_negative == (fact.value < 0) or not fact.value or (is_negative and fact.metric in _SPENT)
     return agrees and not _is_a_difference(claim)
 
 
+def _names_a_profit(words: Sequence[str]) -> bool:
+    return any(word.startswith(_PROFIT) for word in words)
+
+
 def speaks_of_a_loss(claim: Claim) -> bool:
     words = claim.sentence.words[: claim.figure.end + 2]
-    profits = [place for place, word in enumerate(words[: claim.figure.start]) if word.startswith(("прибыл", "profit"))]
+    profits = [place for place, word in enumerate(words[: claim.figure.start]) if word.startswith(_PROFIT)]
     since_a_profit = words[max(profits, default=0) :]
     return any(word.startswith(("убыт", "минус", "потер", "теря", "los", "unprofit")) for word in since_a_profit)
 
