@@ -29,6 +29,7 @@ MAX_WORDS_IN_A_SENTENCE = 400
 _CONTEXT = 4
 _CURE = "Call a tool if you have not, and copy its figures and names exactly"
 _DATE_OR_HOUR_ENDING = re.compile(r"(?:- (?:е|ое|го|ого)|st|nd|rd|th|am|pm)\b")
+_POINTS_BACK = ("эти", "этих", "следующие", "the", "these", "next", "other")
 _ORDER_NUMBER = re.compile(r"\b(?:заказ(?:а|у|ом|е)?|order|номер(?:ом)?)(?: №| #| no \.)?$")
 
 
@@ -112,12 +113,24 @@ def _may_stand(claim: Claim) -> bool:
     is_a_time = max(figure.values, default=32) <= 31 and _DATE_OR_HOUR_ENDING.match(
         " ".join(sentence.words[figure.end :])
     )
-    is_both = figure.text == "two" and claim.follows("the") and not figure.has_unit
     return (
-        bool(is_denied_zero or is_a_time or is_both)
+        bool(is_denied_zero or is_a_time or _counts_the_named(claim))
         or (are_limits and not figure.is_percent)
         or _repeats_the_question(claim)
     )
+
+
+def _counts_the_named(claim: Claim) -> bool:
+    """«Эти три» counts what the answer has named. «Все три» is left out, as it opens a claim that nothing checks."""
+    figure = claim.figure
+    if figure.has_unit or not figure.text.isalpha() or not claim.follows(*_POINTS_BACK):
+        return False
+    named: set[str] = set()
+    for text in (claim.sentence, *claim.earlier):
+        named |= {mark.value for mark in text.of("product", "category", "channel")}
+        if len(named) in figure.values:
+            return True
+    return figure.text == "two" and claim.follows("the")
 
 
 def _repeats_the_question(claim: Claim) -> bool:

@@ -27,7 +27,7 @@ def has_sign(claim: Claim, fact: Fact) -> bool:
         is_told_as_one = (
             claim.figure.sign
             or claim.figure.is_percent
-            or claim.follows("на", "by")
+            or claim.follows("на", "by", "разница", "difference")
             or _is_a_difference(claim)
             or _moves(claim, True)
         )

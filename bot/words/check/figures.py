@@ -113,12 +113,17 @@ def _with_unit(figure: Figure, tokens: Sequence[Token], words: list[str]) -> Fig
         start, figure = start - 1, replace(figure, currency=before.value)
     elif after and (after.kind, after.value) == ("unit", "percent"):
         figure = replace(figure, end=after.end, is_percent=True)
-    elif counted := _counted_at(words, figure.end):
+    elif (counted := _counted_at(words, figure.end)) and not _ends_a_range_of_days(words, start):
         figure = replace(figure, end=counted.end, counts=frozenset(counted.value.split()))
     signed = start and tokens[start - 1].end == tokens[start].start
     joined = start > 1 and tokens[start - 2].end == tokens[start - 1].start and words[start - 2][-1].isalnum()
     sign = {"+": 1, "-": -1, "−": -1}.get(words[start - 1], 0) if signed and not joined else 0
     return replace(figure, start=start, sign=sign)
+
+
+def _ends_a_range_of_days(words: list[str], place: int) -> bool:
+    """«За 10.12–16.12 заказов больше»."""
+    return bool(re.fullmatch(r"\d\d?\.\d\d [-–—] \d\d?\.\d\d", " ".join(words[max(0, place - 2) : place + 1])))
 
 
 def _counted_at(words: list[str], start: int) -> Mark | None:

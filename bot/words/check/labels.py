@@ -55,8 +55,10 @@ def labelled_as(claim: Claim, possible: set[str]) -> set[str] | None:
 
 
 def _narrowed(claim: Claim, mark: Mark) -> list[Mark]:
-    """«Принёс» may be revenue or profit, and «доля» any share: each means what was last spoken of."""
+    """«Принёс» may be revenue or profit, «доля» any share and «всего» any sum: each means what was last spoken of."""
     is_money = {"revenue", "profit"} <= metrics_of(mark)
+    if mark.start == 0 and claim.sums_up:
+        return [mark, *(label for text in claim.earlier[:1] for label in text.of("label")[-1:])]
     if mark.kind != "loose" or not (is_money or "no_cost" in metrics_of(mark)):
         return [mark]
     above = [label for text in (*claim.earlier[:1], *claim.question) for label in text.of("label") if is_money]
@@ -152,4 +154,4 @@ def _nearest(claim: Claim, labels: list[Mark]) -> list[Mark]:
 
 def _is_of_the_next(claim: Claim, mark: Mark) -> bool:
     later = [other for other in claim.sentence.figures if other.start > claim.figure.start]
-    return bool(later) and mark.end >= later[0].start - 1
+    return bool(later) and mark.end >= later[0].start - 1 and claim.sentence.words[mark.end : later[0].start] != [","]

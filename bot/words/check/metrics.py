@@ -23,11 +23,19 @@ def has_unit(claim: Claim, fact: Fact, currency: str) -> bool:
         return fact.unit == "money" and figure.currency in (currency, "USD" if currency in _DOLLARS else currency)
     if figure.is_percent or figure.counts:
         return fact.unit == ("percent" if figure.is_percent else "count")
-    if fact.metric == "qty" and claim.precedes(claim.sentence.of("product"), within=1):
+    if fact.metric == "qty" and _is_a_quantity(claim):
         return True
     # A bare number takes its unit from its label, so «выручка 120» is never 120 orders.
     named = {metric for mark in claim.beside(claim.sentence.of("label"))[:1] for metric in metrics_of(mark)}
     return fact.unit != "percent" and (not named or bool(named & _METRICS_IN[fact.unit]) or fact.metric == "listed")
+
+
+def _is_a_quantity(claim: Claim) -> bool:
+    """«2 кружки», «2 × 490», "2 at 490"."""
+    figure, words = claim.figure, claim.sentence.words
+    is_a_factor = not {"×", "x", "х"}.isdisjoint(words[max(0, figure.start - 1) : figure.end + 1])
+    is_priced = words[figure.end : figure.end + 1] in (["at"], ["@"], ["по"]) and not figure.has_unit
+    return is_a_factor or is_priced or bool(claim.precedes(claim.sentence.of("product"), within=1))
 
 
 def has_metric(claim: Claim, fact: Fact) -> bool:
@@ -51,9 +59,7 @@ def has_metric(claim: Claim, fact: Fact) -> bool:
             and ("days" in figure.counts or not figure.has_unit)
             and not any("stock_days" in mark.value for mark in claim.beside(labels))
         )
-    if fact.metric == "qty" and (
-        counts_goods or {"×", "x", "х"} & set(sentence.words[max(0, figure.start - 1) : figure.end + 1])
-    ):
+    if fact.metric == "qty" and _is_a_quantity(claim):
         return True
     if fact.metric == "no_cost":
         return any(word.startswith(("себестоим", "cost")) for word in sentence.words)
@@ -69,6 +75,7 @@ def has_metric(claim: Claim, fact: Fact) -> bool:
     ):
         return False
     strict = [] if fact.metric == "line_amount" and claim.follows("(", "=") else claim.around(sentence.of("label"))
+    strict = [mark for mark in strict if mark.value != "price" or claim.beside([mark])]  # "490 each, 980"
     is_a_loss = fact.metric == "profit" and fact.value < 0 and fact.role == "level" and speaks_of_a_loss(claim)
     if not figure.counts and (
         (is_a_loss and not [m for m in claim.beside(strict) if m.start < figure.start and claim.reaches(m)])

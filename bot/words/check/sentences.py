@@ -15,6 +15,7 @@ from bot.words.period_phrases import find_periods
 _NUMBERING = re.compile(r"\s*(?:[-•*–—]\s+)?(?:\d\d?(?:[.)]|\s+место\b)\s*(?!\d)|\d\d?[.)]\s+)")
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!\bNo\.)(?<!\bvs\.)\s+(?=[«\"“]?[A-ZА-ЯЁ])")
 _JOINTS = ([","], ["и"], ["and"], [".", "и"], ["против"])
+_ONE_STEP_BACK = (["неделей"], ["месяцем"], ["годом"])  # «63 неделей ранее» is not 63 weeks
 _CLAUSE_BREAKS = {",", ";", "(", ")", "|", "·", "и", "а", "но", "and", "but", "while", "whereas"}
 
 
@@ -102,6 +103,7 @@ def _sentence(text: str, names: KnownNames, today: date, years: set[int]) -> Sen
     figures = [figure for figure in figures_in(tokens) if not _is_a_year(figure, words, years)]
     # A number with a unit is no part of a date, except the length in «за 7 дней».
     measured = places_of(figure for figure in figures if figure.has_unit and not _is_a_length(figure, words))
+    measured |= places_of(figure for figure in figures if words[figure.end : figure.end + 1] in _ONE_STEP_BACK)
     dateless = ["·" if place in measured else word for place, word in enumerate(words)]
     periods = [mark for mark in find_periods(dateless, today) if _is_a_period(mark, words, years)]
     periods = sorted([*periods, *_listed_days(periods, words)], key=lambda mark: mark.start)

@@ -6,6 +6,7 @@ from bot.words.check.sentences import places_of
 from bot.words.lexicon import Mark
 
 _GOODS = ("product", "category", "channel")
+_PRONOUNS = {"он", "она", "оно", "него", "нее", "it", "its"}
 _KINDS = (*_GOODS, "status", "order", "weekday", "hour")
 
 
@@ -74,11 +75,13 @@ def _own(claim: Claim, marks: list[Mark]) -> list[Mark]:
 def _row_name(claim: Claim, kind: str) -> Mark | None:
     """A row's figure needs its name, which is looked for ever further away."""
     marks = [mark for mark in claim.up_to_a_colon(claim.sentence.of(kind)) if mark.value != "progress"]
+    marks = [mark for mark in marks if kind != "status" or claim.sentence.words[mark.start - 1] not in ("не", "not")]
     elsewhere = (earlier.of(kind)[::-1] for earlier in (*claim.earlier, *claim.question) if earlier.of(kind))
     unclaimed = [
         mark for mark in marks if not any(claim.sentence.beside(f.start, [mark]) for f in claim.sentence.figures)
     ]
-    nearby = claim.counterpart(kind) or _own(claim, marks) or claim.before(marks) or unclaimed
+    goes_on = not _PRONOUNS.isdisjoint(claim.sentence.words[: claim.figure.start])
+    nearby = claim.counterpart(kind) or _own(claim, marks) or claim.before(marks) or ([] if goes_on else unclaimed)
     is_of_all = claim.before(claim.beside(claim.sentence.cues("whole_shop"))) or (claim.sums_up and kind != "product")
     found = nearby or ([] if is_of_all else next(elsewhere, marks))
     return next(iter(found), None)
