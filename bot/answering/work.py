@@ -1,6 +1,5 @@
 """One question in progress: the calls made for it, the tokens spent, and what the checks caught."""
 
-import asyncio
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 
 from bot.answering.dependencies import Dependencies
 from bot.answering.result import Outcome, Turn
+from bot.answering.worker import on_worker
 from bot.llm.protocol import Reply, Request, Tokens
 from bot.llm.window import fitted
 from bot.shop.catalogue import Catalogue
@@ -60,7 +60,7 @@ class Work:
         return [call.report for call in self.made if call.report]
 
     async def run(self, calls: Iterable[tuple[str, str | dict[str, Any]]]) -> list[ToolCall]:
-        made = await asyncio.to_thread(lambda: [execute_tool(*call, self.snapshot, self.now) for call in calls])
+        made = await on_worker(lambda: [execute_tool(*call, self.snapshot, self.now) for call in calls])
         self.made += made
         return made
 

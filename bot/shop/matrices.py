@@ -83,15 +83,15 @@ def unpack(blobs: Iterable[bytes], measures: Sequence[str]) -> Iterable[Integers
 
 
 def add_by_key(matrices: Iterable[Integers], size: int, measures: Sequence[str]) -> dict[str, Integers]:
-    """Adds up matrices whose first column is a key below `size`. Returns each measure, indexed by that key."""
-    rows = np.concatenate([np.empty((0, len(measures) + 1), np.int64), *matrices])
-    keys = np.ascontiguousarray(rows[:, 0])
-    totals = {name: np.zeros(size, np.int64) for name in measures}
-    for column, name in enumerate(measures, 1):
-        np.add.at(totals[name], keys, rows[:, column])
-    return totals
+    """Adds up matrices whose first column holds distinct keys below `size`. Returns each measure by that key."""
+    totals = np.zeros((size, len(measures) + 1), np.int64)
+    for matrix in matrices:
+        totals[matrix[:, 0]] += matrix
+    return dict(zip(measures, totals.T[1:], strict=True))
 
 
 def regroup(columns: dict[str, Integers], groups: Sequence[int], size: int) -> dict[str, Integers]:
     """Moves each index's measures to its group."""
-    return add_by_key([np.column_stack([groups, *columns.values()])], size, list(columns))
+    totals = np.zeros((size, len(columns)), np.int64)
+    np.add.at(totals, np.array(groups, np.int64), np.column_stack(list(columns.values())))
+    return dict(zip(columns, totals.T, strict=True))

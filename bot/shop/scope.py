@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal
 
 from bot.shop.catalogue import Product, catalogue_of
@@ -101,10 +102,10 @@ class Scope:
         query = "SELECT packed FROM product_sums WHERE first_day = ? AND last_day = ? AND ? IN (0, channel)"
         spans = _months_and_days(whole) if whole else []
         blobs = (blob for span in spans for (blob,) in self.shop.db.execute(query, (*span, self.channel)))
-        parts = list(matrices.unpack(blobs, PRODUCT_MEASURES))
+        parts = matrices.unpack(blobs, PRODUCT_MEASURES)
         if rest:
             lines = self._lines(rest)
-            parts.append(lines.grouped([lines.product], PRODUCT_MEASURES))
+            parts = chain(parts, [lines.grouped([lines.product], PRODUCT_MEASURES)])
         return matrices.add_by_key(parts, len(catalogue_of(self.shop).products) + 1, PRODUCT_MEASURES)
 
     def _ready(self, axis: Axis, period: Period) -> dict[int, Sums]:

@@ -1,13 +1,12 @@
 """The one conversation with the owner: it asks the agent and delivers what comes back."""
 
-import asyncio
 import logging
 from collections import deque
 from collections.abc import Awaitable
-from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 from bot.agent import AgentResult, Dependencies, answer, answer_by_plan, new_history
+from bot.answering.worker import on_worker
 from bot.shop.catalogue import Catalogue
 from bot.telegram.buttons import buttons_for, example_buttons, plan_of
 from bot.telegram.delivery import Outbox
@@ -18,8 +17,6 @@ from bot.words.plan import DIGEST, Plan
 from bot.words.wording import Wording, paragraphs
 
 log = logging.getLogger(__name__)
-# One thread draws: the allocator keeps a chart's megabytes for every thread that has drawn one.
-_painter = ThreadPoolExecutor(1)
 
 
 def _chart(result: AgentResult, say: Wording) -> bytes | None:
@@ -94,7 +91,7 @@ class Chat:
         async with self.outbox.typing():
             result = await answering
             has_rows = any(getattr(report, "rows", None) for report in result.reports)
-            chart = await asyncio.wrap_future(_painter.submit(_chart, result, self.say)) if has_rows else None
+            chart = await on_worker(lambda: _chart(result, self.say)) if has_rows else None
         buttons = (
             example_buttons(self.say) if result.plan.view == "hello" else buttons_for(result, self._state, self.say)
         )
