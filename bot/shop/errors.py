@@ -2,7 +2,9 @@
 
 from typing import Any, Literal
 
-ErrorCode = Literal["unknown_tool", "invalid_arguments", "invalid_quantity", "unknown", "ambiguous", "unavailable"]
+ErrorCode = Literal[
+    "unknown_tool", "invalid_arguments", "invalid_quantity", "unknown", "ambiguous", "unavailable", "withheld"
+]
 
 
 class ToolError(Exception):

@@ -45,6 +45,21 @@ async def test_after_a_tool_the_owner_still_gets_the_report(agent, model, failur
     assert result.outcome == "rendered" and "6 101 ₽" in plain(result.text) and "7 000" not in result.text
 
 
+@pytest.mark.parametrize(
+    ("second", "is_shown"),
+    [
+        ({"period": "2026-02", "product": "POT"}, True),
+        ({"period": "2026-02", "product": "VASE"}, False),
+        ({"period": "2026-01", "product": "POT"}, False),
+    ],
+)
+async def test_a_guess_made_after_an_error_is_not_shown_as_the_report(agent, model, second, is_shown):
+    model.play(calls(("get_sales", {"period": "2026-02", "product": "kettle"})), calls(("get_sales", second)), says(""))
+    result = await answer("Растолкуй выручку по чайникам за февраль", [], agent())
+    assert (result.outcome == "rendered", "₽" in result.text, bool(result.reports)) == (is_shown,) * 3
+    assert len(result.tool_calls) == 2
+
+
 async def test_an_invented_figure_is_neither_shown_nor_remembered(agent, model):
     model.play(WRONG)
     result = await answer("Ну?", history := new_history(), agent())
