@@ -38,6 +38,7 @@ class Transcriber:
             audio,
             language=settings.bot_language,
             vad_filter=True,
+            temperature=0,  # else unclear speech is decoded six times over, which took 55 s
             initial_prompt=Wording(settings.bot_language)("telegram.voice.vocabulary"),
         )
         return " ".join(segment.text.strip() for segment in segments)
