@@ -9,8 +9,10 @@ from typing import Any
 from bot.answering.native import tool_specs
 from bot.llm.protocol import ToolSpec
 from bot.shop.reports import SALES_METRICS
+from bot.shop.units import STATUS_CODES
 from bot.tools import TOOLS
 from bot.words.grammar.context import Context
+from bot.words.grammar.ranking import BOTTOM_WORDS
 from bot.words.grammar.subjects import SUBJECTS
 
 MAX_CALLS = 3
@@ -111,5 +113,13 @@ def _found(argument: str, context: Context) -> list[str]:
     question = context.question
     if argument == "period" and not question.of("period") and context.kept("period") and not question.of("unknown"):
         return [context.kept("period")]
-    kind = "product" if argument == "sku" else argument
-    return list(filter(None, question.values(kind))) if kind in ("period", "number", "level", *SUBJECTS) else []
+    if argument == "direction":
+        ends = set(question.values("rank")) - {"very", "profitable"}
+        # «Хуже всего с возвратами» means the most of them.
+        is_plain = not question.of("trend") and "refunds" not in question.values("metric")
+        return ["bottom"] if ends and ends <= {*BOTTOM_WORDS} and is_plain else []
+    if argument == "status":
+        return question.values("status") if {*question.values("status")} <= {*STATUS_CODES} else []
+    kind = {"sku": "product", "group_by": "group"}.get(argument, argument)
+    is_read = kind in ("period", "number", "level", "group", *SUBJECTS)
+    return list(filter(None, question.values(kind))) if is_read else []

@@ -10,6 +10,7 @@ from bot.shop.forms import fold
 from bot.words.answers import write_answer
 from bot.words.grammar.context import Context
 from bot.words.grammar.reading import Reading
+from bot.words.grammar.topics import asks_for_a_change
 from bot.words.lexicon import FILTERING_WORDS
 from bot.words.model_view import for_model
 from bot.words.plan import Call, Plan, ToolCall
@@ -61,12 +62,12 @@ async def plan_and_write(work: Work) -> Draft:
 
 
 def _leaves_out_a_condition(calls: list[Call], reading: Reading | None) -> bool:
-    """With a negation, a forecast or «по Казани» left out, true figures would answer another question."""
+    """With a negation, a forecast, a command or «по Казани» left out, true figures answer another question."""
     if reading is None:
         return False
     used = fold(str([call.arguments for call in calls]))
     filters = [mark.value for mark in reading.of("unknown") if reading.word_before(mark) in FILTERING_WORDS]
-    return bool(reading.of("beyond")) or any(word[:4] not in used for word in filters)
+    return bool(reading.of("beyond")) or asks_for_a_change(reading) or any(word[:4] not in used for word in filters)
 
 
 def _draft(work: Work, made: list[ToolCall], reasoning: str) -> Draft:

@@ -44,7 +44,9 @@ async def test_a_mistake_goes_back_once(agent, model, mistake):
     assert ((await answer("Ну?", [], dependencies)).outcome, len(model.requests)) == ("gave_up", 4)
 
 
-@pytest.mark.parametrize("question", ["выручка за февраль кроме ваз", "выручка за февраль по Самаре"])
+@pytest.mark.parametrize(
+    "question", ["выручка за февраль кроме ваз", "удали вазу из каталога", "выручка за февраль по Самаре"]
+)
 async def test_a_plan_that_drops_a_condition_is_declined(agent, model, question):
     model.play(FEBRUARY)
     result = await answer(question, [], agent(LLM_TOOL_MODE="json"))
@@ -57,3 +59,18 @@ async def test_what_the_question_settles_is_filled_in_and_not_offered(agent, mod
     (branch,) = offered(model.requests[0]).values()
     assert not {"period", "product", "compare"} & branch["properties"].keys()
     assert result.tool_calls[0].arguments == {"period": "2026-02", "product": "VASE"}
+
+
+@pytest.mark.parametrize(
+    ("question", "tool", "argument", "value"),
+    [
+        ("Шепни-ка худшие товары за февраль", "rank_products", "direction", "bottom"),
+        ("Шепни-ка, с каким товаром хуже всего по возвратам за февраль", "rank_products", "direction", None),
+        ("Шепни-ка выручку по неделям за февраль", "get_sales", "group_by", "week"),
+        ("Шепни-ка, какие заказы в пути", "get_orders", "status", "shipped"),
+    ],
+)
+async def test_a_recognised_direction_grouping_or_status_is_filled_in(agent, model, question, tool, argument, value):
+    model.play(plan({"tool": tool}))
+    result = await answer(question, [], agent(LLM_TOOL_MODE="json"))
+    assert result.outcome == "planned" and result.tool_calls[0].arguments.get(argument) == value

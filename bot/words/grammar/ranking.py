@@ -5,7 +5,7 @@ from bot.words.grammar.reading import Reading, require
 from bot.words.plan import Plan
 
 MAX_LIMIT = 20
-_BOTTOM = {"bottom", "worst", "least", "seldom", "lowest", "unprofitable"}
+BOTTOM_WORDS = {"bottom", "worst", "least", "seldom", "lowest", "unprofitable"}
 _KINDS = (
     "metric", "hint", "period", "rank", "level", "breakdown", "limit", "number", "ordinal", "who", "trend", "layout",
     "now", "share",
@@ -85,16 +85,16 @@ def _level(context: Context) -> str:
 def _directions(context: Context, ranks: set[str]) -> list[str]:
     question = context.question
     if trend := question.one("trend"):
-        require(not ranks & _BOTTOM)
+        require(not ranks & BOTTOM_WORDS)
         return ["top" if trend == "up" else "bottom"]
     if not ranks and not question.of("ordinal"):
         return [context.kept("direction", _TOOL) or "top"]
-    ends = [next((m for m in question.of("rank") if (m.value in _BOTTOM) == low), None) for low in (False, True)]
+    ends = [next((m for m in question.of("rank") if (m.value in BOTTOM_WORDS) == low), None) for low in (False, True)]
     if ends[0] and ends[1] and question.are_listed(sorted(filter(None, ends), key=lambda mark: mark.start)):
         return ["top", "bottom"]
     # «Наименее убыточный» turns twice.
     require(not ("unprofitable" in ranks and ranks & {"least", "lowest"}))
-    return ["bottom" if ranks & _BOTTOM else "top"]
+    return ["bottom" if ranks & BOTTOM_WORDS else "top"]
 
 
 def _limit(context: Context, ranks: set[str]) -> int | None:

@@ -26,7 +26,7 @@ _TOPIC_OF_TOOL: dict[str, Topic] = {
 def plan_for(question: Reading, earlier: Plan) -> Plan:
     if chosen := _choice(question, earlier):
         return earlier.with_choice(chosen)
-    if _asks_for_a_change(question):
+    if asks_for_a_change(question):
         return Plan(view="read_only")
     if question.holds_only("help") and question.of("help", "greeting", "thanks") and not question.of("how_many"):
         return Plan(view="hello" if question.of("help", "greeting") else "thanks")
@@ -108,7 +108,7 @@ def _reorders(context: Context) -> bool:
     return bool(opening & {"по", "в", "by", "in"}) and not question.subjects
 
 
-def _asks_for_a_change(question: Reading) -> bool:
+def asks_for_a_change(question: Reading) -> bool:
     """A refusal holds no figure, so the details of the request need no accounting for."""
     marks = [mark for mark in question.marks if mark.kind not in ("greeting", "joiner", "now")]
     if not marks or marks[0].kind != "change_request" or marks[0].value == "object" or question.of("how_many"):
