@@ -32,7 +32,7 @@ def currency_code(text: str) -> str:
 
 def _marks_that_fit(digits: str) -> list[DecimalMark]:
     fitting = [mark for mark, shape in _BY_MARK.items() if shape.fullmatch(digits)]
-    if len(fitting) == 2 and digits[0] == "0":
+    if len(fitting) == 2 and re.match("0[0-9]*[.,]", digits):
         return ["comma" if "," in digits else "dot"]
     return fitting
 

@@ -132,7 +132,9 @@ def _text_table(path: Path, name: str) -> Table:
         if rest := file.readline(MAX_LINE_LENGTH):
             # Ends on a whole character in UTF-8 and in UTF-16 alike.
             sample = (sample + rest)[: (len(sample) + len(rest)) // 2 * 2]
-    best = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    readings = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    # Valid UTF-8 is no accident, though a few emoji score better as Windows-1251.
+    best = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if best is None or "\0" in (text := str(best)):
         raise Refused("not_text", file=name)
     encoding = "utf_8_sig" if best.encoding == "utf_8" else best.encoding

@@ -128,11 +128,18 @@ def test_an_old_workbook_inside_an_archive(empty):
     assert_clean(empty)
 
 
+def test_utf8_with_emoji_is_not_taken_for_windows_1251(empty):
+    name = "Radi 👩\u200d💻 ✅"
+    empty.load(f"order,date,sku,name,quantity,price\n1,2026-02-03,R,{name},1,80\n")
+    assert empty.sales(product="R")["product"] == name
+
+
 @pytest.mark.parametrize(
     ("rows", "cure", "choice"),
     [
         (with_column(1, "02/03/2026", "03/02/2026"), "--date-order", {"date_order": "dmy"}),
         (with_column(4, "1,200", "80"), "--decimal", {"decimal": "dot"}),
+        (with_column(4, "1.200", "0"), "--decimal", {"decimal": "comma"}),
         ([[*row, word] for row, word in zip(ROWS, ("Статус", "Вручён лично", ""), strict=True)], "--status",
          {"statuses": {"вручён лично": "delivered"}}),
         ([["Чек", *HEADER[1:]], *ROWS[1:]], '--map order="…"', {"columns": {"order": "чек"}}),
