@@ -91,7 +91,9 @@ async def test_a_question_outlives_a_restart_and_is_answered_once(running, teleg
         await until(telegram.sent)
         await reply(telegram.write, "/reset")
     async with running():
-        await reply(telegram.write, "/help")
+        # Stopped in the instant after its answer, /reset may be answered again first.
+        telegram.write("/help")
+        await until(lambda: telegram.texts()[-1].startswith("Что м"))
     assert [text[:5] for text in telegram.texts() if not text.startswith("Разговор")] == ["Успел", "Что м"]
 
 
