@@ -12,7 +12,7 @@ from bot.shop.reports import SALES_METRICS
 from bot.shop.units import STATUS_CODES
 from bot.tools import TOOLS
 from bot.words.grammar.context import Context
-from bot.words.grammar.ranking import BOTTOM_WORDS
+from bot.words.grammar.ranking import asks_for_the_bottom
 from bot.words.grammar.subjects import SUBJECTS
 
 MAX_CALLS = 3
@@ -114,10 +114,7 @@ def _found(argument: str, context: Context) -> list[str]:
     if argument == "period" and not question.of("period") and context.kept("period") and not question.of("unknown"):
         return [context.kept("period")]
     if argument == "direction":
-        ends = set(question.values("rank")) - {"very", "profitable"}
-        # «Хуже всего с возвратами» means the most of them.
-        is_plain = not question.of("trend") and "refunds" not in question.values("metric")
-        return ["bottom"] if ends and ends <= {*BOTTOM_WORDS} and is_plain else []
+        return ["bottom"] if asks_for_the_bottom(question) else []
     if argument == "status":
         return question.values("status") if {*question.values("status")} <= {*STATUS_CODES} else []
     kind = {"sku": "product", "group_by": "group"}.get(argument, argument)

@@ -66,6 +66,7 @@ async def test_what_the_question_settles_is_filled_in_and_not_offered(agent, mod
     [
         ("Шепни-ка худшие товары за февраль", "rank_products", "direction", "bottom"),
         ("Шепни-ка, с каким товаром хуже всего по возвратам за февраль", "rank_products", "direction", None),
+        ("Шепни-ка наименее убыточный товар за февраль", "rank_products", "direction", None),
         ("Шепни-ка выручку по неделям за февраль", "get_sales", "group_by", "week"),
         ("Шепни-ка, какие заказы в пути", "get_orders", "status", "shipped"),
     ],

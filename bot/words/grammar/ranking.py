@@ -5,7 +5,7 @@ from bot.words.grammar.reading import Reading, require
 from bot.words.plan import Plan
 
 MAX_LIMIT = 20
-BOTTOM_WORDS = {"bottom", "worst", "least", "seldom", "lowest", "unprofitable"}
+_BOTTOM = {"bottom", "worst", "least", "seldom", "lowest", "unprofitable"}
 _KINDS = (
     "metric", "hint", "period", "rank", "level", "breakdown", "limit", "number", "ordinal", "who", "trend", "layout",
     "now", "share",
@@ -85,16 +85,28 @@ def _level(context: Context) -> str:
 def _directions(context: Context, ranks: set[str]) -> list[str]:
     question = context.question
     if trend := question.one("trend"):
-        require(not ranks & BOTTOM_WORDS)
+        require(not ranks & _BOTTOM)
         return ["top" if trend == "up" else "bottom"]
     if not ranks and not question.of("ordinal"):
         return [context.kept("direction", _TOOL) or "top"]
-    ends = [next((m for m in question.of("rank") if (m.value in BOTTOM_WORDS) == low), None) for low in (False, True)]
+    ends = [next((m for m in question.of("rank") if (m.value in _BOTTOM) == low), None) for low in (False, True)]
     if ends[0] and ends[1] and question.are_listed(sorted(filter(None, ends), key=lambda mark: mark.start)):
         return ["top", "bottom"]
-    # «Наименее убыточный» turns twice.
-    require(not ("unprofitable" in ranks and ranks & {"least", "lowest"}))
-    return ["bottom" if ranks & BOTTOM_WORDS else "top"]
+    require(not _turns_twice(ranks))
+    return ["bottom" if ranks & _BOTTOM else "top"]
+
+
+def _turns_twice(ranks: set[str]) -> bool:
+    """«Наименее убыточный»."""
+    return "unprofitable" in ranks and bool(ranks & {"least", "lowest"})
+
+
+def asks_for_the_bottom(question: Reading) -> bool:
+    """For a question that is understood only in part, so any doubt is a no."""
+    ends = set(question.values("rank")) - {"very", "profitable"}
+    # «Хуже всего с возвратами» means the most of them.
+    is_plain = not question.of("trend") and "refunds" not in question.values("metric")
+    return bool(ends) and ends <= _BOTTOM and is_plain and not _turns_twice(ends)
 
 
 def _limit(context: Context, ranks: set[str]) -> int | None:
