@@ -5,9 +5,9 @@ import io
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from bot.importers.choices import Choices
-from bot.importers.importing import Job, import_files
-from bot.importers.receipt import receipt
+from bot.files.choices import Choices
+from bot.importing.importing import Job, import_files
+from bot.importing.receipt import receipt
 from bot.query.query import Assumptions
 from bot.shop.snapshot import Snapshot
 from bot.tools import execute_tool

@@ -11,7 +11,7 @@ from matplotlib.image import imread
 import bot.agent
 from bot.cli.arguments import parser
 from bot.config import Settings
-from bot.importers.choices import FIELDS
+from bot.files.choices import FIELDS
 from bot.telegram.handlers import COMMANDS
 from bot.tools import TOOLS
 from scripts.make_readme_example import CHART, EXAMPLE, README, make_example

@@ -52,8 +52,8 @@ class Dependencies:
         """The demo until the owner's shop appears; from then on a missing file is an error. May block."""
         self._has_own_shop = self._has_own_shop or self.own_snapshot.shop_path.exists()
         if self.own_snapshot.is_outdated():
-            from bot.importers.writing.migration import migrate
-            from bot.importers.writing.swap import locked
+            from bot.ledger.migration import migrate
+            from bot.ledger.swap import locked
 
             with locked(self.own_snapshot):
                 migrate(self.own_snapshot)

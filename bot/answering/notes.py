@@ -4,12 +4,12 @@ from dataclasses import replace
 from datetime import date
 
 from bot.answering.inquiry import Draft, Inquiry
-from bot.importers.expense_kinds import expense_kind
-from bot.importers.refusals import Refused
-from bot.importers.rows import Expense, Listing
-from bot.importers.writing.builder import Builder, building
-from bot.importers.writing.expenses import load_expenses
-from bot.importers.writing.swap import locked
+from bot.files.expense_kinds import expense_kind
+from bot.files.refusals import Refused
+from bot.files.rows import Expense, Listing
+from bot.ledger.builder import Builder, building
+from bot.ledger.expenses import load_expenses
+from bot.ledger.swap import locked
 from bot.present import error_text
 from bot.present.phrases import metric_text
 from bot.shop.errors import ToolError

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from bot.config import PROVIDERS
-from bot.importers.choices import add_options
+from bot.files.choices import add_options
 
 
 def _moment(text: str) -> datetime:

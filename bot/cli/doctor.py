@@ -14,7 +14,7 @@ from bot.agent import Dependencies
 from bot.cli.model_advice import advise_on_model
 from bot.cli.screen import COULD_NOT, DONE, exit_status, explain, show
 from bot.config import Settings, SettingsError
-from bot.importers.following import Following, NotFollowed
+from bot.importing.following import Following, NotFollowed
 from bot.llm.policy import DataPolicyError
 from bot.llm.protocol import ModelError
 from bot.present.freshness import data_lines

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from bot.cli.screen import COULD_NOT, DONE, WRONG_USAGE, complain, show
 from bot.config import Settings
-from bot.importers.choices import choices_of, options_of
-from bot.importers.following import Followed, Following, NotFollowed
-from bot.importers.importing import Job, Progress
-from bot.importers.outcome import Outcome, outcome_of
-from bot.importers.refusals import Refused
-from bot.importers.writing.builder import correct_currency
-from bot.importers.writing.swap import undo
+from bot.files.choices import choices_of, options_of
+from bot.files.refusals import Refused
+from bot.importing.following import Followed, Following, NotFollowed
+from bot.importing.importing import Job, Progress
+from bot.importing.outcome import Outcome, outcome_of
+from bot.ledger.builder import correct_currency
+from bot.ledger.swap import undo
 from bot.llm.policy import why_not_local
 from bot.shop.snapshot import Snapshot
 from bot.words.wording import Wording, paragraphs

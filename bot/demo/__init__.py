@@ -39,7 +39,7 @@ def _needs_making(snapshot: Snapshot, now: datetime) -> bool:
 def ensure_demo(snapshot: Snapshot, now: datetime) -> None:
     if _needs_making(snapshot, now):
         from bot.demo.trade import write_demo
-        from bot.importers.writing.swap import locked
+        from bot.ledger.swap import locked
 
         with locked(snapshot):
             if _needs_making(snapshot, now):

@@ -5,7 +5,7 @@ from datetime import date
 from random import Random
 from typing import NamedTuple
 
-from bot.importers.rows import Expense, Fees, Line
+from bot.files.rows import Expense, Fees, Line
 from bot.shop.stored import DAY, FEE, SCALE, day_number
 
 _MONDAY = 0

@@ -8,11 +8,11 @@ from random import Random
 
 from bot.demo.goods import GOODS, Good
 from bot.demo.spending import CHANNELS, Channel, day_of_charges, day_of_expenses
-from bot.importers.rows import Event, Export, Fees, Line, Listing
-from bot.importers.writing.builder import building
-from bot.importers.writing.events import load_events
-from bot.importers.writing.expenses import load_expenses
-from bot.importers.writing.orders import load_orders
+from bot.files.rows import Event, Export, Fees, Line, Listing
+from bot.ledger.builder import building
+from bot.ledger.events import load_events
+from bot.ledger.expenses import load_expenses
+from bot.ledger.orders import load_orders
 from bot.shop.snapshot import Snapshot
 from bot.shop.stored import DAY, HOUR, REFUND, SALE, SCALE, STATUS_CODES, Status, day_number, wall_seconds
 

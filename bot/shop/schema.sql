@@ -23,7 +23,7 @@ CREATE TABLE channels (
     imported_at INTEGER  -- and of the import that brought that row
 );
 
--- What each imported table told of each channel. See importers/writing/coverage.py.
+-- What each imported table told of each channel. See ledger/coverage.py.
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY,
     channel INTEGER NOT NULL,

@@ -7,7 +7,7 @@ from aiogram.types import InlineKeyboardButton, InlineKeyboardMarkup
 from bot.agent import AgentResult
 from bot.analyses import Report, source_in
 from bot.analyses.statement import Statement
-from bot.importers.outcome import Outcome
+from bot.importing.outcome import Outcome
 from bot.present import examples, in_currency_of
 from bot.present.explanation import how_text
 from bot.present.files import csv_text

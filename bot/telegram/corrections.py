@@ -2,9 +2,9 @@
 
 from bot.agent import Dependencies
 from bot.answering.failures import failure_key, failure_text
-from bot.importers.refusals import Refused
-from bot.importers.writing.builder import correct_currency
-from bot.importers.writing.swap import undo
+from bot.files.refusals import Refused
+from bot.ledger.builder import correct_currency
+from bot.ledger.swap import undo
 from bot.shop.snapshot import SnapshotError
 
 

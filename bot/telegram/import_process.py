@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from bot.config import Settings
-from bot.importers.outcome import Outcome
+from bot.importing.outcome import Outcome
 from bot.words.wording import Wording
 
 

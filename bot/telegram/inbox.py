@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from bot.importers.following import stamp_of
+from bot.importing.following import stamp_of
 from bot.telegram.pending import Pending, Upload
 
 REFUSED = ".refused"

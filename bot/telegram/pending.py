@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from bot.importers.outcome import Asked
+from bot.importing.outcome import Asked
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from statistics import median
 from bot.agent import Dependencies
 from bot.answering.dependencies import INSPECTION_SECONDS
 from bot.answering.failures import NO_MODEL, failure_key, failure_text
-from bot.importers.following import Following, NotFollowed
+from bot.importing.following import Following, NotFollowed
 from bot.journal import Stats
 from bot.llm.protocol import ModelError
 from bot.present.freshness import data_lines

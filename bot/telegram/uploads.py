@@ -8,9 +8,9 @@ from pathlib import Path
 
 from aiogram.types import Document
 
-from bot.importers.choices import Choices, options_of, options_parser
-from bot.importers.following import Following
-from bot.importers.outcome import Asked, Outcome
+from bot.files.choices import Choices, options_of, options_parser
+from bot.importing.following import Following
+from bot.importing.outcome import Asked, Outcome
 from bot.telegram.buttons import answer_buttons, receipt_buttons
 from bot.telegram.chat import Chat
 from bot.telegram.downloads import download

@@ -7,8 +7,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.importers.following import Followed, Following, NotFollowed
-from bot.importers.outcome import Outcome
+from bot.importing.following import Followed, Following, NotFollowed
+from bot.importing.outcome import Outcome
 from bot.telegram.chat import Chat
 from bot.telegram.corrections import take_back
 from bot.telegram.pending import Upload

@@ -10,7 +10,7 @@ from matplotlib.image import imread
 from numpy import array_equal
 from openpyxl import load_workbook
 
-from bot.importers.following import Following
+from bot.importing.following import Following
 from tests.shops import NOW, ORDERS
 from tests.standins.bot_api import OWNER, TOKEN
 from tests.standins.model_api import fails

@@ -6,7 +6,7 @@ import pytest
 
 from bot.agent import answer, load_settings, new_history
 from bot.answering.model_view import for_model
-from bot.importers.writing.swap import undo
+from bot.ledger.swap import undo
 from bot.llm.policy import why_not_local
 from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import DECLARED

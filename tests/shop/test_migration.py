@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from bot.agent import answer
-from bot.importers.writing.swap import undo
 from bot.journal import Journal
+from bot.ledger.swap import undo
 from tests.shops import CATALOGUE, NOW, ORDERS, plain
 
 FORMAT_1 = Path(__file__).with_name("format_1.sql").read_text("utf-8")
@@ -93,7 +93,7 @@ async def test_the_old_journal_is_added_to(old, ask):
 @pytest.mark.parametrize("step", ["refresh_sums", "rename"])
 async def test_a_kill_leaves_the_old_file_and_the_next_start_finishes(old, ask, step):
     before = old.snapshot.shop_path.read_bytes()
-    dying = f"import os, bot.cli, bot.importers.writing.migration as m; m.{step} = lambda *_: os._exit(9)"
+    dying = f"import os, bot.cli, bot.ledger.migration as m; m.{step} = lambda *_: os._exit(9)"
     command = [sys.executable, "-c", f"{dying}; bot.cli.main()", "ask", "выручка"]
     assert await (await asyncio.create_subprocess_exec(*command)).wait() == 9
     assert old.snapshot.shop_path.read_bytes() == before

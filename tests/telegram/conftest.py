@@ -4,9 +4,9 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 
 from bot.cli.arguments import parser
-from bot.importers.choices import choices_of
-from bot.importers.importing import Job
-from bot.importers.outcome import outcome_of
+from bot.files.choices import choices_of
+from bot.importing.importing import Job
+from bot.importing.outcome import outcome_of
 from bot.shop.snapshot import Snapshot
 from bot.telegram.app import serve
 from bot.telegram.state import State

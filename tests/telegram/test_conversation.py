@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.importers.following import Followed, Following
+from bot.importing.following import Followed, Following
 from bot.telegram.delivery import split
 from tests.standins.bot_api import OWNER, STRANGER, bad_gateway, failure
 from tests.standins.model_api import says

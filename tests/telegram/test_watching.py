@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.importers.following import Followed, Following
+from bot.importing.following import Followed, Following
 from tests.standins.server import until
 
 HEADER = "order,date,sku,quantity,price\n"

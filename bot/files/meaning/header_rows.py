@@ -1,0 +1,54 @@
+"""Finds a plain table's header, which may stand under a title and take two rows."""
+
+import re
+from itertools import zip_longest
+
+from bot.files.meaning.vocabulary import guess_role
+from bot.files.reading.columns import Header, header_of
+from bot.files.reading.grid import Cells, filled_texts
+
+# Under these groups a column is something else than it would be alone: «Покупатель / Название» is no product.
+_TELLING_GROUPS = {"customer", "person", "returned", "refunded", "shipping", "supplier", "staff"}
+
+
+def find_header(rows: list[Cells]) -> Header | None:
+    """The row, or pair of rows, that names the most roles. Failing that, the first row that is about full."""
+    filled = [len(filled_texts(cells)) for cells in rows]
+    if not any(filled):
+        return None
+    best, best_score = None, 1
+    for number, cells in enumerate(rows, 1):
+        if not _is_wordy(cells):
+            continue
+        candidates = [cells]
+        if number > 1 and filled[number - 2] > 1 and _is_wordy(rows[number - 2]):
+            candidates.insert(0, _joined(rows[number - 2], cells))
+        for titles in candidates:
+            if (score := len({guess_role(str(title)).role for title in titles} - {""})) > best_score:
+                best, best_score = header_of(titles, number), score
+    number = next(number for number, count in enumerate(filled, 1) if 2 * count > max(filled))
+    return best or header_of(rows[number - 1], number)
+
+
+def _is_wordy(cells: Cells) -> bool:
+    texts = filled_texts(cells)
+    return len(texts) > 1 and 4 * sum(re.match(r"\W*\d", text) is not None for text in texts) < len(texts)
+
+
+def _joined(groups: Cells, names: Cells) -> list[str]:
+    titles, group = [], ""
+    for above, below in zip_longest(groups, names, fillvalue=""):
+        above, below = str(above).strip(), str(below).strip()
+        group = above or group
+        titles.append(_title(group, below) if below and below != above else above)
+    return titles
+
+
+def _title(group: str, name: str) -> str:
+    whole = f"{group} {name}".strip()
+    of_whole, of_name, of_group = guess_role(whole), guess_role(name), guess_role(group)
+    if of_name.role and of_name.role not in ("bare_number", "bare_name") and of_name.role == of_whole.role:
+        return name
+    if (of_whole.role and of_whole.is_sure) or of_group.ideas & _TELLING_GROUPS:
+        return whole
+    return name if of_name.role or not of_group.role else group

@@ -1,0 +1,152 @@
+"""Tells which of the plain formats a table is, and finds the fields of those that are not sales."""
+
+from bot.files.layout import Layout
+from bot.files.meaning.goods import find_goods
+from bot.files.meaning.money import PRICES, TOTALS, ask_about, unexplained_numbers
+from bot.files.meaning.sales import find_date, find_sales_fields, is_dated, require_date
+from bot.files.meaning.samples import Sample, SampleColumn
+from bot.files.meaning.titles import OF_EXPENSES, names_expenses
+from bot.files.plain.catalogue import CATALOGUE
+from bot.files.plain.events import CARTS, EVENTS, VIEWS
+from bot.files.plain.expenses import EXPENSES, INCOME
+from bot.files.plain.orders import ORDERS
+from bot.files.reading.columns import header_key
+from bot.files.reading.dates import first_of_month
+from bot.files.refusals import Answer, Question, Refused, Unsettled
+
+_ONE_EACH = Answer("sales_of_one_each", ("--without=quantity",))
+
+
+def find_fields(sample: Sample) -> Layout:
+    """Fills `sample.fields`, or raises the question that stands in the way."""
+    if _is_events(sample):
+        _find_event_fields(sample)
+        return EVENTS
+    if label := _expense_label(sample):
+        _find_expense_fields(sample, label)
+        return EXPENSES
+    if _is_catalogue(sample):
+        _find_catalogue_fields(sample)
+        return CATALOGUE
+    find_sales_fields(sample)
+    return ORDERS
+
+
+def resembles_sales(sample: Sample) -> bool:
+    """Whether failing to read it would lose sales. A summary, a pivot or a list of buyers lacks too much for that."""
+    has_order, has_goods = _has(sample, "order"), _has(sample, "sku", "name", "bare_name", "barcode")
+    has_figures = _has(sample, "quantity", *PRICES, *TOTALS)
+    return has_figures and has_order + has_goods + is_dated(sample) + _has(sample, "expense") >= 2
+
+
+def _has(sample: Sample, *roles: str) -> bool:
+    found = [column for column in sample.fields.values() if column.guess.role in roles]
+    return bool(found or sample.first_of(*roles) or sample.with_role(*roles))
+
+
+def _is_events(sample: Sample) -> bool:
+    columns = sample.with_role("event", "bare_type", "kind")
+    sample.take("event", (column for column in columns if set(column.words) & {*VIEWS, *CARTS}))
+    if not _has(sample, "order", *PRICES, *TOTALS):
+        sample.take("event", sample.with_role("event"))
+    return "event" in sample.fields
+
+
+def _find_event_fields(sample: Sample) -> None:
+    find_date(sample)
+    require_date(sample)
+    sample.take("sku", sample.with_role("sku"))
+    sample.take("count", sample.with_role("quantity", "event"))
+    if "sku" not in sample.fields:
+        raise Refused("no_code", file=sample.grid.name)
+
+
+def _expense_label(sample: Sample) -> SampleColumn | None:
+    """The column that names each expense, if the table is one of expenses."""
+    named = [column for column in sample.with_role("expense") if not column.is_numeric]
+    if "expense" in sample.fields or (named and not _has(sample, "order")):
+        return sample.fields.get("expense") or named[0]
+    labels = sample.with_role("category", "bare_name", "bare_type", "kind", "name", "", sure=None)
+    labels = sorted((column for column in labels if column.is_text), key=lambda column: not names_expenses(column))
+    if labels and sample.said_to_hold == "expenses":
+        return labels[0]
+    if _has(sample, "order", "quantity", *PRICES) or sample.choices.lacking or sample.said_to_hold:
+        return None
+    sums = _expense_sums(sample)
+    if not labels or not sums or not (is_dated(sample) or _months(sample)):
+        return None
+    titles = " ".join((sample.file_title, sample.grid.sheet_title, *sample.preamble, sums[0].title))
+    if names_expenses(labels[0]) or OF_EXPENSES.search(titles):
+        return labels[0]
+    if _has(sample, "sku", "name") or unexplained_numbers(sample) or sums[0].guess.ideas & {"revenue", "sale"}:
+        return None
+    raise ask_about(sample, "sales_or_expenses", labels[0], _ONE_EACH, labels[0].read_as("expense"))
+
+
+def _expense_sums(sample: Sample) -> list[SampleColumn]:
+    columns = sample.with_role("expense_sum", "expense", "amount", "total_with_tax", "line_cost", "cost")
+    if _has(sample, "sku", "name") and not _has(sample, "expense"):
+        columns = [column for column in columns if "cost" not in column.guess.ideas]
+    return [*filter(None, [sample.fields.get("amount")]), *(column for column in columns if not column.is_text)]
+
+
+def _months(sample: Sample) -> list[SampleColumn]:
+    columns = sample.with_role("date", "other_date")
+    return [column for column in columns if column.looks(lambda cell: first_of_month(cell) is not None)]
+
+
+def _find_expense_fields(sample: Sample, label: SampleColumn) -> None:
+    sample.fields["expense"] = label
+    find_date(sample)
+    sample.take("date", _months(sample))
+    require_date(sample)
+    sample.take("amount", [*_expense_sums(sample), *sample.with_role("amount", "expense_sum")])
+    if "amount" not in sample.fields:
+        if not (answers := [column.offered_as("amount") for column in unexplained_numbers(sample)]):
+            raise Refused("no_money", file=sample.grid.name)
+        raise Unsettled(sample.grid.name, Question("expense_sum", answers))
+    for field in ("sku", "name", "channel", "currency"):
+        sample.take(field, sample.with_role(field))
+    sample.take("income", (column for column in sample.free() if header_key(column.title) in INCOME))
+    directions = sample.with_role("kind", "bare_type")
+    sample.take("kind", (column for column in directions if set(INCOME) & set(column.words)))
+
+
+def _is_catalogue(sample: Sample) -> bool:
+    if sample.given.keys() - CATALOGUE.columns.keys() or _has(sample, "order") or sample.choices.lacking:
+        return False
+    if not _has(sample, "sku", "name", "bare_name", "barcode"):
+        return False
+    has_takings = any(column.guess.ideas & {"revenue", "sale"} for column in sample.with_role(*TOTALS))
+    is_weighed = _has(sample, "weight") and any("weight" in column.guess.ideas for column in sample.with_role("price"))
+    if (is_dated(sample) or _has(sample, "date")) and (_has(sample, "quantity") or has_takings or is_weighed):
+        return False
+    if _has(sample, "stock", "cost_from"):
+        return True
+    if _has(sample, *TOTALS) and (is_dated(sample) or _has(sample, "quantity")):
+        return False
+    return not is_dated(sample) or (_has(sample, "price", "cost") and not unexplained_numbers(sample))
+
+
+def _find_catalogue_fields(sample: Sample) -> None:
+    find_goods(sample)
+    for field in ("cost", "stock", "service", "cost_from", "currency"):
+        sample.take(field, sample.with_role(field))
+    sample.take("price", [*sample.with_role(*PRICES), *(c for c in sample.free() if c.guess.ideas == {"retail"})])
+    if not sample.first_of("sku", "name"):
+        raise Refused("no_code", file=sample.grid.name)
+    dates = [column for column in sample.with_role("date") if column.is_dates]
+    if dates and not sample.first_of("stock", "cost_from"):
+        dated_costs = [dates[0].read_as("cost_from")] if "cost" in sample.fields else []
+        sales = [_ONE_EACH] if "price" in sample.fields else []
+        raise ask_about(sample, "dated_list", dates[0], *sales, *dated_costs, dates[0].ignored("price_list"))
+    if (counts := sample.with_role("quantity")) and sample.wants("stock"):
+        raise ask_about(sample, "undated_quantity", counts[0], counts[0].read_as("stock"), counts[0].ignored())
+    if sample.first_of("price", "cost", "stock"):
+        return
+    sums = [column for column in sample.with_role(*TOTALS) if not column.guess.ideas & {"revenue", "sale", "total"}]
+    if figures := [*sums, *unexplained_numbers(sample)]:
+        fields = map(figures[0].read_as, ("cost", "price", "stock"))
+        raise ask_about(sample, "listed_figure", figures[0], *fields, figures[0].ignored())
+    if "sku" not in sample.fields or not sample.first_of("name", "category", "service") or _has(sample, *TOTALS):
+        raise Refused("no_date", file=sample.grid.name)

@@ -1,0 +1,83 @@
+"""Expenses: the owner's own, and fees that no sales file holds."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Annotated, Any
+
+from bot.files.expense_kinds import expense_kind, is_usual_expense
+from bot.files.layout import Layout
+from bot.files.reading.columns import Column
+from bot.files.reading.sheet import Sheet, needed
+from bot.files.reading.totals import is_totals_label
+from bot.files.refusals import NoData, Refused
+from bot.files.rows import Expense
+
+INCOME = ("доход", "приход", "поступление", "income")
+# Profit already takes off the cost of what was sold, and net profit the estimated tax.
+_COUNTED_ELSEWHERE = re.compile(
+    r"закуп\w* товар|закупк[аи]$|себестоимост|налог\b|усн|cost of goods|inventory|tax$", re.I
+)
+_UNIT = re.compile(r"[ ,(]+(?:в )?(?:(?:тыс|млн|руб|р|rub|usd|eur)\b|[₽$€£]).*", re.I)
+
+
+class Row:
+    date: Annotated[int | None, Column("day_or_month")]
+    expense: Annotated[str, Column("text")]
+    amount: Annotated[int | None, Column("money")]
+    income: Annotated[int | None, Column("money")]
+    channel: Annotated[str, Column("label")]
+    sku: Annotated[str, Column("code")]
+    name: Annotated[str, Column("text")]
+    kind: Annotated[str, Column("word")]
+    currency: Annotated[str, Column("currency")]
+
+
+def _expense(sheet: Sheet, at: int | None, name: str, amount: int, channel: str = "", sku: str = "") -> Expense:
+    at, channel = needed(at, "date"), channel or sheet.choices.channel or ""
+    if _COUNTED_ELSEWHERE.search(name):
+        sheet.note("counted_elsewhere", amount=abs(amount))
+    return Expense(at=at, name=name, kind=expense_kind(name), amount=amount, channel=channel, sku=sku)
+
+
+def _listed(sheet: Sheet) -> Iterator[Expense]:
+    def expense(row: Row) -> Expense:
+        if is_totals_label(row.expense):
+            raise NoData("totals")
+        if row.kind in INCOME or (row.income and not row.amount):
+            raise NoData("income")
+        name, amount = needed(row.expense, "expense"), needed(row.amount, "amount")
+        return _expense(sheet, row.date, name, amount, row.channel, row.sku or row.name)
+
+    return _as_spent(list(sheet.each(expense)), sheet)
+
+
+def _in_columns(sheet: Sheet) -> Iterator[Expense]:
+    names = {field: _UNIT.sub("", sheet.title_of(field)) for field in sheet.places if field != "date"}
+
+    def expenses(row: Any) -> list[Expense]:
+        amounts = ((name, getattr(row, field)) for field, name in names.items())
+        return [_expense(sheet, row.date, name, amount) for name, amount in amounts if amount is not None]
+
+    return _as_spent(list(chain.from_iterable(sheet.each(expenses))), sheet)
+
+
+def _as_spent(expenses: list[Expense], sheet: Sheet) -> Iterator[Expense]:
+    """A bank writes what is spent with a minus, and then what has none is income."""
+    minus = [expense.name for expense in expenses if expense.amount < 0]
+    plus = {expense.name for expense in expenses if expense.amount > 0}
+    if not plus:
+        return (expense._replace(amount=-expense.amount) for expense in expenses)
+    # A minus may as well be money given back, but hardly of rent that was never paid.
+    if 2 * len(minus) > len(expenses) or any(map(is_usual_expense, set(minus) - plus)):
+        raise Refused("mixed_signs", file=sheet.grid.name)
+    return iter(expenses)
+
+
+EXPENSES = Layout("expenses", "expenses", Row, _listed)
+
+
+def wide_layout(fields: Iterable[str]) -> Layout:
+    """For a table with a column for each expense."""
+    columns = {field: Annotated[int | None, Column("day_or_month" if field == "date" else "money")] for field in fields}
+    return Layout("expenses", "expenses", type("WideRow", (), {"__annotations__": columns}), _in_columns)

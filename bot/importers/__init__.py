@@ -1,1 +1,0 @@
-"""From files to plain rows, and from plain rows to a snapshot: the only code that writes one."""
