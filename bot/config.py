@@ -98,6 +98,10 @@ def _tax(value: object) -> object:
     return found[1], Decimal(found[2].replace(",", "."))
 
 
+def _percent(value: object) -> object:
+    return value.replace(",", ".").strip(" %") if isinstance(value, str) else value
+
+
 Secret = Annotated[SecretStr, AfterValidator(_secret)]
 Address = Annotated[str, AfterValidator(_address)]
 Switch = Annotated[bool, BeforeValidator(_folded)]
@@ -132,6 +136,7 @@ class Settings(BaseSettings):
     digest_at: Annotated[time | None, BeforeValidator(_digest_time)] = time(9)
     whisper_model: str = "small"
     tax: Annotated[Tax | None, NoDecode, BeforeValidator(_tax)] = None
+    vat: Annotated[Decimal, BeforeValidator(_percent)] = Field(default=Decimal(0), ge=0, lt=100)
     lead_days: int = Field(default=14, ge=0, le=3650)
     cover_days: int = Field(default=30, ge=0, le=3650)
 

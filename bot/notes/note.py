@@ -1,0 +1,35 @@
+"""What the owner told in a message, before they have confirmed it."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+NoteKind = Literal[
+    "expense", "recurring", "stop_recurring", "cost", "plan", "purchase", "count", "write_off", "sale",
+    "link", "part", "tax", "vat", "lead_days", "cover_days", "watch",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: NoteKind
+    name: str = ""  # of an expense; the goods as the owner named them; a tax's base; a watch in words
+    amount: Decimal | None = None  # money, a percentage or days. For goods, the price of one
+    day: date | None = None
+    channel: str = ""
+    quantity: Decimal | None = None
+    size: str = ""
+    colour: str = ""
+    place: str = ""
+    other: str = ""  # the second of two goods that are joined or parted
+    watch: str = ""  # JSON
+
+    def as_json(self) -> dict[str, Any]:
+        return dict(TypeAdapter(Note).dump_python(self, mode="json", exclude_defaults=True))
+
+    @staticmethod
+    def from_json(stored: dict[str, Any]) -> "Note":
+        return TypeAdapter(Note).validate_python(stored)
