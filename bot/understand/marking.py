@@ -9,10 +9,11 @@ from bot.understand.meaning import require
 from bot.understand.naming import is_a_name, name_at, with_letter_codes
 from bot.understand.neighbours import COUNTED_UNITS, corrected, in_context
 from bot.understand.reading import PUNCTUATION, Reading
-from bot.understand.spelling import in_the_right_layout, mended, tidied
+from bot.understand.spelling import in_the_right_layout, mended
 from bot.words.lexicon import Mark, lexicon, tokenize
 from bot.words.numerals import numeral_at
 from bot.words.period_phrases import find_periods
+from bot.words.sums import tidied
 
 MAX_TOKENS = 80
 _FOLLOW_UP = re.compile(r"(?:\w+[,.!]+ |ну |ok |ок )*(?:а|и|and|now|then|теперь|тогда|(?:what|how) about)\b")
