@@ -19,12 +19,12 @@ from bot.telegram.chat import Chat
 from bot.telegram.connection import WRONG_TOKEN, RawUpdate, make_bot
 from bot.telegram.delivery import FILE_TRIES, Outbox, persisting
 from bot.telegram.digest import send_digests
+from bot.telegram.folders import FollowedPaths, InboxFolder
 from bot.telegram.handlers import COMMANDS, make_router
 from bot.telegram.polling import Poller
 from bot.telegram.state import State
 from bot.telegram.uploads import Uploads
 from bot.telegram.voice import Ears, Transcriber
-from bot.telegram.watching import FollowedWatch, InboxWatch
 
 log = logging.getLogger(__name__)
 Tell = Callable[[str], None]
@@ -49,8 +49,8 @@ async def serve(dependencies: Dependencies, owner: int, tell: Tell) -> None:
             poller.poll(),
             poller.work_through(poller.messages, handle),
             poller.work_through(poller.presses, handle),
-            InboxWatch(chat, uploads).run(),
-            FollowedWatch(chat, uploads).run(),
+            InboxFolder(chat, uploads).run(),
+            FollowedPaths(chat, uploads).run(),
             _introduce(bot, chat, owner, tell, is_demo=is_demo),
             _warm_model(dependencies, tell),
             _warm_charts(),

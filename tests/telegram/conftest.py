@@ -42,8 +42,8 @@ def imports(monkeypatch):
 def running(agent, imports, screen, monkeypatch):
     """The whole bot, with its real dispatcher, as a task of this test."""
     monkeypatch.setattr("bot.telegram.connection.LONGEST_PAUSE", 0.01)
-    monkeypatch.setattr("bot.telegram.watching.LOOK_EVERY", 0.02)
-    monkeypatch.setattr("bot.telegram.watching.QUIET_SECONDS", 0.05)
+    monkeypatch.setattr("bot.telegram.folders.LOOK_EVERY", 0.02)
+    monkeypatch.setattr("bot.telegram.folders.QUIET_SECONDS", 0.05)
 
     @asynccontextmanager
     async def run(**settings):

@@ -45,7 +45,7 @@ async def test_the_inbox_takes_a_table_and_keeps_what_it_refuses(shop, inbox, ru
         await owner.hears("bad.csv.refused")
         await until(lambda: names_in(inbox) == ["bad.csv.refused", "next.csv.crdownload"])
         assert added(shop) == 100
-        monkeypatch.setattr("bot.telegram.watching.HELD_SECONDS", 0)
+        monkeypatch.setattr("bot.telegram.folders.HELD_SECONDS", 0)
         await until(lambda: not names_in(home / "data/uploads"))
     assert "bad.csv.refused" in names_in(inbox)
 
@@ -110,7 +110,7 @@ async def test_a_followed_file_is_asked_about_and_its_answer_kept(shop, followed
 
 
 async def test_a_path_that_is_gone_is_named_once(followed, running, owner, telegram, monkeypatch):
-    monkeypatch.setattr("bot.telegram.watching.RETRY_SECONDS", 0)
+    monkeypatch.setattr("bot.telegram.folders.RETRY_SECONDS", 0)
     followed.rmdir()
     async with running():
         assert str(followed) in await owner.hears("Не могу прочитать")

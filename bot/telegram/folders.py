@@ -62,7 +62,7 @@ async def _for_ever(look: Callable[[], Awaitable[None]]) -> None:
         await asyncio.sleep(LOOK_EVERY)
 
 
-class InboxWatch:
+class InboxFolder:
     def __init__(self, chat: Chat, uploads: Uploads) -> None:
         self._chat, self._uploads, self._changes = chat, uploads, _Changes()
 
@@ -97,7 +97,7 @@ class InboxWatch:
             uploads.pending.drop(upload)
 
 
-class FollowedWatch:
+class FollowedPaths:
     """It speaks only of what is new or wrong, and of each trouble once."""
 
     def __init__(self, chat: Chat, uploads: Uploads) -> None:
