@@ -1,11 +1,15 @@
 """The plain rows that every importer yields, and what it knows of the export as a whole."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import groupby, islice
 from typing import Any, NamedTuple, cast
 
-from bot.shop.stored import ExpenseKind, Facet
+import polars as pl
+
+from bot.files.facts import EVENTS, LINES, shaped
+from bot.files.facts import Expense as Expense
+from bot.files.facts import Export as Export
+from bot.shop.stored import FEE_KINDS, QUANTITY_SCALE
 
 # SQLite binds None several times slower than a number, which shows on millions of rows.
 UNKNOWN = -1
@@ -65,23 +69,6 @@ def in_columns(lines: Iterable[Line | LineColumns]) -> Iterator[LineColumns]:
                 } | columns
 
 
-@dataclass
-class Export:
-    """A reader fills this in as it goes, so it is whole only once the lines have been read."""
-
-    facets: set[Facet] = field(default_factory=set)  # those that it holds though every value may be zero
-    # A ledger lists all of a platform's money for `period`. It adds to what is stored, and corrects none of it.
-    is_ledger: bool = False
-    period: tuple[int, int] | None = None  # the first and last day
-    lead: int = 0  # the days before the period whose orders are all accounted for within it
-    lag: int = 0  # the days at the period's end whose orders are mostly still to be accounted for
-    settles: bool = False  # its sales replace those of a list of the same orders, which keeps the date and status
-    names_its_channel: bool = False  # by a column or by being a platform's, and not by the owner's word
-    has_unique_numbers: bool = False
-    has_till_numbers: bool = False  # a receipt never spans two days
-    former_numbers: list[str] = field(default_factory=list)  # under which format 1 stored some of its rows
-
-
 class Listing(NamedTuple):
     """A catalogue row. An empty field leaves what is stored alone."""
 
@@ -95,17 +82,26 @@ class Listing(NamedTuple):
     service: bool | None = None
 
 
-class Expense(NamedTuple):
-    at: int
-    name: str
-    kind: ExpenseKind
-    amount: int
-    channel: str = ""
-    sku: str = ""
-
-
 class Event(NamedTuple):
     at: int
     sku: str
     is_cart: bool
     times: int
+
+
+def as_frames(holds: str, rows: Iterator[Any]) -> Iterator[Any]:
+    if holds == "orders":
+        yield from map(_frame_of, in_columns(rows))
+    elif holds == "events":
+        yield shaped(pl.DataFrame(list(rows), Event._fields, orient="row"), EVENTS)
+    else:
+        yield from rows
+
+
+def _frame_of(given: LineColumns) -> pl.DataFrame:
+    columns = {name: list(given[name]) for name in given if name in LINES}
+    fees = [kinds or Fees(commission=fee) for fee, kinds in zip(given["fee"], given["fees"], strict=True)]
+    columns |= dict(zip(FEE_KINDS, map(list, zip(*fees, strict=True)), strict=True))
+    columns["quantity"] = [round(units * QUANTITY_SCALE) for units in given["quantity"]]
+    columns["cost"] = [None if cost == UNKNOWN else cost for cost in given["cost"]]
+    return shaped(pl.DataFrame(columns | {"identity": list(given["entry"])}), LINES)

@@ -42,6 +42,9 @@ class Reading:
     implied_statuses: dict[str, str] = field(default_factory=dict)
     lenders: Sequence[str] = ()  # the sheets that some of its columns were looked up in
 
+    def title_of(self, field: str) -> str:
+        return self.header.titles[self.places[field]]
+
     def unused(self) -> list[int]:
         return [place for place in range(len(self.header.titles)) if place not in self.places.values()]
 

@@ -165,7 +165,7 @@ def _describe(sheet: Sheet, rows: list[Accrual]) -> None:
     export.period = (min(days + stated), max(days + stated))
     export.lead, export.lag = lags[0], lags[(len(lags) - 1) * 9 // 10]
     export.facets |= {"sales", "numbers", "fees", *FEE_KINDS}
-    export.is_ledger = export.settles = export.has_unique_numbers = True
+    export.is_money_report = export.settles = export.has_unique_numbers = True
 
 
 POSTINGS = Layout(

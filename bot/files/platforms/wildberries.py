@@ -86,7 +86,7 @@ def _lines(sheet: Sheet) -> Iterator[Line]:
             yield line
     export = sheet.export
     export.facets |= {"sales", "fees", *FEE_KINDS}
-    export.is_ledger = export.has_unique_numbers = True
+    export.is_money_report = export.has_unique_numbers = True
     if days:
         export.period = _weeks_of(days) if "ежедневн" not in sheet.grid.name.casefold() else (max(days), max(days))
 

@@ -108,7 +108,7 @@ def _services(sheet: Sheet) -> Iterator[Line]:
     export = sheet.export
     named = {kind for kind, fields in _KINDS.items() if sheet.places.keys() & fields}
     export.facets |= {"fees", *named, "other"} if named else {"fees"}
-    export.is_ledger = export.has_unique_numbers = True
+    export.is_money_report = export.has_unique_numbers = True
     sheet.note("yandex_market")
     return chain.from_iterable(sheet.each(lambda row: _charges(row, sheet)))
 
