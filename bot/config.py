@@ -9,6 +9,7 @@ from typing import Annotated, Literal, NamedTuple
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
 
+from dotenv import dotenv_values, set_key
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
@@ -201,6 +202,21 @@ def _check_lines(file: Path) -> None:
         with file.open(encoding="utf-8-sig") as lines:
             if any(line.error or (line.key and line.value is None) for line in parse_stream(lines)):
                 raise SettingsError("ENV_LINE")
+
+
+def written_settings(home: Path) -> dict[str, str]:
+    """Those that `.env` gives a value, by their names in upper case."""
+    return {name.upper(): value for name, value in dotenv_values(home / ".env", encoding="utf-8-sig").items() if value}
+
+
+def save_settings(home: Path, values: dict[str, str]) -> None:
+    """Other lines of `.env` stay as they are."""
+    file = home / ".env"
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file.touch(mode=0o600)
+    file.chmod(0o600)
+    for name, value in values.items():
+        set_key(file, name.upper(), value, quote_mode="auto")
 
 
 def load_settings(**overrides: object) -> Settings:

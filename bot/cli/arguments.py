@@ -58,4 +58,10 @@ def parser() -> ArgumentParser:
 
     commands.add_parser("setup", help="connect Telegram and choose a model, step by step")
     commands.add_parser("doctor", help="check every part and print the cure for each failure")
+    backup = commands.add_parser("backup", help="write one archive of the shop's data and settings, without secrets")
+    backup.add_argument("file", type=Path, metavar="FILE")
+    restore = commands.add_parser("restore", help="read a backup into an empty home")
+    restore.add_argument("file", type=Path, metavar="FILE")
+    service = commands.add_parser("service", help="have the system keep the bot running")
+    service.add_argument("action", choices=("install", "status", "remove"))
     return polka

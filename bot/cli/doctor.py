@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import time
 from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
@@ -11,6 +12,7 @@ from difflib import get_close_matches
 from dotenv import dotenv_values
 
 from bot.agent import Dependencies
+from bot.backups import daily_backups
 from bot.cli.model_advice import advise_on_model
 from bot.cli.screen import COULD_NOT, DONE, exit_status, explain, show
 from bot.config import Settings, SettingsError
@@ -42,6 +44,7 @@ class _Doctor:
         self.check_settings()
         may_ask_the_model = await self.passes(self.check_data)
         self.check_followed()
+        self.check_backups()
         await self.passes(self.check_telegram)
         if may_ask_the_model:
             await self.passes(self.check_model)
@@ -98,6 +101,14 @@ class _Doctor:
             else:
                 self.report("✓", "followed", path=followed.path)
         return None
+
+    def check_backups(self) -> None:
+        if backups := daily_backups(self.settings):
+            age = timedelta(seconds=time.time() - backups[-1].stat().st_mtime)
+            told = self.say(f"upkeep.backup.{'age' if age.days > 0 else 'fresh'}", days=age.days, file=backups[-1])
+            show(f"{'!' if age > STALE_AFTER else '✓'} {told}")
+        elif self.settings.shop_path.exists():
+            show(f"! {self.say('upkeep.backup.none')}")
 
     async def check_telegram(self) -> None:
         if not self.settings.telegram_bot_token:

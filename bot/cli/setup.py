@@ -7,19 +7,21 @@ from argparse import Namespace
 from collections.abc import Callable
 from getpass import getpass
 
-from dotenv import set_key
-
 from bot.agent import Dependencies, answer
 from bot.cli.model_advice import advise_on_model
 from bot.cli.screen import COULD_NOT, DONE, complain, explain, show
+from bot.cli.service import manage
 from bot.cli.time_zones import zone_of_city
-from bot.config import PROVIDERS, Settings, SettingsError, load_settings
+from bot.config import PROVIDERS, Settings, SettingsError, load_settings, save_settings
 from bot.llm.policy import DataPolicyError, assert_data_policy
 from bot.llm.protocol import ModelError
 from bot.present import examples
+from bot.service import this_systems_manager
+from bot.service.manager import ServiceTrouble
 from bot.telegram.pairing import TelegramTrouble, check_bot, send_text, wait_for_code
 from bot.words.wording import Wording, paragraphs
 
+_AGREEING = ("", "да", "д", "yes", "y")
 _NO_TAX = "0"
 _TAX_BASES = {"1": "income", "2": "profit"}
 _USUAL_RATES = {"income": "6", "profit": "15"}
@@ -35,6 +37,9 @@ class _Interview:
     def accept(self, **answers: str) -> None:
         self.settings = load_settings(polka_home=self.settings.polka_home, **self.answers | answers)
         self.answers |= answers
+
+    def save(self) -> None:
+        save_settings(self.settings.polka_home, self.answers)
 
     def ask(self, name: str, default: str, read: Callable[[], str] | None = None) -> None:
         while True:
@@ -70,7 +75,7 @@ def run(options: Namespace, settings: Settings) -> int:
         _choose_model(interview)
         _choose_zone(interview)
         _choose_tax(interview)
-        _save(interview)
+        interview.save()
         show(say("terminal.setup.saved", file=settings.polka_home / ".env"))
         asyncio.run(_send_first_answer(interview.settings, owner))
     except TelegramTrouble as trouble:
@@ -81,7 +86,8 @@ def run(options: Namespace, settings: Settings) -> int:
         return COULD_NOT
     # Last, because the trial is slow, and an owner who stops it must lose nothing.
     _choose_mode(interview)
-    show(say("terminal.setup.done"))
+    if not _offer_the_service(interview):
+        show(say("terminal.setup.done"))
     return DONE
 
 
@@ -159,18 +165,19 @@ def _choose_mode(interview: _Interview) -> None:
         return complain(explain(error, interview.settings, interview.say))
     if mode:
         interview.ask("llm_tool_mode", mode, lambda: interview.optional("llm_tool_mode", mode))
-        _save(interview)
+        interview.save()
     return None
 
 
-def _save(interview: _Interview) -> None:
-    """Other lines of the file stay as they are."""
-    file = interview.settings.polka_home / ".env"
-    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    file.touch(mode=0o600)
-    file.chmod(0o600)
-    for name, value in interview.answers.items():
-        set_key(file, name.upper(), value, quote_mode="auto")
+def _offer_the_service(interview: _Interview) -> bool:
+    """Whether the bot now runs. A script that pipes its answers in is not asked."""
+    say = interview.say
+    try:
+        this_systems_manager()
+        typed = input(f"{say('upkeep.service.offer')} [{say('upkeep.service.yes')}]: ") if sys.stdin.isatty() else "no"
+    except (ServiceTrouble, EOFError):
+        return False
+    return typed.strip().lower() in _AGREEING and manage("install", interview.settings) == DONE
 
 
 async def _send_first_answer(settings: Settings, owner: int) -> None:
