@@ -1,4 +1,8 @@
-"""Turns a month's lines and expenses into the columns that questions read."""
+"""Turns a month's lines and expenses into the columns that questions read.
+
+A line has `at`, `kind` and `channel`, and any of the columns below. Quantities are in thousandths, and `product` is the
+listing, or 0 for a charge that belongs to none. An expense is a line of the kind FEE with no order.
+"""
 
 import sqlite3
 from datetime import date
@@ -8,10 +12,89 @@ import polars as pl
 from polars import col
 
 from bot.ledger.coverage import mask_of
-from bot.query.columns import write_columns
-from bot.query.measures import MARKS, SUMS, sums_by_day, sums_of_goods
-from bot.shop.period import month_end
+from bot.ledger.shares import shared_out
+from bot.query.columns import read_columns, write_columns
+from bot.query.measures import ADDITIVE, MARKS, SUMS, sums_by_day, sums_of_goods
+from bot.shop.period import EVER, month_end
 from bot.shop.stored import DAY, FEE, FEE_KINDS, QUANTITY_SCALE, STATUS_CODES, day_number
+
+_KEYS = ("product", "region", "coupon", "customer", "reason")
+_ZERO_BY_DEFAULT = (
+    *_KEYS, *FEE_KINDS, "order_id", "quantity", "amount", "discount", "fee", "expenses", "points", "compensation",
+    "written_off", "is_first", "tells_cancellations", "came_back", "shares_out",
+)  # fmt: skip
+_DEFAULTS = {
+    **dict.fromkeys(_ZERO_BY_DEFAULT, pl.lit(0)),
+    "cost": pl.lit(-1),  # of one unit, and unknown
+    "is_numbered": pl.lit(1),
+    "order_status": pl.lit(STATUS_CODES["delivered"]),
+}
+_SAME_BY_DEFAULT = {"status": col("order_status"), "paid": col("amount") - col("points")}
+# These sums are zero unless the lines have one of the columns that they are made of.
+_MADE_OF = {
+    **{name: {name} for name in (*FEE_KINDS, "points")},
+    "fees": {"fee"},
+    "discounts": {"discount"},
+    "compensations": {"compensation"},
+    "expenses": {"expenses", "written_off"},
+    "uncosted_write_offs": {"written_off"},
+}
+
+
+def write_month(db: sqlite3.Connection, month: date, lines: pl.DataFrame) -> None:
+    """Replaces the month's columns."""
+    if lines.is_empty():
+        db.execute("DELETE FROM columns WHERE month = ?", (day_number(month),))
+        return
+    absent = {name for name, columns in _MADE_OF.items() if columns.isdisjoint(lines.columns)}
+    sums = {name: value for name, value in SUMS.items() if name not in absent}
+    facts = (
+        _in_order(shared_out(_completed(lines)))
+        .lazy()
+        .select(
+            "channel",
+            *_KEYS,
+            day=col("at") // DAY,
+            second=col("at") % DAY,
+            order=col("order_id") * col("is_numbered"),
+            marks=MARKS,
+            **sums,
+        )
+        .collect(engine="in-memory")
+    )
+    write_columns(db, "facts", month, facts)
+    write_columns(db, "days", month, sums_by_day(facts, [name for name in ADDITIVE if name not in absent]))
+    write_columns(db, "goods", month, sums_of_goods(facts, sums))
+
+
+def _completed(lines: pl.DataFrame) -> pl.DataFrame:
+    def filled(defaults: dict[str, pl.Expr]) -> dict[str, pl.Expr]:
+        return {
+            name: col(name).cast(pl.Int64).fill_null(value) if name in lines.columns else value.cast(pl.Int64)
+            for name, value in defaults.items()
+        }
+
+    # A charge that belongs to no product, or to no order, has no units, so nothing about its cost is unknown.
+    has_no_units = (col("kind") == FEE) & (col("written_off") == 0) & ((col("product") == 0) | (col("order_id") == 0))
+    completed = lines.with_columns(**filled(_DEFAULTS))
+    return completed.with_columns(**filled(_SAME_BY_DEFAULT), cost=pl.when(has_no_units).then(0).otherwise("cost"))
+
+
+def _in_order(lines: pl.DataFrame) -> pl.DataFrame:
+    """By time, with the lines of an order next to each other."""
+    step, next_order = col("at").diff(), col("order_id").cast(pl.Int64).diff()
+    is_sorted = lines.select(((step > 0) | ((step == 0) & (next_order >= 0))).all()).item()
+    return lines if is_sorted else lines.sort("at", "order_id", maintain_order=True)
+
+
+def note_spans(db: sqlite3.Connection) -> None:
+    """Each channel's first and last day with a row of any order."""
+    days = read_columns(db, "days", EVER, ["day", "channel", "order_rows"])
+    db.execute("UPDATE channels SET first_day = NULL, last_day = NULL")
+    for (channel,), own in days.filter(days["order_rows"] > 0).group_by("channel"):
+        span = (own["day"].min(), own["day"].max(), channel)
+        db.execute("UPDATE channels SET first_day = ?, last_day = ? WHERE id = ?", span)
+
 
 _AS_STORED = """at order_id kind product amount discount fee channel is_first region coupon is_numbered order_status
 status"""
@@ -39,34 +122,15 @@ HAVING round(-sum(r.quantity), 3) >= (
 """
 
 
-def write_month(db: sqlite3.Connection, month: date) -> None:
+def read_month(db: sqlite3.Connection, month: date) -> pl.DataFrame:
     moments = (day_number(month) * DAY, (day_number(month_end(month)) + 1) * DAY)
     lines = _read(db, _OF_A_LINE, "costed_lines WHERE at >= ? AND at < ?", moments)
     expenses = _read(db, _OF_AN_EXPENSE, f"expenses WHERE day * {DAY} >= ? AND day * {DAY} < ?", moments)
     came_back = [key for (key,) in db.execute(_CAME_BACK_WHOLE, moments)]
     no_product = [key for (key,) in db.execute("SELECT id FROM products WHERE sku = ''")]
-    facts = (
-        pl.concat([lines, expenses], how="diagonal")
-        .fill_null(0)
-        .sort("at", maintain_order=True)
-        .with_columns(came_back=col("order_id").is_in(came_back))
-        .with_columns(product=col("product") * ~col("product").is_in(no_product))
-        .select(
-            "channel",
-            "product",
-            "region",
-            "coupon",
-            "customer",
-            day=col("at") // DAY,
-            second=col("at") % DAY,
-            order=col("order_id") * col("is_numbered"),
-            marks=MARKS,
-            **SUMS,
-        )
+    return pl.concat([lines, expenses], how="diagonal").with_columns(
+        came_back=col("order_id").is_in(came_back), product=col("product") * ~col("product").is_in(no_product)
     )
-    write_columns(db, "facts", month, facts)
-    write_columns(db, "days", month, sums_by_day(facts))
-    write_columns(db, "goods", month, sums_of_goods(facts))
 
 
 def _read(db: sqlite3.Connection, columns: dict[str, str], rows: str, moments: tuple[int, int]) -> pl.DataFrame:

@@ -4,9 +4,7 @@ import sqlite3
 from collections.abc import Callable
 from importlib.resources import files
 
-from bot.ledger.facts import write_month
-from bot.query.columns import read_columns
-from bot.shop.period import EVER
+from bot.ledger.facts import note_spans, read_month, write_month
 from bot.shop.stored import DAY, day_number, to_date
 
 TRACKING = """
@@ -49,15 +47,7 @@ def refresh_sums(db: sqlite3.Connection, outdated_from: int | None, on_progress:
     months = sorted({to_date(day).replace(day=1) for (day,) in db.execute("SELECT day FROM stale_days")})
     db.execute("BEGIN")
     for done, month in enumerate(months, 1):
-        write_month(db, month)
+        write_month(db, month, read_month(db, month))
         on_progress(done / len(months))
-    _note_spans(db)
+    note_spans(db)
     db.executescript(_ABOUT)
-
-
-def _note_spans(db: sqlite3.Connection) -> None:
-    days = read_columns(db, "days", EVER, ["day", "channel", "order_rows"])
-    db.execute("UPDATE channels SET first_day = NULL, last_day = NULL")
-    for (channel,), own in days.filter(days["order_rows"] > 0).group_by("channel"):
-        span = (own["day"].min(), own["day"].max(), channel)
-        db.execute("UPDATE channels SET first_day = ?, last_day = ? WHERE id = ?", span)

@@ -11,27 +11,36 @@ _counts = col("status").is_between(STATUS_CODES["paid"], STATUS_CODES["delivered
 _is_sale, _is_refund = col("kind") == SALE, col("kind") == REFUND
 _sold, _returned = _counts & _is_sale, _counts & _is_refund
 _costed = col("cost") >= 0
-_exact_cost = col("cost").cast(pl.Float64) * col("quantity") / QUANTITY_SCALE
-_cost = _exact_cost.round(mode="half_away_from_zero").cast(pl.Int64)
 
-# Worked out for each line at import, from the view `costed_lines`, and stored under these names.
+
+def _cost_of(units: pl.Expr) -> pl.Expr:
+    return (col("cost").cast(pl.Float64) * units / QUANTITY_SCALE).round(mode="half_away_from_zero").cast(pl.Int64)
+
+
+_cost = _cost_of(col("quantity"))
+
+# Worked out for each line at import (see ledger/facts.py), and stored under these names.
 SUMS: dict[str, pl.Expr] = {
     "sales": col("amount") * _sold,
     "discounts": col("discount") * _sold,
     "refunds": -col("amount") * _returned,
     "paid": col("paid") * _counts,
+    "points": col("points") * _counts,
+    "compensations": col("compensation") * _counts,
     "sold_units": col("quantity") * _sold,
     "returned_units": -col("quantity") * _returned,
+    "ordered_units": col("quantity") * (_is_sale & (col("status") != STATUS_CODES["cancelled"])),  # unpaid ones too
     "cost": _cost * (_counts & _costed),
     "fees": col("fee") * _counts,
     **{kind: col(kind) * _counts for kind in FEE_KINDS},
-    "expenses": col("expenses"),
+    "expenses": col("expenses") + _cost_of(col("written_off")) * _costed,
     "profit": (col("amount") - _cost - col("fee")) * (_counts & _costed),
     "uncosted_sales": col("amount") * (_sold & ~_costed),
     "unnumbered_sales": col("amount") * (_sold & (col("is_numbered") == 0)),
     "lines": _sold | _returned,
     "order_rows": col("order_id") != 0,  # of any status: a day with only a cancelled order is a day with data
     "uncosted_lines": (_sold | _returned) & ~_costed,
+    "uncosted_write_offs": (col("written_off") != 0) & ~_costed,
 }
 
 _is_order = _is_sale & (col("is_numbered") == 1)
@@ -45,7 +54,7 @@ _MARKED: dict[str, pl.Expr] = {
     "placed_orders": _could_be_cancelled,
     "cancelled_orders": _could_be_cancelled & (col("order_status") == STATUS_CODES["cancelled"]),
     "delivered_orders": _is_delivered,
-    "kept_orders": _is_delivered & ~col("came_back"),
+    "kept_orders": _is_delivered & (col("came_back") == 0),
     "new_customers": _has_customer & (col("is_first") == 1),
     "customers": _has_customer,
     "repeat_customers": _has_customer & (col("is_first") == 0),
@@ -75,11 +84,11 @@ def measured(names: Iterable[str]) -> list[pl.Expr]:
     return [MEASURES[name].alias(name) for name in names]
 
 
-def sums_by_day(facts: pl.DataFrame, names: Iterable[str] = ADDITIVE) -> pl.DataFrame:
+def sums_by_day(facts: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
     keys = (col("day").cast(pl.Int64), col("channel").cast(pl.Int64))
     return facts.group_by(keys).agg(measured(names)).sort("day", "channel")
 
 
-def sums_of_goods(facts: pl.DataFrame) -> pl.DataFrame:
-    """Of one month's facts, by product. All stand on the earliest day, which tells only the month."""
-    return facts.group_by("product").agg(measured(SUMS)).with_columns(day=pl.lit(facts["day"].min(), pl.Int64))
+def sums_of_goods(facts: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
+    """Of one month's facts, by listing. All stand on the earliest day, which tells only the month."""
+    return facts.group_by("product").agg(measured(names)).with_columns(day=pl.lit(facts["day"].min(), pl.Int64))
