@@ -1,6 +1,6 @@
 """Turns a month's lines and expenses into the columns that questions read.
 
-A line has `at`, `kind` and `channel`, and any of the columns below. Quantities are in thousandths, and `product` is the
+A line has `at` and `kind`, and any of the columns below. Quantities are in thousandths, and `product` is the
 listing, or 0 for a charge that belongs to none. An expense is a line of the kind FEE with no order.
 """
 
@@ -18,10 +18,10 @@ from bot.query.measures import ADDITIVE, MARKS, SUMS, sums_by_day, sums_of_goods
 from bot.shop.period import EVER, month_end
 from bot.shop.stored import DAY, FEE, FEE_KINDS, QUANTITY_SCALE, STATUS_CODES, day_number
 
-_KEYS = ("product", "region", "coupon", "customer", "reason")
+_KEYS = ("channel", "product", "region", "coupon", "customer", "reason")
 _ZERO_BY_DEFAULT = (
-    *_KEYS, *FEE_KINDS, "order_id", "quantity", "amount", "discount", "fee", "expenses", "points", "compensation",
-    "written_off", "is_first", "tells_cancellations", "came_back", "shares_out",
+    *_KEYS, *FEE_KINDS, "order_id", "quantity", "amount", "discount", "fee", "expenses", "points", "written_off",
+    "is_first", "tells_cancellations", "came_back", "is_compensation", "is_unrecognised",
 )  # fmt: skip
 _DEFAULTS = {
     **dict.fromkeys(_ZERO_BY_DEFAULT, pl.lit(0)),
@@ -35,24 +35,26 @@ _MADE_OF = {
     **{name: {name} for name in (*FEE_KINDS, "points")},
     "fees": {"fee"},
     "discounts": {"discount"},
-    "compensations": {"compensation"},
+    "compensations": {"is_compensation"},
+    "unnamed_fees": {"is_unrecognised"},
     "expenses": {"expenses", "written_off"},
     "uncosted_write_offs": {"written_off"},
 }
 
 
-def write_month(db: sqlite3.Connection, month: date, lines: pl.DataFrame) -> None:
-    """Replaces the month's columns."""
+def write_month(db: sqlite3.Connection, month: date, lines: pl.DataFrame, shares: pl.DataFrame | None = None) -> None:
+    """Replaces the month's columns. `shares` are as in shares.py, and may be of any days."""
+    if shares is not None and not shares.is_empty():
+        lines = pl.concat([lines, *shared_out(month, shares, _completed(lines))], how="diagonal_relaxed")
     if lines.is_empty():
         db.execute("DELETE FROM columns WHERE month = ?", (day_number(month),))
         return
     absent = {name for name, columns in _MADE_OF.items() if columns.isdisjoint(lines.columns)}
     sums = {name: value for name, value in SUMS.items() if name not in absent}
     facts = (
-        _in_order(shared_out(_completed(lines)))
+        _in_order(_completed(lines))
         .lazy()
         .select(
-            "channel",
             *_KEYS,
             day=col("at") // DAY,
             second=col("at") % DAY,

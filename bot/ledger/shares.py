@@ -1,39 +1,69 @@
-"""A report of advertising or storage by product tells where the charges went, and adds no money of its own."""
+"""A report of advertising or storage by product tells where the charges went, and adds no money to a money report's.
+
+A share has `first_day`, `last_day`, `kind`, `channel` (0 where the file names none), `product` and `amount`.
+"""
+
+from datetime import date
 
 import polars as pl
 from polars import col
 
-from bot.shop.stored import FeeKind
-
-_SHARED: tuple[FeeKind, ...] = ("ads", "storage")
-
-
-def shared_out(lines: pl.DataFrame) -> pl.DataFrame:
-    """Of one month. A line marked `shares_out` takes its sum from the charges that name no product, on its own day."""
-    if not lines["shares_out"].sum():
-        return lines
-    money, reported = lines.filter(col("shares_out") == 0), lines.filter(col("shares_out") == 1)
-    parts = [money]
-    for kind in _SHARED:
-        for (channel,), shares in reported.filter(col(kind) != 0).group_by("channel", maintain_order=True):
-            charged = money.filter(col("channel") == channel, col(kind) != 0)
-            # With no such charge in the month, the report by product is all that is known of that money.
-            parts += [_as(kind, shares, col(kind))] if charged.is_empty() else _moved(kind, shares, charged)
-    return pl.concat(parts, how="vertical_relaxed")
+from bot.shop.period import month_end
+from bot.shop.stored import DAY, FEE, day_number
 
 
-def _moved(kind: FeeKind, shares: pl.DataFrame, charged: pl.DataFrame) -> list[pl.DataFrame]:
+def shared_out(month: date, shares: pl.DataFrame, lines: pl.DataFrame) -> list[pl.DataFrame]:
+    """The lines that move the month's charges from no product to the products of the shares, on the shares' days."""
+    moves = []
+    for (kind,), of_kind in _by_day(month, shares).group_by("kind", maintain_order=True):
+        for (channel,), own in _with_channels(kind, of_kind, lines).group_by("channel", maintain_order=True):
+            held = lines.filter(col("channel") == channel)
+            if held[kind].abs().sum():
+                moved = _within(own, held.group_by("product").agg(charged=col(kind).sum()))
+                moves += [_as_charges(kind, moved), _as_charges(kind, moved.with_columns(-col("amount"), product=0))]
+            elif not channel or held.filter(col("product") == 0, col("fee") != 0).is_empty():
+                moves.append(_as_charges(kind, own))  # with no money report, nothing else tells of this money
+    return moves
+
+
+def _by_day(month: date, shares: pl.DataFrame) -> pl.DataFrame:
+    """A sum for several days is spread evenly over them."""
+    first, last = day_number(month), day_number(month_end(month))
+    shares = shares.cast(dict.fromkeys(("first_day", "last_day", "channel", "product"), pl.Int64))
+    days = pl.int_ranges(col("first_day").clip(lower_bound=first), col("last_day").clip(upper_bound=last) + 1)
+    span, gone = col("last_day") - col("first_day") + 1, col("day") - col("first_day")
+    return (
+        shares.filter(col("first_day") <= last, col("last_day") >= first, col("product") != 0)
+        .with_columns(day=days)
+        .explode("day")
+        .with_columns(amount=col("amount") * (gone + 1) // span - col("amount") * gone // span)
+    )
+
+
+def _with_channels(kind: str, shares: pl.DataFrame, lines: pl.DataFrame) -> pl.DataFrame:
+    """One that names none goes where the most of such money names no product: first among those that sell its own."""
+    untied = lines.filter(col("product") == 0).group_by("channel").agg(untied=col(kind).sum())
+    untied = untied.filter(col("untied") > 0).sort("untied", "channel")
+    if untied.is_empty() or shares["channel"].min():
+        return shares
+    sold = lines.select("product", "channel").unique().join(untied, "channel").sort("untied", "channel")
+    likeliest = sold.group_by("product").agg(likeliest=col("channel").last())
+    found = col("likeliest").fill_null(untied["channel"][-1])
+    return shares.join(likeliest, "product", "left", maintain_order="left").with_columns(
+        channel=pl.when(col("channel") == 0).then(found).otherwise("channel")
+    )
+
+
+def _within(shares: pl.DataFrame, charged: pl.DataFrame) -> pl.DataFrame:
     """Less what the money report gives to the same product itself, and in all no more than it gives to none."""
-    tied = charged.group_by("product").agg(tied=col(kind).sum())
-    untied = max(0, int(tied.filter(col("product") == 0)["tied"].sum()))
-    of_product = col(kind).sum().over("product")
-    wanted = (col(kind) * (1 - col("tied").fill_null(0) / of_product).clip(0, 1)).fill_nan(0)
-    shares = shares.join(tied, "product", "left", maintain_order="left").with_columns(wanted=wanted)
+    untied = max(0, int(charged.filter(col("product") == 0)["charged"].sum()))
+    untold = (1 - col("charged").fill_null(0) / col("amount").sum().over("product")).clip(0, 1).fill_nan(0)
+    shares = shares.join(charged, "product", "left", maintain_order="left").with_columns(col("amount") * untold)
+    scale = min(1, untied / (float(shares["amount"].sum()) or 1))
     # Rounded as a running sum, so that the parts make the whole exactly.
-    running = (col("wanted").cum_sum() * min(1, untied / (float(shares["wanted"].sum()) or 1))).round().cast(pl.Int64)
-    moved = _as(kind, shares, running - running.shift(fill_value=0)).drop("tied", "wanted").with_columns(reason=0)
-    return [moved, _as(kind, moved, -col(kind)).with_columns(product=0)]
+    running = (col("amount").cum_sum() * scale).round().cast(pl.Int64)
+    return shares.with_columns(running - running.shift(fill_value=0))
 
 
-def _as(kind: FeeKind, shares: pl.DataFrame, amount: pl.Expr) -> pl.DataFrame:
-    return shares.with_columns(**dict.fromkeys(_SHARED, pl.lit(0)) | {kind: amount, "fee": amount})
+def _as_charges(kind: str, shares: pl.DataFrame) -> pl.DataFrame:
+    return shares.select("channel", "product", col("amount").alias(kind), fee="amount", at=col("day") * DAY, kind=FEE)
