@@ -1,0 +1,1 @@
+"""Tables of goods: product lists, cost sheets, tables of codes, stock reports and purchases."""

@@ -1,0 +1,1 @@
+"""From listings to variants and models, and their costs, counts and purchases."""
