@@ -4,13 +4,15 @@ import re
 from argparse import ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from datetime import date
+from decimal import Decimal
+from typing import Any, Literal, get_args
 
 from bot.shop.stored import STATUS_CODES
 
 DateOrder = Literal["dmy", "mdy"]
 DecimalMark = Literal["dot", "comma"]
-Overlap = Literal["replace", "add"]
+Overlap = Literal["replace", "merge", "add"]
 
 # What `--status` may say of a word besides the statuses themselves.
 REFUND_ROW = "refund"  # the row is money returned, though its figures are positive
@@ -27,8 +29,11 @@ FIELDS = (
     *("customer", "channel", "region", "coupon"),
     *("cost_from", "stock", "service", "event", "count", "expense"),
 )
-_SHEET_KINDS = ("sales", "returns", "expenses", "skip")
+_SHEET_KINDS = ("sales", "returns", "expenses", "purchases", "stock", "goods", "skip")
 _LAYOUT_CHOICES = ("columns", "statuses", "ignored", "lacking", "date_order", "decimal")
+# Options that take one value, which a later one displaces.
+_VALUES = ("date_order", "decimal", "channel", "currency", "as_of", "costs", "missing", "unmatched", "rate")
+_SWITCHES = ("skip_bad_rows", "confirmed")
 
 
 @dataclass(frozen=True)
@@ -40,11 +45,20 @@ class Choices:
     date_order: DateOrder | None = None
     decimal: DecimalMark | None = None
     sheets: dict[str, str] = field(default_factory=dict)
-    overlap: Overlap | None = None
+    overlaps: dict[str, Overlap] = field(default_factory=dict)  # by a table's name; under "" for any table
+    as_of: date | None = None
+    costs: Literal["today", "correction"] | None = None
+    missing: Literal["zero", "keep"] | None = None
+    unmatched: Literal["names", "keep"] | None = None
+    rate: Decimal | None = None
     channel: str | None = None
     currency: str | None = None
     skip_bad_rows: bool = False
     confirmed: bool = False
+
+    @property
+    def overlap(self) -> Overlap | None:
+        return self.overlaps.get("")
 
     def to_remember(self) -> dict[str, Any]:
         """Those that describe the layout, and so hold for the next file with this header."""
@@ -74,11 +88,8 @@ class Choices:
         return replace(
             said.over(self.to_remember()),
             sheets=self.sheets | said.sheets,
-            overlap=said.overlap or self.overlap,
-            channel=said.channel or self.channel,
-            currency=said.currency or self.currency,
-            skip_bad_rows=said.skip_bad_rows or self.skip_bad_rows,
-            confirmed=said.confirmed or self.confirmed,
+            overlaps=self.overlaps | said.overlaps,
+            **{name: vars(said)[name] or vars(self)[name] for name in (*_VALUES, *_SWITCHES)},
         )
 
 
@@ -111,6 +122,28 @@ def _currency(text: str) -> str:
     return text.upper()
 
 
+def _overlap(text: str) -> tuple[str, str]:
+    table, _, way = text.rpartition("=")
+    return table.strip(), _one_of(get_args(Overlap), way)
+
+
+def _day(text: str) -> date:
+    year_first = "-".join(part.zfill(2) for part in reversed(text.split(".")))
+    try:
+        day = date.fromisoformat(year_first)
+    except ValueError:
+        day = date.min
+    if not 1990 <= day.year <= 2100:
+        raise ArgumentTypeError(f"{text!r} is not a day such as 2026-12-01 or 01.12.2026")
+    return day
+
+
+def _rate(text: str) -> Decimal:
+    if not re.fullmatch("[0-9]{1,9}([.,][0-9]{1,9})?", text) or not (rate := Decimal(text.replace(",", "."))):
+        raise ArgumentTypeError(f"{text!r} is not a rate such as 12.5")
+    return rate
+
+
 def add_options(parser: ArgumentParser) -> None:
     """None of them names a file, so they are safe to take from a caption."""
 
@@ -124,8 +157,15 @@ def add_options(parser: ArgumentParser) -> None:
     repeatable("--sheet", type=_meaning(_SHEET_KINDS), metavar="NAME=KIND", help="explain a sheet")
     parser.add_argument("--date-order", choices=("dmy", "mdy"), help="how to read 01/02/2026")
     parser.add_argument("--decimal", choices=("dot", "comma"), help="how to read 1,234")
-    parser.add_argument("--overlap", choices=("replace", "add"), help="for orders that may or may not be stored ones")
-    parser.add_argument("--channel", metavar="NAME", help="for rows that name none")
+    repeatable("--overlap", type=_overlap, metavar="[TABLE=]replace|merge|add", help="for days that are stored already")
+    parser.add_argument("--as-of", type=_day, metavar="DAY", help="the day that the file is true for")
+    parser.add_argument("--costs", choices=("today", "correction"), help="from when a new cost with no date holds")
+    parser.add_argument("--missing", choices=("zero", "keep"), help="for goods that a count of stock leaves out")
+    parser.add_argument("--unmatched", choices=("names", "keep"), help="for costs whose codes match nothing sold")
+    parser.add_argument("--rate", type=_rate, help="what a unit of the costs' currency is in the shop's")
+    parser.add_argument(
+        "--channel", type=lambda text: " ".join(text.split()), metavar="NAME", help="for rows that name none"
+    )
     parser.add_argument("--currency", type=_currency, metavar="CODE", help="for files that name none")
     parser.add_argument("--skip-bad-rows", action="store_true", help="leave out rows that cannot be read")
     parser.add_argument("--confirmed", action="store_true", help="change earlier data without asking, in the chat too")
@@ -143,14 +183,9 @@ def choices_of(options: Namespace) -> Choices:
         statuses=dict(options.status),
         ignored=options.ignore,
         lacking=options.without,
-        date_order=options.date_order,
-        decimal=options.decimal,
         sheets=dict(options.sheet),
-        overlap=options.overlap,
-        channel=options.channel and " ".join(options.channel.split()),
-        currency=options.currency,
-        skip_bad_rows=options.skip_bad_rows,
-        confirmed=options.confirmed,
+        overlaps=dict(options.overlap),
+        **{name: vars(options)[name] for name in (*_VALUES, *_SWITCHES)},
     )
 
 
@@ -158,11 +193,14 @@ def options_of(choices: Choices) -> list[str]:
     """The reverse of `choices_of`."""
     pairs = {"map": choices.columns, "status": choices.statuses, "sheet": choices.sheets}
     lists = {"ignore": choices.ignored, "without": choices.lacking}
-    values = {"date-order": choices.date_order, "decimal": choices.decimal, "overlap": choices.overlap}
     return [
         *(f"--{name}={key}={value}" for name, said in pairs.items() for key, value in said.items()),
         *(f"--{name}={value}" for name, said in lists.items() for value in said),
-        *(f"--{name}={value}" for name, value in values.items() if value),
-        *(f"--{name}={value}" for name in ("channel", "currency") if (value := vars(choices)[name])),
-        *(f"--{name.replace('_', '-')}" for name in ("skip_bad_rows", "confirmed") if vars(choices)[name]),
+        *(overlap_option(table, way) for table, way in choices.overlaps.items()),
+        *(f"--{name.replace('_', '-')}={value}" for name in _VALUES if (value := vars(choices)[name])),
+        *(f"--{name.replace('_', '-')}" for name in _SWITCHES if vars(choices)[name]),
     ]
+
+
+def overlap_option(table: str, way: Overlap) -> str:
+    return f"--overlap={table}={way}" if table else f"--overlap={way}"
