@@ -10,19 +10,18 @@ from pydantic import TypeAdapter
 NoteKind = Literal[
     "expense", "recurring", "stop_recurring", "cost", "plan", "purchase", "count", "write_off", "sale",
     "link", "part", "tax", "vat", "lead_days", "cover_days", "watch",
+    "several",  # more than one note in a message, which is never saved
 ]  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Note:
     kind: NoteKind
-    name: str = ""  # of an expense; the goods as the owner named them; a tax's base; a watch in words
+    name: str = ""  # of an expense; the goods with their size and colour; a tax's base; a watch in words
     amount: Decimal | None = None  # money, a percentage or days. For goods, the price of one
     day: date | None = None
     channel: str = ""
     quantity: Decimal | None = None
-    size: str = ""
-    colour: str = ""
     place: str = ""
     other: str = ""  # the second of two goods that are joined or parted
     watch: str = ""  # JSON

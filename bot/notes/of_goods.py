@@ -1,0 +1,119 @@
+"""Reads the notes that name goods: a cost, what came or went, a link."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from bot.notes.dates import UnclearDate, days_in
+from bot.notes.message import Message
+from bot.notes.note import Note, NoteKind
+from bot.words.lexicon import Mark
+
+Role = Literal["quantity", "price", "total"]
+_NAMING = ("goods", "attribute", "size")
+_FIGURES = ("number", "units", "currency", "each")
+_MOVEMENTS: dict[str, NoteKind] = {
+    "write_off": "write_off", "sold": "sale", "expected": "purchase", "ordered": "purchase", "came": "purchase",
+    "bought": "purchase", "count": "count",
+}  # fmt: skip
+
+
+def link_note(message: Message) -> Note | None:
+    cues, goods = {mark.kind for mark in message.of("link", "part")}, message.of("goods")
+    if len(cues) != 1 or len(goods) != 2 or not message.holds_only("link", "part", "goods", "channel"):
+        return None
+    return Note("link" if "link" in cues else "part", goods[0].value, other=goods[1].value)
+
+
+def cost_note(message: Message) -> Note | None:
+    """«Закупка пледа 1500» is a cost, and «закупка 100 пледов» a purchase."""
+    goods, numbers = message.of("goods"), message.of("number")
+    if not (
+        goods and numbers and message.holds_only("cost", "bought", "expected", *_NAMING, *_FIGURES, "period", "ahead")
+    ):
+        return None
+    is_a_price = len(numbers) == 1 and _role(numbers[0], message) != "quantity"
+    if not (message.of("cost") or (is_a_price and message.text.startswith("закупк"))):
+        return None
+    if len(goods) > 1 or len(numbers) > 1:
+        return Note("several") if len(goods) > 1 and len(numbers) > 1 else None
+    days = days_in(message)
+    amount = message.numbers()[0]
+    return Note("cost", _name(message), amount, days.first if days else None) if amount else None
+
+
+def movement_note(message: Message) -> Note | None:
+    kind = _kind_of_movement(message)
+    parts = (*_MOVEMENTS, *_NAMING, *_FIGURES, "cash", "channel", "place", "own_store", "period", "ahead", "unit")
+    if not (kind and message.of("goods") and message.holds_only(*parts)):
+        return None
+    numbers = [mark for mark in message.of("number") if message.after(mark).kind != "unit"]
+    figures = _figures(numbers, kind, message)
+    if len(message.of("goods")) > 1 or figures is None:
+        return Note("several") if len(numbers) > 1 else None
+    is_of_one = kind == "write_off" or (kind == "sale" and bool(figures or message.of("cash")))
+    quantity = figures.get("quantity", Decimal(1) if is_of_one and not _is_a_plural(message) else None)
+    if quantity is None or (quantity == 0 and kind != "count"):
+        return None
+    price = figures["total"] / quantity if "total" in figures and quantity else figures.get("price")
+    if (price is not None and kind in ("count", "write_off")) or (kind == "sale" and not (price or message.of("cash"))):
+        return None
+    places = message.of("channel", "place")
+    if len(places) > 1 or (message.of("unit") and not message.of("ahead")):
+        return None
+    return Note(
+        kind, _name(message), price, _day(kind, message), quantity=quantity, place="".join(m.value for m in places)
+    )
+
+
+def _kind_of_movement(message: Message) -> NoteKind | None:
+    kinds = {_MOVEMENTS[mark.kind] for mark in message.of(*_MOVEMENTS)}
+    if not kinds and message.of("own_store"):
+        return "count"
+    return kinds.pop() if len(kinds) == 1 else None
+
+
+def _name(message: Message) -> str:
+    return " ".join(mark.value for mark in (*message.of("goods"), *message.of("attribute")))
+
+
+def _is_a_plural(message: Message) -> bool:
+    """«Списали пледов», with no number, is no note of one."""
+    return message.of("goods")[0].value.split()[0].endswith(("ов", "ев", "ей", "ы", "и", "ек", "s"))
+
+
+def _figures(numbers: list[Mark], kind: NoteKind, message: Message) -> dict[Role, Decimal] | None:
+    """None where two numbers want one role."""
+    figures: dict[Role, Decimal] = {}
+    for mark in sorted(numbers, key=lambda mark: _role(mark, message) is None):
+        is_money = "quantity" in figures or (kind == "sale" and len(numbers) == 1)
+        role = _role(mark, message) or ("total" if is_money else "quantity")
+        if role in figures:
+            return None
+        figures[role] = Decimal(mark.value)
+    return figures
+
+
+def _role(number: Mark, message: Message) -> Role | None:
+    after, before = message.after(number), message.word_before(number)
+    if after.kind == "each" or (after.kind == "currency" and message.after(after).kind == "each"):
+        return "price"
+    if after.kind == "units":
+        return "quantity"
+    if before in ("по", "at", "цена", "цене"):
+        return "price"
+    if after.kind == "currency" or before in ("за", "на", "for", "сумму"):
+        return "total"
+    return "quantity" if after.kind in ("goods", "attribute") else None
+
+
+def _day(kind: NoteKind, message: Message) -> date | None:
+    """None for goods that are on their way with no date."""
+    is_expected, today = bool(message.of("expected")), message.today
+    days = days_in(message, is_expected=is_expected, is_past=kind != "purchase" or bool(message.of("came")))
+    if is_expected or (message.of("ordered") and not message.of("came")):
+        # After «заказала», a day that has passed is that of the order.
+        return days.last if days and days.last >= today else None
+    if days and days.days > 1:
+        raise UnclearDate
+    return days.first if days else today
