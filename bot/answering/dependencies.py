@@ -46,7 +46,7 @@ class Dependencies:
         return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
     def assumptions(self, now: datetime) -> Assumptions:
-        return Assumptions(now, self.settings.tax, self.settings.lead_days, self.settings.cover_days)
+        return Assumptions(now, self.settings.tax, self.settings.lead_days, self.settings.cover_days, self.settings.vat)
 
     def snapshot(self) -> Snapshot:
         """The demo until the owner's shop appears; from then on a missing file is an error. May block."""

@@ -34,6 +34,8 @@ _SAME_BY_DEFAULT = {"status": col("order_status"), "paid": col("amount") - col("
 _MADE_OF = {
     **{name: {name} for name in (*FEE_KINDS, "points")},
     "fees": {"fee"},
+    "untied_fees": {"fee"},
+    "sales_commission": {"commission"},
     "discounts": {"discount"},
     "compensations": {"is_compensation"},
     "unnamed_fees": {"is_unrecognised"},

@@ -28,7 +28,7 @@ class Sides(NamedTuple):
 
 def compare(shop: Shop, query: Query, total: Figures, assumed: Assumptions) -> tuple[Comparison, Sides | None]:
     channels = channels_of(shop.about, query)
-    until = _compared_until(channels, query.period, assumed.now)
+    until = _compared_until(channels, query, assumed.now)
     days = _cut(query.period, until)
     other = _other_period(query, days, until).settled(span_of(channels))
     metrics = [name for name in total if not is_about_stock(name)]
@@ -100,11 +100,22 @@ def _comparable_until(channel: Channel, now: datetime) -> datetime:
     return datetime.combine(end.date() - ONE_DAY, time.max)
 
 
-def _compared_until(channels: Sequence[Channel], period: Period, now: datetime) -> datetime:
-    """The end of the freshest day; where channels stop at different hours of it, the earliest of those."""
-    ends = [min(_comparable_until(channel, now), _end_of(period)) for channel in channels] or [_end_of(period)]
-    freshest = max(ends).date()
-    return min(end for end in ends if end.date() == freshest)
+def _compared_until(channels: Sequence[Channel], query: Query, now: datetime) -> datetime:
+    """The end of the days that the channels share. One that has under half of the period is left out instead."""
+    period = query.period
+    ends = {channel.id: min(_comparable_until(channel, now), _end_of(period)) for channel in channels}
+    freshest = max(ends.values(), default=_end_of(period))
+
+    def is_waited_for(channel: Channel) -> bool:
+        end = ends[channel.id]
+        if end.date() == freshest.date():
+            return True
+        days = _cut(period, end)
+        sides = (days, _other_period(query, days, end))
+        has_half = end.date() >= period.first and 2 * days.days >= period.days
+        return has_half and all(covered([channel], query, side) == "full" for side in sides)
+
+    return min((ends[channel.id] for channel in channels if is_waited_for(channel)), default=freshest)
 
 
 def _has_rows(channel: Channel, *periods: Period) -> bool:

@@ -1,16 +1,17 @@
 """What the data covers: for which days each channel's files held what, and up to which moment."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 
 from bot.query.dimensions import DIMENSIONS
 from bot.query.query import Query
 from bot.query.table import Gap, Source
-from bot.shop.period import EVER, ONE_DAY, Coverage, Period
+from bot.shop.period import EVER, ONE_DAY, Coverage, Period, calendar_unit
 from bot.shop.snapshot import About, Channel
 from bot.shop.stored import Facet
 
 WHOLE_SHOP = 0
+_STILL_SELLS = timedelta(days=21)  # a channel further behind the freshest has stopped, or its files have
 
 
 def channels_of(about: About, query: Query) -> list[Channel]:
@@ -81,6 +82,15 @@ def whole_days(channels: Sequence[Channel], period: Period, now: datetime) -> Pe
     if last == period.last:
         return period
     return Period(period.first, last) if last >= period.first else None
+
+
+def last_whole_week(channels: Sequence[Channel], now: datetime) -> Period | None:
+    """The last calendar week that has ended in the data of every channel that still sells."""
+    ends = [known_until(channel, now) for channel in channels if channel.runs.get("sales")]
+    if not ends:
+        return None
+    end = min(end for end in ends if max(ends) - end <= _STILL_SELLS)
+    return calendar_unit("week", (end + timedelta(microseconds=1)).date(), back=1)
 
 
 def holds_whole(channels: Sequence[Channel], days: Period, asked: Period, now: datetime) -> bool:

@@ -1,7 +1,7 @@
 """Every dimension, declared once. Its words are in `words/texts/metrics.toml`, under the same name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,6 +14,8 @@ from bot.shop.period import WEEKDAYS, Period, calendar_unit
 from bot.shop.snapshot import Shop
 from bot.shop.stored import HOUR, Facet, to_date
 
+LABELS = ("size", "colour", "brand")
+GOODS = ("product", "variant", "category", *LABELS)
 _THURSDAY = 3  # 1 January 1970
 _LATEST_ORDER = "SELECT number FROM orders WHERE customer = ? AND status BETWEEN 2 AND 5 ORDER BY at DESC LIMIT 1"
 
@@ -41,23 +43,45 @@ class Dimension:
 
 @lru_cache(maxsize=1)
 def goods(catalogue: Catalogue) -> pl.DataFrame:
-    """A row for each product id, at the place of that id. 0 is "none"."""
+    """A row for each listing, at the place of its id. 0 is "none"."""
     listed = {key: (key, product.category, product.service) for key, product in catalogue.products.items()}
     rows = [listed.get(key, (key, 0, True)) for key in range(max(listed, default=0) + 1)]
-    return pl.DataFrame(rows, {"product": pl.UInt32, "category": pl.UInt32, "service": pl.Boolean}, orient="row")
+    frame = pl.DataFrame(rows, {"listing": pl.UInt32, "category": pl.UInt32, "service": pl.Boolean}, orient="row")
+    none = pl.lit(0, pl.UInt32)
+    return frame.with_columns(product="listing", variant="listing", size=none, colour=none, brand=none)
+
+
+def of_the_listing(catalogue: Catalogue, name: str) -> pl.Expr:
+    """A line's column `product` holds its listing."""
+    return pl.lit(goods(catalogue)[name]).gather(col("product"))
 
 
 def _is_goods(catalogue: Catalogue) -> pl.Expr:
-    services = goods(catalogue).filter("service")["product"].to_list()
-    return col("product") != 0 if services == [0] else ~col("product").cast(pl.Int64).is_in(services)
+    return ~of_the_listing(catalogue, "service") if goods(catalogue)["service"][1:].any() else col("product") != 0
+
+
+def _of_goods(dimension: str) -> Dimension:
+    return Dimension(
+        lambda catalogue: of_the_listing(catalogue, dimension),
+        _listed(dimension),
+        lists_the_unsold=True,
+        ranked=_is_goods,
+        is_named=True,
+    )
+
+
+def _label(dimension: str) -> Dimension:
+    """What some goods have, and a mug may lack."""
+    of_goods = _of_goods(dimension)
+    return replace(of_goods, ranked=lambda catalogue: _is_goods(catalogue) & (of_goods.key(catalogue) != 0))
 
 
 def _listed(dimension: str) -> Callable[[Shop, int], str]:
     return lambda shop, key: catalogue_of(shop).names[dimension].get(key, "")
 
 
-def _tag(dimension: str, needs: Facet) -> Dimension:
-    """A name that an order may carry."""
+def _tag(dimension: str, needs: Facet | None) -> Dimension:
+    """A name that an order or a charge may carry."""
     return Dimension(
         lambda _: col(dimension), _listed(dimension), ranked=lambda _: col(dimension) != 0, needs=needs, is_named=True
     )
@@ -90,19 +114,13 @@ DIMENSIONS: dict[str, Dimension] = {
         needs="times",
         has_own_order=True,
     ),
-    "product": Dimension(
-        lambda _: col("product"), _listed("product"), lists_the_unsold=True, ranked=_is_goods, is_named=True
-    ),
-    "category": Dimension(
-        lambda catalogue: pl.lit(goods(catalogue)["category"]).gather(col("product")),
-        _listed("category"),
-        lists_the_unsold=True,
-        ranked=_is_goods,
-        is_named=True,
-    ),
+    **{name: _of_goods(name) for name in ("product", "variant", "category")},
+    **{name: _label(name) for name in LABELS},
     "channel": Dimension(lambda _: col("channel"), _listed("channel"), by_day_and_channel=True, is_named=True),
     "region": _tag("region", "regions"),
     "coupon": _tag("coupon", "coupons"),
+    "reason": _tag("reason", None),
+    "place": Dimension(lambda _: col("place"), _listed("place"), is_named=True),  # only stock has one
     # No name is stored, so a customer goes by the number of their latest order.
     "customer": Dimension(
         lambda _: col("customer"),
@@ -118,7 +136,6 @@ DIMENSIONS: dict[str, Dimension] = {
     ),
 }
 FILTERS = tuple(name for name, dimension in DIMENSIONS.items() if dimension.is_named)
-GOODS = ("product", "category")
 # Their rows have no match in another period: weeks and months of two periods hold different numbers of days.
 NEVER_PAIRED = frozenset(["week", "month", "order"])
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import datetime
-from typing import Literal
 
 from bot.query.comparison import compare
 from bot.query.coverage import (
@@ -18,16 +17,24 @@ from bot.query.coverage import (
 )
 from bot.query.figures import totals
 from bot.query.grouping import channels_with_any
-from bot.query.metrics import METRICS, OF_A_KIND_OF_FEE, base_of, is_about_stock
+from bot.query.metrics import METRICS, OF_A_KIND_OF_FEE, OF_CHARGES, base_of, is_about_stock, is_by_the_day
 from bot.query.query import Assumptions, Query
 from bot.query.rows import with_rows
 from bot.query.table import Gap, Table
+from bot.query.unknowns import with_unknowns
 from bot.shop.catalogue import catalogue_of
+from bot.shop.errors import ToolError
 from bot.shop.snapshot import About, Shop
-from bot.shop.stored import FEE_KINDS, Facet, percent
+from bot.shop.stored import FEE_KINDS, percent
+
+_NAMES = {"category": "categories", "size": "sizes", "colour": "colours", "brand": "brands", "reason": "reasons"}
 
 
 def run(shop: Shop, query: Query, assumed: Assumptions) -> Table:
+    if "reason" in query.dimensions and not {*map(base_of, query.asked)} <= OF_CHARGES:
+        raise ToolError("invalid_arguments", hint="only fees have a reason")
+    if "place" in query.dimensions and not query.is_stock_alone:
+        raise ToolError("invalid_arguments", hint="only stock has a place")
     query = _with_its_days(shop.about, query, assumed.now)
     channels = channels_of(shop.about, query)
     table = Table(
@@ -40,6 +47,7 @@ def run(shop: Shop, query: Query, assumed: Assumptions) -> Table:
         doubtful_zeros=_doubtful_zeros(shop, query),
         leaves_out_charges=_has_charges(shop.about) and not query.takes_in_charges,
     )
+    table = with_unknowns(shop, table)
     sides = None
     if query.compare:
         comparison, sides = compare(shop, query, table.total, assumed)
@@ -59,7 +67,7 @@ def run(shop: Shop, query: Query, assumed: Assumptions) -> Table:
 def _with_its_days(about: About, query: Query, now: datetime) -> Query:
     channels = channels_of(about, query)
     period = query.period.settled(span_of(channels))
-    if base_of(query.lead) != query.lead:
+    if is_by_the_day(query.lead):
         period = whole_days(channels, period, now) or period  # half a day would drag an average down
     return replace(query, period=period)
 
@@ -87,13 +95,15 @@ def _total_metrics(query: Query) -> list[str]:
     if any(METRICS[name].rests_on_cost for name in asked):
         metrics += ["fees", "logistics", "unsorted_fees"]
     if any(name in OF_A_KIND_OF_FEE for name in asked):
-        metrics += ["unsorted_fees"]
+        metrics += ["unsorted_fees", "unnamed_fees"]
     if any(map(is_about_stock, asked)):
         metrics += ["stock"]
     if "stock_value" in asked:
         metrics += ["unvalued_products"]
     if "net_profit" in asked:
-        metrics += ["profit", "expenses", "tax"]
+        metrics += ["profit", "expenses", "vat", "tax", "net_profit_at_most"]
+    if "tax" in asked:
+        metrics += ["paid", "points", "compensations", "vat", "income", "tax_at_most", "no_cost_percent"]
     return list(dict.fromkeys(metrics))
 
 
@@ -110,11 +120,10 @@ def _with_share(shop: Shop, table: Table, assumed: Assumptions) -> Table:
     return replace(table, whole=whole, share=percent(table.value, whole))
 
 
-def _lacking_for_rows(shop: Shop, query: Query) -> Facet | Literal["categories"] | None:
+def _lacking_for_rows(shop: Shop, query: Query) -> str | None:
     for facet in facets_of_rows(query):
         runs = (run for channel in channels_of(shop.about, query) for run in usable_runs(channel, ("sales", facet)))
         if not any(map(query.period.overlap, runs)):
             return facet
-    if "category" in query.by and not any(catalogue_of(shop).names["category"].values()):
-        return "categories"
-    return None
+    names = catalogue_of(shop).names
+    return next((lack for name, lack in _NAMES.items() if name in query.by and not any(names[name].values())), None)

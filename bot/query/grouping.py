@@ -14,9 +14,11 @@ from bot.query.coverage import needed_facets
 from bot.query.dimensions import DIMENSIONS
 from bot.query.lines import from_lines, is_after, lines_of, sifted, summed
 from bot.query.measures import ADDITIVE, MEASURES, sums_by_day
-from bot.query.metrics import STOCK_MEASURES
+from bot.query.metrics import STOCK_MEASURES, YEAR_MEASURES
 from bot.query.query import Assumptions, Query
 from bot.query.stock import stock_of
+from bot.query.tax import OF_THE_BASE, growth_by_day, rates_of, since_january
+from bot.query.untied import OF_THE_SHARES, shared_charges
 from bot.shop.period import EVER, Period
 from bot.shop.snapshot import Shop, for_this_revision
 from bot.shop.stored import FACETS, FEE_KINDS, day_number
@@ -55,17 +57,42 @@ def grouped(shop: Shop, query: Query, inputs: Collection[str], assumed: Assumpti
     """A row for each combination of `query.by`: its keys, then those measures and flags that `inputs` name."""
     measures = [name for name in MEASURES if name in inputs]
     days, flags = _days(shop, query), _flags(query, inputs)
-    if query.takes_in_charges and set(measures) <= set(ADDITIVE):
-        if query.period.until:
-            days = _less_the_hours_after(shop, query, days, measures)
-        groups = summed(shop, days, query.by, [col(measures).sum(), *flags])
+    if "place" in query.dimensions:  # no line has one
+        stock = stock_of(shop, query, inputs, assumed, days.select(_days_with_sales(query)).item())
+        return stock.with_columns(has_sales=True, **dict.fromkeys(measures, 0))
+    if query.is_by_day_and_channel and set(measures) <= set(ADDITIVE):
+        groups = summed(shop, _to_the_hour(shop, query, days, measures), query.by, [col(measures).sum(), *flags])
     else:
         calendar_keys = [name for name in query.by if DIMENSIONS[name].by_day_and_channel]
         groups = _with_flags(from_lines(shop, query, measures), summed(shop, days, calendar_keys, flags), query)
+    if not set(YEAR_MEASURES).isdisjoint(inputs):
+        groups = _with_the_years_tax(shop, query, groups, assumed)
+    if "shared_charges" in inputs:
+        groups = _with_shared_charges(shop, query, groups, days)
     if set(STOCK_MEASURES).isdisjoint(inputs):
         return groups
-    stock = stock_of(shop, query, inputs, assumed, days.select(_days_with_sales(query)).item())
-    return groups.join(stock, query.by, "left").fill_null(0) if query.by else groups.hstack(stock)
+    return _beside(groups, stock_of(shop, query, inputs, assumed, days.select(_days_with_sales(query)).item()), query)
+
+
+def _beside(groups: pl.DataFrame, more: pl.DataFrame, query: Query) -> pl.DataFrame:
+    return groups.join(more, query.by, "left").fill_null(0) if query.by else groups.hstack(more)
+
+
+def _with_the_years_tax(shop: Shop, query: Query, groups: pl.DataFrame, assumed: Assumptions) -> pl.DataFrame:
+    if not (query.is_of_the_whole_shop and rates_of(assumed)["profit_tax"]):
+        return groups.with_columns(pl.lit(0, pl.Int64).alias(name) for name in YEAR_MEASURES)
+    year = Query(since_january(query.period))
+    days = _to_the_hour(shop, year, _days(shop, year), OF_THE_BASE)
+    growth = sifted(shop, growth_by_day(days, query.period, assumed, shop.about.currency), query.filters)
+    return _beside(groups, summed(shop, growth, query.by, [col(YEAR_MEASURES).sum()]), query)
+
+
+def _with_shared_charges(shop: Shop, query: Query, groups: pl.DataFrame, days: pl.DataFrame) -> pl.DataFrame:
+    if query.takes_in_charges:
+        return groups.with_columns(shared_charges=pl.lit(0, pl.Int64))
+    filters = tuple(one for one in query.filters if DIMENSIONS[one.dimension].by_day_and_channel)
+    days = _to_the_hour(shop, Query(query.period, filters=filters), days, OF_THE_SHARES)
+    return _beside(groups, shared_charges(shop, query, days), query)
 
 
 def _days(shop: Shop, query: Query) -> pl.DataFrame:
@@ -93,7 +120,10 @@ def _flags(query: Query, inputs: Collection[str]) -> list[pl.Expr]:
     return [flag.alias(name) for name, flag in flags.items()]
 
 
-def _less_the_hours_after(shop: Shop, query: Query, days: pl.DataFrame, measures: Sequence[str]) -> pl.DataFrame:
+def _to_the_hour(shop: Shop, query: Query, days: pl.DataFrame, measures: Sequence[str]) -> pl.DataFrame:
+    """With rows that take back what came after the moment at which the last day is cut."""
+    if not query.period.until:
+        return days
     last_day = replace(query, period=Period(query.period.last, query.period.last), by=())
     lines = lines_of(shop, last_day, measures, also=("day", "channel", "second"))
     later = sums_by_day(lines.filter(is_after(query.period)), measures)

@@ -26,7 +26,7 @@ def from_lines(shop: Shop, query: Query, measures: Sequence[str]) -> pl.DataFram
     if query.by == ("hour",):
         keys = pl.DataFrame({"hour": range(24)})
     elif query.by and {*query.by} <= {*GOODS}:
-        keys = members(shop, query).select(col(query.by).cast(pl.Int64)).unique()
+        keys = _keys_of_goods(shop, query)
     else:
         return groups
     return keys.join(groups, query.by, "left").fill_null(0)
@@ -48,9 +48,19 @@ def is_after(period: Period) -> pl.Expr:
 
 
 def members(shop: Shop, query: Query) -> pl.DataFrame:
-    """The products that a question's names leave, whether or not they sold."""
+    """The listings that a question's names leave, sold or not, in a column `product` as lines have them."""
     filters = [one for one in query.filters if one.dimension in GOODS]
-    return sifted(shop, goods(catalogue_of(shop)).filter(~col("service")), filters)
+    return sifted(shop, goods(catalogue_of(shop)).filter(~col("service")).select(product="listing"), filters)
+
+
+def _keys_of_goods(shop: Shop, query: Query) -> pl.DataFrame:
+    catalogue = catalogue_of(shop)
+    listed = members(shop, query).filter(_have_rows(catalogue, query))
+    return listed.select(DIMENSIONS[name].key(catalogue).cast(pl.Int64).alias(name) for name in query.by).unique()
+
+
+def _have_rows(catalogue: Catalogue, query: Query) -> list[pl.Expr]:
+    return [ranked(catalogue) for name in query.by if (ranked := DIMENSIONS[name].ranked)]
 
 
 def sifted(shop: Shop, frame: pl.DataFrame, filters: Sequence[Filter]) -> pl.DataFrame:
@@ -92,9 +102,9 @@ def _whole_months(period: Period) -> Period | None:
 def _conditions(shop: Shop, query: Query) -> list[pl.Expr]:
     catalogue = catalogue_of(shop)
     conditions = [_passes(catalogue, one) for one in query.filters]
-    conditions += [ranked(catalogue) for name in query.by if (ranked := DIMENSIONS[name].ranked)]
+    conditions += _have_rows(catalogue, query)
     # A charge with no product stands under no product, category, region or coupon, though its order may have them.
-    if any(DIMENSIONS[name].is_named and not DIMENSIONS[name].by_day_and_channel for name in query.dimensions):
+    if not {*query.dimensions}.isdisjoint((*GOODS, "region", "coupon")):
         conditions.append(col("product") != 0)
     if "hour" in query.by:
         conditions.append(_has_an_hour(shop.about, query))
@@ -112,6 +122,9 @@ def _has_an_hour(about: About, query: Query) -> pl.Expr:
 
 
 def _passes(catalogue: Catalogue, one: Filter) -> pl.Expr:
+    if one.dimension in GOODS:  # decided once for each listing, and not for each line
+        passing = goods(catalogue)[one.dimension].is_in(pl.Series(sorted(one.ids), dtype=pl.UInt32).implode())
+        return pl.lit(passing == one.keeps).gather(col("product"))
     key, ids = DIMENSIONS[one.dimension].key(catalogue), sorted(one.ids)
     matches = key == ids[0] if len(ids) == 1 else key.cast(pl.Int64).is_in(ids)
     if one.keeps:

@@ -32,6 +32,8 @@ SUMS: dict[str, pl.Expr] = {
     "cost": _cost * (_counts & _costed),
     "fees": col("fee") * _counts,
     **{kind: col(kind) * _counts for kind in FEE_KINDS},
+    "sales_commission": col("commission").clip(lower_bound=0) * _counts,  # a return gives back an earlier rate
+    "untied_fees": col("fee") * (_counts & (col("product") == 0)),
     "unnamed_fees": col("fee") * col("is_unrecognised") * _counts,
     "compensations": -col("other") * col("is_compensation") * _counts,
     "expenses": col("expenses") + _cost_of(col("written_off")) * _costed,

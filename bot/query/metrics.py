@@ -1,9 +1,10 @@
 """Every metric, declared once. Its words are in `words/texts/metrics.toml`, under the same name.
 
-A metric is an expression over a group's measures (see measures.py and `STOCK_MEASURES`), the `has_…` flags of what the
-data holds for that group, its number of `days`, and the `Assumptions`.
+A metric is an expression over a group's measures (see measures.py, stock.py, tax.py and untied.py), the `has_…` flags
+of what the data holds for that group, its number of `days`, and the `Assumptions`.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -17,6 +18,8 @@ from bot.shop.stored import FEE_KINDS, QUANTITY_SCALE, SCALE, Facet, rounded
 Unit = Literal["money", "quantity", "count", "percent", "days"]
 Value = Decimal | int | None  # None is "not known", never zero
 STOCK_MEASURES = ("stock", "stock_value", "stocked_products", "valued_products", "stocked_units", "shortfall")
+YEAR_MEASURES = ("tax_growth", "uncosted_days")
+WHOLE = 10_000  # a rate of tax is in hundredths of a percent
 _STORED_IN_ONE: dict[Unit, int] = {"money": SCALE, "quantity": QUANTITY_SCALE, "count": 1, "percent": 1, "days": 1}
 _KOPECK = SCALE // 100
 
@@ -76,7 +79,9 @@ def _rate(part: pl.Expr, whole: pl.Expr, *needs: Facet) -> Metric:
 
 
 def _is_known(spending: Facet) -> pl.Expr:
-    return _has(spending) | (col(spending) != 0)
+    """Money under a name that is not known may be of any kind, so no kind is zero while there is some."""
+    is_surely_none = _has(spending) & (col("unnamed_fees") == 0) if spending in FEE_KINDS else _has(spending)
+    return is_surely_none | (col(spending) != 0)
 
 
 def _spent(facet: Facet) -> Metric:
@@ -87,10 +92,10 @@ def _of_revenue(spent: Metric) -> Metric:
     return replace(spent, unit="percent", known=_has("sales") & spent.known, per=_revenue, times=100, adds_up=False)
 
 
-def _of_tax(base: pl.Expr, basis_points: pl.Expr) -> pl.Expr:
+def part_of(base: pl.Expr, rate: pl.Expr, whole: pl.Expr | int = WHOLE) -> pl.Expr:
     """Rounded to the kopeck, so that the statement's lines add up."""
-    scaled = base.clip(lower_bound=0).cast(pl.Int128) * basis_points
-    return ((scaled + 5000 * _KOPECK) // (10_000 * _KOPECK) * _KOPECK).cast(pl.Int64)
+    kopecks = (2 * base.abs().cast(pl.Int128) * rate + whole * _KOPECK) // (2 * whole * _KOPECK)
+    return kopecks.cast(pl.Int64) * _KOPECK * base.sign()
 
 
 _ALL_FEES: tuple[Facet, ...] = ("fees", *FEE_KINDS)
@@ -98,13 +103,29 @@ _revenue = col("sales") - col("refunds")
 _units = col("sold_units") - col("returned_units")
 # With no line at all the profit is a true zero, but only in a shop that keeps costs.
 _has_profit = _has("sales") & ((col("lines") > col("uncosted_lines")) | (col("keeps_costs") & (col("lines") == 0)))
-_tax = _of_tax(col("paid"), col("income_tax")) + _of_tax(col("profit") - col("expenses"), col("profit_tax"))
-_has_tax = col("knows_tax") & _has("sales") & (_has_profit | (col("profit_tax") == 0))
+_has_every_cost = _has_profit & (col("uncosted_lines") == 0)
+lacks_a_cost = (col("uncosted_lines") > 0) | (col("uncosted_write_offs") > 0)
+
+_sold_for = col("paid") + col("points")
+_vat = part_of(_sold_for, col("vat_rate"), WHOLE + col("vat_rate"))
+INCOME = _sold_for + col("compensations") - _vat
+BEFORE_TAX = _revenue - col("fees") - col("cost") - col("expenses") - _vat  # a cost that is not known counts as none
+# A part of the shop has no year of its own, and is taxed on its own profit.
+_on_profit = (
+    pl.when("is_whole_shop").then("tax_growth").otherwise(part_of(BEFORE_TAX.clip(lower_bound=0), col("profit_tax")))
+)
+_tax = part_of(INCOME.clip(lower_bound=0), col("income_tax")) + _on_profit
+_has_tax_base = (col("profit_tax") == 0) | (_has_profit & ~lacks_a_cost & (col("uncosted_days") == 0))
+_falls_with_price = _revenue - col("commission") - _vat - part_of(_sold_for - _vat, col("income_tax"))
+_stays = col("cost") + col("fees") - col("commission")
+
 _profit = Metric(
     "money", col("profit"), _has_profit, rests_on=_ALL_FEES, rests_on_cost=True, adds_up=True, may_be_negative=True
 )
-_has_every_cost = _has_profit & (col("uncosted_lines") == 0)
 _margin = replace(_profit, unit="percent", known=_has_every_cost, per=_revenue, times=100, adds_up=False)
+_at_most = replace(
+    _profit, value=BEFORE_TAX - _tax * _has_tax_base, known=_has("sales"), rests_on=(*_ALL_FEES, "expenses")
+)
 _fees = replace(_spent("fees"), rests_on=_ALL_FEES)
 _refunds = replace(_sum("money", col("refunds")), doubts_zero_of="refunds")
 _discounts = replace(_sum("money", col("discounts")), doubts_zero_of="discounts")
@@ -118,6 +139,7 @@ DECLARED: dict[str, Metric] = {
     "sales": _sum("money", col("sales")),
     "refunds": _refunds,
     "paid": _sum("money", col("paid")),
+    "points": _sum("money", col("points")),
     "orders": _sum("count", col("orders"), "numbers"),
     "units": replace(_sum("quantity", _units), may_be_negative=True),
     "sold_units": _sum("quantity", col("sold_units")),
@@ -135,9 +157,19 @@ DECLARED: dict[str, Metric] = {
     "fees": _fees,
     **{kind: _spent(kind) for kind in FEE_KINDS},
     "unsorted_fees": _sum("money", col("fees") - pl.sum_horizontal(FEE_KINDS)),
+    "unnamed_fees": replace(_spent("other"), value=col("unnamed_fees"), known=_is_known("fees"), rests_on=()),
+    "compensations": replace(
+        _spent("other"),
+        value=col("compensations"),
+        known=(_has("other") & (col("unnamed_fees") >= 0)) | (col("compensations") != 0),
+    ),
     "fees_share": _of_revenue(_fees),
     "commission_share": _of_revenue(_spent("commission")),
+    "commission_rate": replace(_of_revenue(_spent("commission")), value=col("sales_commission"), per=col("sales")),
     "logistics_share": _of_revenue(_spent("logistics")),
+    "storage_share": _of_revenue(_spent("storage")),
+    "fines_share": _of_revenue(_spent("fines")),
+    "other_share": _of_revenue(_spent("other")),
     "ad_share": _of_revenue(_spent("ads")),
     "payout": replace(
         _sum("money", _revenue - col("fees")), known=_has("sales") & _is_known("fees"), rests_on=_ALL_FEES
@@ -148,16 +180,19 @@ DECLARED: dict[str, Metric] = {
     "markup": replace(_margin, value=_revenue - col("cost"), per=col("cost"), rests_on=()),
     "unit_profit": replace(_margin, unit="money", per=_units, times=QUANTITY_SCALE),
     "unit_cost": Metric("money", col("cost"), _has_every_cost, per=_units, times=QUANTITY_SCALE, rests_on_cost=True),
-    "discount_room": replace(_margin, per=_revenue - col("fees")),
+    "discount_room": replace(_margin, value=_falls_with_price - _stays, per=_falls_with_price),
+    "shared_charges": _sum("money", col("shared_charges")),
+    "full_profit": replace(_profit, value=col("profit") - col("shared_charges"), known=_has_every_cost),
     "no_cost_percent": replace(_rate(col("uncosted_sales"), col("sales")), never_rounds_to_zero=True),
     "expenses": _spent("expenses"),
-    "tax": Metric("money", _tax, _has_tax),
+    "vat": Metric("money", _vat, _has("sales") & (col("vat_rate") > 0), may_be_negative=True),
+    "income": Metric("money", INCOME, _has("sales"), adds_up=True, may_be_negative=True),
+    "tax": Metric("money", _tax, col("knows_tax") & _has("sales") & _has_tax_base, may_be_negative=True),
+    "tax_at_most": Metric("money", _tax, col("knows_tax") & _has("sales"), may_be_negative=True),
     "net_profit": replace(
-        _profit,
-        value=col("profit") - col("expenses") - _tax,
-        known=_has_profit & (col("knows_tax") | _is_known("expenses")),
-        rests_on=(*_ALL_FEES, "expenses"),
+        _at_most, known=_has_profit & ~lacks_a_cost & _has_tax_base & (col("knows_tax") | _is_known("expenses"))
     ),
+    "net_profit_at_most": _at_most,
     "customers": replace(_sum("count", col("customers"), "customers"), adds_up=False),
     "new_customers": _sum("count", col("new_customers"), "customers"),
     "repeat_customers": replace(_sum("count", col("repeat_customers"), "customers"), adds_up=False),
@@ -176,19 +211,39 @@ DECLARED: dict[str, Metric] = {
 }
 
 DAYS_IN_AVERAGE = {"day": 1, "week": 7}
+
+
+def _averages(metric: Metric) -> Iterator[tuple[str, Metric]]:
+    each = replace(metric, adds_up=False)
+    for span, days in DAYS_IN_AVERAGE.items():
+        yield span, replace(each, per=col("days"), times=days)
+    if metric.rests_on_cost:  # over all the units or orders, a sum that leaves some of them out would be too low
+        each = replace(each, known=each.known & _has_every_cost)
+    if metric.unit == "money":
+        yield "unit", replace(each, per=_units, times=QUANTITY_SCALE)
+    if metric.unit != "count":
+        yield "order", replace(each, per=col("orders"), known=each.known & (col("unnumbered_sales") == 0))
+
+
 METRICS = DECLARED | {
-    f"{name}_per_{span}": replace(metric, per=col("days"), times=days, adds_up=False)
+    f"{name}_per_{span}": average
     for name, metric in DECLARED.items()
-    if metric.adds_up and metric.inputs.isdisjoint(STOCK_MEASURES)
-    for span, days in DAYS_IN_AVERAGE.items()
+    if (metric.adds_up or name in ("tax", "vat")) and metric.inputs.isdisjoint(STOCK_MEASURES)
+    for span, average in _averages(metric)
 }
 OF_STOCK_ALONE = ("stock", "stock_value")  # no sale matters to these: neither its day nor its channel
 OF_A_KIND_OF_FEE = {name for name, metric in METRICS.items() for kind in FEE_KINDS if metric.rests_on == (kind,)}
+# Only a charge has a reason, and no sale does.
+OF_CHARGES = {"fees", *FEE_KINDS, "unnamed_fees", "compensations"}
 
 
 def base_of(name: str) -> str:
     """`orders_per_day` is an average of `orders`."""
     return name.partition("_per_")[0]
+
+
+def is_by_the_day(name: str) -> bool:
+    return name.partition("_per_")[2] in DAYS_IN_AVERAGE
 
 
 def is_about_stock(name: str) -> bool:

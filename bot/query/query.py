@@ -1,11 +1,11 @@
 """What can be asked of the engine."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from bot.config import Tax
 from bot.query.dimensions import DIMENSIONS
@@ -53,6 +53,17 @@ class Assumptions:
     tax: Tax | None = None
     lead_days: int = 14
     cover_days: int = 30
+    vat: Decimal = Decimal(0)  # the percentage inside prices
+
+    def as_stated(self, stated: Mapping[str, str]) -> "Assumptions":
+        """What the owner said in a note wins over the settings. An empty `tax` says that there is none."""
+        said: dict[str, Any] = {name: int(stated[name]) for name in ("lead_days", "cover_days") if name in stated}
+        if "vat" in stated:
+            said["vat"] = Decimal(stated["vat"])
+        if "tax" in stated:
+            base, _, rate = stated["tax"].partition(":")
+            said["tax"] = Tax("profit" if base == "profit" else "income", Decimal(rate)) if rate else None
+        return replace(self, **said)
 
 
 @dataclass(frozen=True)
@@ -85,8 +96,16 @@ class Query:
 
     @property
     def takes_in_charges(self) -> bool:
-        """A charge with no product counts under a channel or a day, and under nothing else."""
+        """A charge with no product counts under a channel, a day or its reason, and under nothing else."""
+        return all(DIMENSIONS[name].by_day_and_channel or name == "reason" for name in self.dimensions)
+
+    @property
+    def is_by_day_and_channel(self) -> bool:
         return all(DIMENSIONS[name].by_day_and_channel for name in self.dimensions)
+
+    @property
+    def is_of_the_whole_shop(self) -> bool:
+        return self.is_by_day_and_channel and "channel" not in self.dimensions
 
     def kept(self, dimension: str) -> Filter | None:
         return next((one for one in self.filters if one.dimension == dimension and one.keeps), None)

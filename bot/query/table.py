@@ -89,7 +89,10 @@ class Table:
     listed_total: Value = None
     rest: Value = None  # the part of the total that stands in no row: services, charges with no product
     are_rows_alike: bool = True
-    lacks: Facet | Literal["categories"] | None = None  # why there can be no rows
+    lacks: str | None = None  # why there can be no rows: a facet, or names such as `categories`
+    unnamed: dict[str, Value] = field(default_factory=dict)  # charges of no known kind by their reasons, largest first
+    uncosted: tuple[str, ...] = ()  # the products whose cost the asked figure lacks, best sellers first
+    unlabelled: dict[str, Value] = field(default_factory=dict)  # units sold with no size or colour to be filtered by
 
     @property
     def period(self) -> Period:

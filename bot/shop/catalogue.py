@@ -31,6 +31,7 @@ class Catalogue:
         self.names: dict[str, Mapping[int, str]] = {
             "product": {product.id: product.name for product in self.products.values() if product.sku},
             **{kind: names.get(kind, {}) for kind in _TABLES},
+            **{kind: {} for kind in ("variant", "size", "colour", "brand", "reason", "place")},
             "weekday": dict(enumerate(WEEKDAYS)),
         }
         self._indexes: dict[str, Names] = {}

@@ -2,10 +2,12 @@
 
 import math
 import operator
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
 from itertools import product
+from types import SimpleNamespace
 
 from tests.query.trade import CHANNELS, CHARGES, GOODS, LINES, TODAY
 
@@ -17,6 +19,8 @@ SIGNS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.l
 KINDS = ("commission", *CHARGES)
 _COUNTED = ("paid", "packing", "shipped", "delivered")
 _SIGNED = ("revenue", "units", "profit", "margin", "markup", "unit_profit", "discount_room", "net_profit")
+_SIGNED += ("net_profit_at_most", "full_profit", "vat", "income", "tax", "tax_at_most")
+_NUMERATORS = {"discounts_percent": "discounts"}
 _SALES = [x for x in LINES if x.quantity > 0 and x.status in _COUNTED]
 _FIRST_ORDER = {x.customer: x.order for x in reversed(_SALES)}
 _LATEST_ORDER = {x.customer: x.order for x in _SALES if x.customer}
@@ -112,6 +116,7 @@ def _of_sales(placed):
     return {
         "revenue": sales - refunds,
         "paid": sales - refunds,
+        "points": 0,
         "gross": sales + discounts,
         "discounts": discounts,
         "sales": sales,
@@ -136,7 +141,97 @@ def _of_sales(placed):
     }
 
 
-def _of_spending(placed, sales, dimensions, tax):
+def _vat(lines, assumed):
+    sold_for = sum(x.amount for x in lines if x.status in _COUNTED)
+    return shown(sold_for * assumed.vat / (100 + assumed.vat), 2)
+
+
+def _lacks_a_cost(lines):
+    return any(x.order and x.status in _COUNTED and GOODS[x.sku].cost is None for x in lines)
+
+
+def _before_tax(lines, assumed):
+    lines = [x for x in lines if x.status in _COUNTED]
+    cost = sum((GOODS[x.sku].cost or 0) * x.quantity for x in lines if x.order)
+    return sum(x.amount - x.spent for x in lines) - cost - _vat(lines, assumed)
+
+
+@cache
+def _owed_by(end, assumed):
+    """The tax on profit from 1 January to this moment, and whether a cost is lacking."""
+    year = [x for x in LINES if x.at.year == end.year and x.at <= end]
+    owed = max(0, shown(_before_tax(year, assumed) * assumed.tax.percent / 100, 2))
+    if (end.month, end.day) == (12, 31):
+        income = sum(x.amount for x in year if x.status in _COUNTED) - _vat(year, assumed)
+        owed = max(owed, shown(income / 100, 2))
+    return owed, _lacks_a_cost(year)
+
+
+def _years_tax(query, days, assumed):
+    growth, lacks = 0, False
+    for day in days:
+        until = query.period.until if day == query.period.last else None
+        owed, lacks_by_then = _owed_by(datetime.combine(day, until or time.max), assumed)
+        eve = datetime.combine(day - timedelta(1), time.max)
+        growth += owed - (_owed_by(eve, assumed)[0] if eve.year == day.year else 0)
+        lacks |= lacks_by_then
+    return growth, lacks
+
+
+def _of_tax(query, lines, keys, found, assumed):
+    tax, vat, before_tax = assumed.tax, _vat(lines, assumed), _before_tax(lines, assumed)
+    dimensions = {*(name for name, _ in keys), *(one.dimension for one in query.filters)}
+    income, lacks = found["revenue"] - vat, _lacks_a_cost(lines) or found["profit"] is None
+    falls = found["revenue"] - (found["commission"] or 0) - vat
+    taxed, is_known = 0, True
+    if tax and tax.base == "income":
+        taxed = shown(max(0, income) * tax.percent / 100, 2)
+        falls -= shown(income * tax.percent / 100, 2)
+    elif tax and dimensions <= {*CALENDAR}:
+        taxed, lacked = _years_tax(query, _days(query, keys), assumed)
+        is_known = not (lacks or lacked)
+    elif tax:
+        taxed, is_known = shown(max(0, before_tax) * tax.percent / 100, 2), not lacks
+    at_most = before_tax - (taxed if is_known else 0)
+    stays = None if lacks else found["cost"] + found["fees"] - (found["commission"] or 0)
+    return {
+        "vat": vat if assumed.vat else None,
+        "income": income,
+        "tax": taxed if tax and is_known else None,
+        "tax_at_most": taxed if tax else None,
+        "net_profit": at_most if is_known and not lacks and (tax or found["expenses"] is not None) else None,
+        "net_profit_at_most": at_most,
+        "discount_room": None if lacks else _percent(falls - stays, falls),
+    }
+
+
+@cache
+def _by_channel(period, filters, keys):
+    revenue, untied = Counter(), Counter()
+    for x in _lines(SimpleNamespace(period=period, filters=filters)):
+        if all(key_of(x, name) == key for name, key in keys):
+            revenue[x.channel] += x.amount * (x.status in _COUNTED)
+            untied[x.channel] += x.spent * (not x.sku and x.kind != "expenses")
+    return revenue, untied
+
+
+def _shared_charges(query, lines, keys):
+    """Each of the lines takes its part, by revenue, of what its channel was charged with no product named."""
+    wide = (*CALENDAR, "channel")
+    if all(name in wide for name in (*(name for name, _ in keys), *(one.dimension for one in query.filters))):
+        return 0
+    filters = tuple(one for one in query.filters if one.dimension in wide)
+    revenue, untied = _by_channel(query.period, filters, tuple(key for key in keys if key[0] in wide))
+    own = Counter()
+    for x in lines:
+        own[x.channel] += x.amount * (x.status in _COUNTED)
+    selling = [channel for channel in revenue if revenue[channel] > 0]
+    left_over = sum(amount for channel, amount in untied.items() if channel not in selling)
+    in_all = sum(revenue[channel] for channel in selling)
+    return shown(sum(own[one] * (untied[one] / revenue[one] + Decimal(left_over) / in_all) for one in selling), 4)
+
+
+def _of_spending(placed, sales, dimensions):
     lines = [x for x in placed if x.status in _COUNTED]
     spent = {kind: sum(x.spent for x in lines if x.kind == kind) for kind in (*KINDS, "expenses")}
     fees, revenue = sum(spent[kind] for kind in KINDS), sales["revenue"]
@@ -145,21 +240,22 @@ def _of_spending(placed, sales, dimensions, tax):
     cost = sum(GOODS[x.sku].cost * x.quantity for x in costed)
     charges = sum(x.spent for x in lines if not x.order and x.kind != "expenses")
     profit = sum(x.amount - x.spent for x in costed) - cost - charges
-    base = revenue if tax and tax.base == "income" else profit - spent["expenses"]
-    taxed = shown(max(0, base) * tax.percent / 100, 2) if tax else 0
     has_profit = costed or not of_orders
     whole_profit = profit if len(costed) == len(of_orders) else None
     # Under a product or a region, finding no charge does not mean that there was none.
     known = {"commission", *CHARGES} if dimensions <= {*CALENDAR, "channel"} else {"commission"}
     known |= {"expenses"} if dimensions <= {*CALENDAR} else set()
     told = {kind: amount if amount or kind in known else None for kind, amount in spent.items()}
-    has_net = has_profit and (tax or told["expenses"] is not None)
+    charged = sum(x.spent for x in lines if x.kind == "commission" and x.spent > 0)
     return told | {
         "fees": fees,
         "unsorted_fees": 0,
         "fees_share": _percent(fees, revenue),
         "commission_share": _percent(told["commission"], revenue),
-        "logistics_share": _percent(told["logistics"], revenue),
+        "commission_rate": _percent(charged, sales["sales"]),
+        **{f"{kind}_share": _percent(told[kind], revenue) for kind in ("logistics", "storage", "fines", "other")},
+        "unnamed_fees": 0,
+        "compensations": 0 if "other" in known else None,
         "markup": None if whole_profit is None else _percent(revenue - cost, cost),
         "ad_share": _percent(told["ads"], revenue),
         "payout": revenue - fees,
@@ -168,9 +264,6 @@ def _of_spending(placed, sales, dimensions, tax):
         "margin": _percent(whole_profit, revenue),
         "unit_profit": _over(whole_profit, sales["units"], 2),
         "unit_cost": None if whole_profit is None else _over(cost, sales["units"], 2),
-        "discount_room": _percent(whole_profit, revenue - fees),
-        "tax": taxed if tax and (has_profit or tax.base == "income") else None,
-        "net_profit": profit - spent["expenses"] - taxed if has_net else None,
     }
 
 
@@ -196,7 +289,15 @@ def figures(query, assumed, lines=None, keys=()):
     lines, days = _lines(query) if lines is None else lines, len(_days(query, keys))
     sales = _of_sales(lines)
     last_sale = max((x.at.date() for x in lines if x.quantity > 0 and x.status in _COUNTED), default=None)
-    found = sales | _of_spending(lines, sales, dimensions, assumed.tax)
+    found = sales | _of_spending(lines, sales, dimensions)
+    found |= _of_tax(query, lines, keys, found, assumed)
+    found["shared_charges"] = _shared_charges(query, lines, keys)
+    has_every_cost = found["profit"] is not None and not _lacks_a_cost(lines)
+    found["full_profit"] = found["profit"] - found["shared_charges"] if has_every_cost else None
+    for name in ("revenue", "profit", "logistics"):
+        total = found[name] if has_every_cost or name != "profit" else None
+        found |= {f"{name}_per_{one}": _over(total, found[f"{one}s"], 2) for one in ("unit", "order")}
+    found["units_per_order"] = _over(found["units"], found["orders"], 1)
     found["idle_days"] = last_sale and (query.period.last - last_sale).days
     found |= _of_stock(lines, _goods(query, keys), days, assumed)
     for name in ("revenue", "profit", "orders", "units", "ads"):
@@ -241,7 +342,8 @@ def _is_listed(query, keys, lines, found):
         return True
     counted = [x for x in lines if x.order and x.status in _COUNTED]
     summed = query.lead.partition("_per_")[0]
-    value = found[summed]  # a small average is shown as 0.0, and is not nothing
+    value = value if value is None else found[_NUMERATORS.get(summed, summed)]
+    # a small average or ratio is shown as 0.0, and is not nothing
     if summed in _SIGNED:
         return bool(value or counted)
     return bool(value or any(x.quantity > 0 for x in counted)) if seeks_little else value != 0
