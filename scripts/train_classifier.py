@@ -32,7 +32,7 @@ _STAND_INS = {
     "number": "40",
 }
 _SHOP = Catalogue(
-    [Product(1, "Z-1", _STAND_INS["product"], 1, None, None, False)],
+    [Product(1, "Z-1", _STAND_INS["product"], 1)],
     {kind: {1: _STAND_INS[kind]} for kind in ("channel", "region", "coupon")},
 )
 

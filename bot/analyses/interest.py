@@ -86,10 +86,10 @@ def interest_in(
     report = replace(report, **{name: value for name, value in vars(whole).items() if name not in ("sku", "name")})
     if product:
         return report
-    by_code, sold = catalogue_of(shop).by_code, {row.keys[0].id: row.figures["units"] for row in sales.rows}
+    coded, sold = catalogue_of(shop).coded, {row.keys[0].id: row.figures["units"] for row in sales.rows}
     rows = [
         counted(listed.sku, listed.name, views, carts, sold.get(listed.id, 0))
-        if (listed := by_code.get(code))
+        if (listed := coded(code))
         else counted(code, code, views, carts, 0)
         for code, views, carts in events
     ]

@@ -44,12 +44,13 @@ class Basket:
 def price_of(shop: Shop, sku: str) -> Price:
     product = catalogue_of(shop).product(sku)
     sale = shop.db.execute(_LAST_SALE, (product.id,)).fetchone() if product.price is None else None
+    (stock,) = shop.db.execute("SELECT stock FROM products WHERE id = ?", (product.id,)).fetchone()
     return Price(
         source=source_of(shop.about),
         sku=product.sku,
         name=product.name,
         price=None if product.price is None else money(product.price),
-        stock=product.stock if isinstance(product.stock, int | None) else Decimal(str(product.stock)),
+        stock=stock if isinstance(stock, int | None) else Decimal(str(stock)),
         last_sold_at_price=money(sale[0]) if sale else None,
     )
 

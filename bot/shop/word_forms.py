@@ -6,6 +6,7 @@ words match when one of those stems with some ending spells the other.
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 _RUSSIAN_ENDINGS = """а я о е ы и у ю ь й ой ей ом ем ам ям ах ях ов ев ами ями ью ья ье ьи ьев ьям ьях ьями
@@ -20,12 +21,19 @@ _SOUNDS = "a b v g d e z i k l m n o p r s t u f zh kh ts ch sh yu ya y y e sch"
 _TO_LATIN = str.maketrans(dict(zip(_LETTERS, _SOUNDS.split(), strict=True)) | {"ь": "", "ъ": ""})
 _FROM_LATIN = dict(reversed(list(zip(_SOUNDS.split(), _LETTERS, strict=True))))
 _LATIN_SOUND = re.compile("|".join(sorted(_FROM_LATIN, key=len, reverse=True)))
-_WORD = re.compile(r"[^\W_]+")
+WORD = r"[^\W_]+"
+_WORD = re.compile(WORD)
 
 
 def fold(text: str) -> str:
     """The spelling under which codes, names and headers are matched."""
     return " ".join(unicodedata.normalize("NFKC", text.replace("№", "#")).casefold().replace("ё", "е").split())
+
+
+def fold_each(texts: Sequence[str]) -> list[str]:
+    """`fold` of each, in a fraction of the time."""
+    folded = fold("\0".join(texts)).replace(" \0", "\0").replace("\0 ", "\0").split("\0")
+    return folded if len(folded) == len(texts) else [fold(text) for text in texts]
 
 
 def words_of(text: str) -> tuple[str, ...]:

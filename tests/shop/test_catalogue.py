@@ -4,7 +4,7 @@ from bot.shop.catalogue import Catalogue, Product
 from bot.shop.errors import ToolError
 
 NAMES = ["Кружка синяя", "Кружка белая", "Лейка", "Носки тёплые", "Чай", "Чайник", "Семена", "Семена укропа", "Battery"]
-GOODS = Catalogue([Product(n, f"C{n}", name, 1, None, None, False) for n, name in enumerate(NAMES, 1)])
+GOODS = Catalogue([Product(n, f"C{n}", name, 1) for n, name in enumerate(NAMES, 1)])
 
 
 @pytest.mark.parametrize(

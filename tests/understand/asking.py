@@ -13,7 +13,7 @@ _GOODS = {
     "SHELF": ("Полка настенная", 3), "MAY": ("Май", 3), "DOLL": ("Кукла Марта", 3),
 }  # fmt: skip
 SHOP = Catalogue(
-    [Product(n, sku, name, category, None, None, False) for n, (sku, (name, category)) in enumerate(_GOODS.items(), 1)],
+    [Product(n, sku, name, category) for n, (sku, (name, category)) in enumerate(_GOODS.items(), 1)],
     {
         "category": {1: "Посуда", 2: "Текстиль", 3: "Декор"},
         "channel": {1: "Сайт", 2: "Ozon", 3: "Wildberries"},
