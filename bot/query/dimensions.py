@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import lru_cache
 from typing import NamedTuple
 
 import polars as pl
@@ -41,14 +40,9 @@ class Dimension:
     has_own_order: bool = False
 
 
-@lru_cache(maxsize=1)
 def goods(catalogue: Catalogue) -> pl.DataFrame:
     """A row for each listing, at the place of its id. 0 is "none"."""
-    listed = {key: (key, product.category, product.service) for key, product in catalogue.products.items()}
-    rows = [listed.get(key, (key, 0, True)) for key in range(max(listed, default=0) + 1)]
-    frame = pl.DataFrame(rows, {"listing": pl.UInt32, "category": pl.UInt32, "service": pl.Boolean}, orient="row")
-    none = pl.lit(0, pl.UInt32)
-    return frame.with_columns(product="listing", variant="listing", size=none, colour=none, brand=none)
+    return catalogue.listings
 
 
 def of_the_listing(catalogue: Catalogue, name: str) -> pl.Expr:

@@ -48,7 +48,6 @@ class Catalogue(Assortment):
             "variant": self.labels,
             **self.attributes,
             **{kind: names.get(kind, {}) for kind in _TABLES},
-            **{kind: {} for kind in ("variant", "size", "colour", "brand", "reason", "place")},
             "weekday": dict(enumerate(WEEKDAYS)),
         }
         self._indexes: dict[str, Names] = {}
