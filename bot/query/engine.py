@@ -39,7 +39,8 @@ def run(shop: Shop, query: Query, assumed: Assumptions) -> Table:
     channels = channels_of(shop.about, query)
     table = Table(
         query=query,
-        assumed=assumed,
+        assumed=assumed.on(query.period.last),
+        have_rates_changed=len(list(assumed.runs(query.period))) > 1,
         source=source_of(shop.about, channels, query.period),
         coverage=covered(channels, query, query.period),
         total=totals(shop, query, _total_metrics(query), assumed),

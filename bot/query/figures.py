@@ -13,7 +13,6 @@ from bot.query.grouping import grouped
 from bot.query.metrics import METRICS
 from bot.query.query import Assumptions, Query
 from bot.query.table import Change, Figures
-from bot.query.tax import rates_of
 from bot.shop.snapshot import Shop
 from bot.shop.stored import day_number, percent
 
@@ -24,8 +23,8 @@ def evaluated(
     """The keys and `measures`, and for each metric its exact value (null where unknown) and denominator."""
     metrics = list(dict.fromkeys(metrics))
     inputs = set(measures).union(*(METRICS[name].inputs for name in metrics))
-    given = {name: value for name, value in _given(shop, query, assumed).items() if name in inputs}
-    groups = grouped(shop, query, inputs, assumed).lazy().with_columns(map(_constant, given.items()))
+    given = [pl.lit(value).alias(name) for name, value in _given(shop, query, assumed).items() if name in inputs]
+    groups = grouped(shop, query, inputs, assumed).lazy().with_columns(given)
     columns = [column for name in metrics for column in _columns(name)]
     return groups.select(*query.by, "has_sales", *measures, *columns).collect(engine="in-memory")
 
@@ -63,16 +62,11 @@ def _columns(name: str) -> list[pl.Expr]:
     return [value.alias(f"{name} value"), metric.per.alias(f"{name} per")]
 
 
-def _constant(given: tuple[str, int | bool]) -> pl.Expr:
-    name, value = given
-    return pl.lit(value, pl.Boolean if isinstance(value, bool) else pl.Int64).alias(name)
-
-
 def _given(shop: Shop, query: Query, assumed: Assumptions) -> dict[str, int | bool]:
+    rates = [rates for _, rates in assumed.runs(query.period)]
     return {
         "keeps_costs": shop.about.has_costs,
-        "knows_tax": assumed.tax is not None,
-        "is_whole_shop": query.is_of_the_whole_shop,
+        "knows_tax": all(one.tax for one in rates),
+        "pays_vat": any(one.vat for one in rates),
         "last_day": day_number(query.period.last),
-        **rates_of(assumed),
     }

@@ -14,10 +14,10 @@ from bot.query.coverage import needed_facets
 from bot.query.dimensions import DIMENSIONS
 from bot.query.lines import from_lines, is_after, lines_of, sifted, summed
 from bot.query.measures import ADDITIVE, MEASURES, sums_by_day
-from bot.query.metrics import STOCK_MEASURES, YEAR_MEASURES
+from bot.query.metrics import STOCK_MEASURES, TAX_MEASURES
 from bot.query.query import Assumptions, Query
 from bot.query.stock import stock_of
-from bot.query.tax import OF_THE_BASE, growth_by_day, rates_of, since_january
+from bot.query.tax import OF_THE_BASE, since_january, tax_on_profit, with_taxes
 from bot.query.untied import OF_THE_SHARES, shared_charges
 from bot.shop.period import EVER, Period
 from bot.shop.snapshot import Shop, for_this_revision
@@ -55,7 +55,8 @@ def channels_with_any(shop: Shop, measure: str) -> set[int]:
 
 def grouped(shop: Shop, query: Query, inputs: Collection[str], assumed: Assumptions) -> pl.DataFrame:
     """A row for each combination of `query.by`: its keys, then those measures and flags that `inputs` name."""
-    measures = [name for name in MEASURES if name in inputs]
+    is_taxed = not set(TAX_MEASURES).isdisjoint(inputs)
+    measures = [name for name in MEASURES if name in inputs or (is_taxed and name in OF_THE_BASE)]
     days, flags = _days(shop, query), _flags(query, inputs)
     if "place" in query.dimensions:  # no line has one
         stock = stock_of(shop, query, inputs, assumed, days.select(_days_with_sales(query)).item())
@@ -65,8 +66,8 @@ def grouped(shop: Shop, query: Query, inputs: Collection[str], assumed: Assumpti
     else:
         calendar_keys = [name for name in query.by if DIMENSIONS[name].by_day_and_channel]
         groups = _with_flags(from_lines(shop, query, measures), summed(shop, days, calendar_keys, flags), query)
-    if not set(YEAR_MEASURES).isdisjoint(inputs):
-        groups = _with_the_years_tax(shop, query, groups, assumed)
+    if is_taxed:
+        groups = _with_taxes(shop, query, groups, assumed)
     if "shared_charges" in inputs:
         groups = _with_shared_charges(shop, query, groups, days)
     if set(STOCK_MEASURES).isdisjoint(inputs):
@@ -78,13 +79,20 @@ def _beside(groups: pl.DataFrame, more: pl.DataFrame, query: Query) -> pl.DataFr
     return groups.join(more, query.by, "left").fill_null(0) if query.by else groups.hstack(more)
 
 
-def _with_the_years_tax(shop: Shop, query: Query, groups: pl.DataFrame, assumed: Assumptions) -> pl.DataFrame:
-    if not (query.is_of_the_whole_shop and rates_of(assumed)["profit_tax"]):
-        return groups.with_columns(pl.lit(0, pl.Int64).alias(name) for name in YEAR_MEASURES)
-    year = Query(since_january(query.period))
+def _with_taxes(shop: Shop, query: Query, groups: pl.DataFrame, assumed: Assumptions) -> pl.DataFrame:
+    runs = list(assumed.runs(query.period))
+    if len(runs) > 1:
+        parts = pl.concat(grouped(shop, replace(query, period=run), TAX_MEASURES, assumed) for run, _ in runs)
+        sums = col(TAX_MEASURES).sum()
+        return _beside(groups, parts.group_by(query.by).agg(sums) if query.by else parts.select(sums), query)
+    rates = runs[0][1]
+    groups = with_taxes(groups, rates)
+    if not (query.is_of_the_whole_shop and rates.tax and rates.tax.base == "profit"):
+        return groups
+    year, of_the_year = Query(since_january(query.period)), ["tax", "unknown_taxes"]
     days = _to_the_hour(shop, year, _days(shop, year), OF_THE_BASE)
-    growth = sifted(shop, growth_by_day(days, query.period, assumed, shop.about.currency), query.filters)
-    return _beside(groups, summed(shop, growth, query.by, [col(YEAR_MEASURES).sum()]), query)
+    days = sifted(shop, tax_on_profit(days, query.period, assumed, shop.about.currency), query.filters)
+    return _beside(groups.drop(of_the_year), summed(shop, days, query.by, [col(of_the_year).sum()]), query)
 
 
 def _with_shared_charges(shop: Shop, query: Query, groups: pl.DataFrame, days: pl.DataFrame) -> pl.DataFrame:

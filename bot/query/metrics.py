@@ -18,10 +18,8 @@ from bot.shop.stored import FEE_KINDS, QUANTITY_SCALE, SCALE, Facet, rounded
 Unit = Literal["money", "quantity", "count", "percent", "days"]
 Value = Decimal | int | None  # None is "not known", never zero
 STOCK_MEASURES = ("stock", "stock_value", "stocked_products", "valued_products", "stocked_units", "shortfall")
-YEAR_MEASURES = ("tax_growth", "uncosted_days")
-WHOLE = 10_000  # a rate of tax is in hundredths of a percent
+TAX_MEASURES = ("vat", "tax", "tax_on_sales", "unknown_taxes")
 _STORED_IN_ONE: dict[Unit, int] = {"money": SCALE, "quantity": QUANTITY_SCALE, "count": 1, "percent": 1, "days": 1}
-_KOPECK = SCALE // 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,12 +90,6 @@ def _of_revenue(spent: Metric) -> Metric:
     return replace(spent, unit="percent", known=_has("sales") & spent.known, per=_revenue, times=100, adds_up=False)
 
 
-def part_of(base: pl.Expr, rate: pl.Expr, whole: pl.Expr | int = WHOLE) -> pl.Expr:
-    """Rounded to the kopeck, so that the statement's lines add up."""
-    kopecks = (2 * base.abs().cast(pl.Int128) * rate + whole * _KOPECK) // (2 * whole * _KOPECK)
-    return kopecks.cast(pl.Int64) * _KOPECK * base.sign()
-
-
 _ALL_FEES: tuple[Facet, ...] = ("fees", *FEE_KINDS)
 _revenue = col("sales") - col("refunds")
 _units = col("sold_units") - col("returned_units")
@@ -106,17 +98,11 @@ _has_profit = _has("sales") & ((col("lines") > col("uncosted_lines")) | (col("ke
 _has_every_cost = _has_profit & (col("uncosted_lines") == 0)
 lacks_a_cost = (col("uncosted_lines") > 0) | (col("uncosted_write_offs") > 0)
 
-_sold_for = col("paid") + col("points")
-_vat = part_of(_sold_for, col("vat_rate"), WHOLE + col("vat_rate"))
-INCOME = _sold_for + col("compensations") - _vat
-BEFORE_TAX = _revenue - col("fees") - col("cost") - col("expenses") - _vat  # a cost that is not known counts as none
-# A part of the shop has no year of its own, and is taxed on its own profit.
-_on_profit = (
-    pl.when("is_whole_shop").then("tax_growth").otherwise(part_of(BEFORE_TAX.clip(lower_bound=0), col("profit_tax")))
-)
-_tax = part_of(INCOME.clip(lower_bound=0), col("income_tax")) + _on_profit
-_has_tax_base = (col("profit_tax") == 0) | (_has_profit & ~lacks_a_cost & (col("uncosted_days") == 0))
-_falls_with_price = _revenue - col("commission") - _vat - part_of(_sold_for - _vat, col("income_tax"))
+SOLD_FOR = col("paid") + col("points")
+INCOME = SOLD_FOR + col("compensations") - col("vat")
+BEFORE_TAX = _revenue - col("fees") - col("cost") - col("expenses") - col("vat")  # an unknown cost counts as none
+_has_tax_base = col("unknown_taxes") == 0
+_falls_with_price = _revenue - col("commission") - col("vat") - col("tax_on_sales")
 _stays = col("cost") + col("fees") - col("commission")
 
 _profit = Metric(
@@ -124,7 +110,7 @@ _profit = Metric(
 )
 _margin = replace(_profit, unit="percent", known=_has_every_cost, per=_revenue, times=100, adds_up=False)
 _at_most = replace(
-    _profit, value=BEFORE_TAX - _tax * _has_tax_base, known=_has("sales"), rests_on=(*_ALL_FEES, "expenses")
+    _profit, value=BEFORE_TAX - col("tax") * _has_tax_base, known=_has("sales"), rests_on=(*_ALL_FEES, "expenses")
 )
 _fees = replace(_spent("fees"), rests_on=_ALL_FEES)
 _refunds = replace(_sum("money", col("refunds")), doubts_zero_of="refunds")
@@ -185,10 +171,10 @@ DECLARED: dict[str, Metric] = {
     "full_profit": replace(_profit, value=col("profit") - col("shared_charges"), known=_has_every_cost),
     "no_cost_percent": replace(_rate(col("uncosted_sales"), col("sales")), never_rounds_to_zero=True),
     "expenses": _spent("expenses"),
-    "vat": Metric("money", _vat, _has("sales") & (col("vat_rate") > 0), may_be_negative=True),
+    "vat": Metric("money", col("vat"), _has("sales") & col("pays_vat"), may_be_negative=True),
     "income": Metric("money", INCOME, _has("sales"), adds_up=True, may_be_negative=True),
-    "tax": Metric("money", _tax, col("knows_tax") & _has("sales") & _has_tax_base, may_be_negative=True),
-    "tax_at_most": Metric("money", _tax, col("knows_tax") & _has("sales"), may_be_negative=True),
+    "tax": Metric("money", col("tax"), col("knows_tax") & _has("sales") & _has_tax_base, may_be_negative=True),
+    "tax_at_most": Metric("money", col("tax"), col("knows_tax") & _has("sales"), may_be_negative=True),
     "net_profit": replace(
         _at_most, known=_has_profit & ~lacks_a_cost & _has_tax_base & (col("knows_tax") | _is_known("expenses"))
     ),

@@ -1,8 +1,8 @@
 """What can be asked of the engine."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from bot.config import Tax
 from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import OF_STOCK_ALONE
-from bot.shop.period import Compare, Period
+from bot.shop.period import ONE_DAY, Compare, Period
 from bot.shop.snapshot import Channel
 
 Direction = Literal["top", "bottom"]
@@ -54,16 +54,45 @@ class Assumptions:
     lead_days: int = 14
     cover_days: int = 30
     vat: Decimal = Decimal(0)  # the percentage inside prices
+    # From each of these days `tax` or `vat` is another. In the order of the days.
+    changes: tuple[tuple[date, str, Tax | Decimal | None], ...] = ()
 
     def as_stated(self, stated: Mapping[str, str]) -> "Assumptions":
-        """What the owner said in a note wins over the settings. An empty `tax` says that there is none."""
-        said: dict[str, Any] = {name: int(stated[name]) for name in ("lead_days", "cover_days") if name in stated}
-        if "vat" in stated:
-            said["vat"] = Decimal(stated["vat"])
-        if "tax" in stated:
-            base, _, rate = stated["tax"].partition(":")
-            said["tax"] = Tax("profit" if base == "profit" else "income", Decimal(rate)) if rate else None
-        return replace(self, **said)
+        """What the owner said in a note wins over the settings. `tax:2027` and `vat:2027-03-01` hold from then."""
+        said: dict[str, Any] = {}
+        changes = []
+        for key, text in stated.items():
+            name, _, since = key.partition(":")
+            if name in ("lead_days", "cover_days"):
+                said[name] = int(text)
+            elif name in ("tax", "vat"):
+                value = _tax(text) if name == "tax" else Decimal(text)
+                if not since:
+                    said[name] = value
+                else:
+                    changes.append(
+                        (date(int(since), 1, 1) if name == "tax" else date.fromisoformat(since), name, value)
+                    )
+        return replace(self, **said, changes=tuple(sorted(changes, key=lambda change: change[0])))
+
+    def on(self, day: date) -> "Assumptions":
+        """With that day's rates for all time."""
+        rates: dict[str, Any] = {name: value for since, name, value in self.changes if since <= day}
+        return replace(self, **rates, changes=())
+
+    def runs(self, period: Period) -> Iterator[tuple[Period, "Assumptions"]]:
+        """The parts of the period that have one tax and one rate of VAT."""
+        first = period.first
+        for since, _, _ in self.changes:
+            if first < since <= period.last and self.on(since) != self.on(first):
+                yield Period(first, since - ONE_DAY), self.on(first)
+                first = since
+        yield period if first == period.first else Period(first, period.last, until=period.until), self.on(first)
+
+
+def _tax(text: str) -> Tax | None:
+    base, _, percent = text.partition(":")
+    return Tax("profit" if base == "profit" else "income", Decimal(percent)) if percent else None
 
 
 @dataclass(frozen=True)

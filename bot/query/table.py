@@ -73,7 +73,8 @@ class Row:
 @dataclass(frozen=True, kw_only=True)
 class Table:
     query: Query
-    assumed: Assumptions
+    assumed: Assumptions  # with the rates of the period's last day
+    have_rates_changed: bool = False
     source: Source
     coverage: Coverage
     total: Figures

@@ -181,7 +181,7 @@ def _years_tax(query, days, assumed):
 def _of_tax(query, lines, keys, found, assumed):
     tax, vat, before_tax = assumed.tax, _vat(lines, assumed), _before_tax(lines, assumed)
     dimensions = {*(name for name, _ in keys), *(one.dimension for one in query.filters)}
-    income, lacks = found["revenue"] - vat, _lacks_a_cost(lines) or found["profit"] is None
+    income, lacks = found["revenue"] - vat, _lacks_a_cost(lines)
     falls = found["revenue"] - (found["commission"] or 0) - vat
     taxed, is_known = 0, True
     if tax and tax.base == "income":

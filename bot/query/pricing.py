@@ -1,0 +1,91 @@
+"""What sales leave, parted into what falls with the price and what stays, and what a change would make of that."""
+
+from dataclasses import astuple, dataclass, replace
+from decimal import Decimal
+from typing import Literal
+
+from bot.query.grouping import grouped
+from bot.query.query import Assumptions, Filter, Query
+from bot.shop.snapshot import Shop
+from bot.shop.stored import QUANTITY_SCALE, SCALE
+
+_ZERO = Decimal(0)
+_MEASURES = (
+    "sales", "refunds", "sold_units", "returned_units", "commission", "fees", "cost", "vat", "tax_on_sales",
+    "shared_charges",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Earnings:
+    """Sums over the units sold and kept, not rounded."""
+
+    units: Decimal = _ZERO
+    revenue: Decimal = _ZERO
+    commission: Decimal = _ZERO
+    taxes: Decimal = _ZERO  # on income, and VAT
+    cost: Decimal = _ZERO
+    fees: Decimal = _ZERO  # the goods' own, besides the commission
+    shared: Decimal = _ZERO  # their share of the charges that name no product
+
+    def __add__(self, other: "Earnings") -> "Earnings":
+        return Earnings(*map(sum, zip(astuple(self), astuple(other), strict=True)))  # type: ignore[arg-type]
+
+    @property
+    def falls(self) -> Decimal:
+        return self.revenue - self.commission - self.taxes
+
+    @property
+    def stays(self) -> Decimal:
+        return self.cost + self.fees
+
+    @property
+    def profit(self) -> Decimal:
+        return self.falls - self.stays
+
+    def price_that_leaves(self, profit: Decimal) -> Decimal | None:
+        """Of one unit, for that profit from them all. None where commission and tax take the whole price."""
+        return self.revenue / self.units * (self.stays + profit) / self.falls if self.falls > 0 else None
+
+    def changed(
+        self, of: Literal["price", "cost", "commission"], how: Literal["percent", "amount", "to"], size: Decimal
+    ) -> "Earnings":
+        """An amount is for one unit, or for a commission in points of revenue."""
+        old = {"price": self.revenue, "cost": self.cost, "commission": self.commission}[of]
+        step = size * (self.revenue / 100 if of == "commission" else self.units)
+        new = {"percent": old * (1 + size / 100), "amount": old + step, "to": step}[how]
+        if of == "cost":
+            return replace(self, cost=new)
+        if of == "commission":
+            return replace(self, commission=new)
+        scale = new / old if old else _ZERO
+        return replace(self, revenue=new, commission=self.commission * scale, taxes=self.taxes * scale)
+
+
+def of_goods_alone(query: Query) -> Query:
+    """Without the charges that name no product, which do not grow with the units."""
+    return (
+        replace(query, filters=(*query.filters, Filter("product", (), keeps=False)))
+        if query.takes_in_charges
+        else query
+    )
+
+
+def earnings_by_channel(shop: Shop, query: Query, assumed: Assumptions) -> dict[int, Earnings]:
+    """At today's rates of tax, since it is for a decision. Every cost must be known."""
+    by_channel = replace(of_goods_alone(query), by=("channel",))
+    found = {}
+    for row in grouped(shop, by_channel, _MEASURES, assumed.on(assumed.now.date())).iter_rows(named=True):
+        sums = {name: Decimal(row[name]) / SCALE for name in _MEASURES}
+        earnings = Earnings(
+            units=Decimal(row["sold_units"] - row["returned_units"]) / QUANTITY_SCALE,
+            revenue=sums["sales"] - sums["refunds"],
+            commission=sums["commission"],
+            taxes=sums["vat"] + sums["tax_on_sales"],
+            cost=sums["cost"],
+            fees=sums["fees"] - sums["commission"],
+            shared=sums["shared_charges"],
+        )
+        if earnings != Earnings():
+            found[row["channel"]] = earnings
+    return found
