@@ -7,18 +7,26 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import partial
 
 from bot.answering.declining import with_offers
 from bot.answering.dependencies import Dependencies
+from bot.answering.draft import Draft
+from bot.answering.exporting import chart as chart
+from bot.answering.exporting import explanation as explanation
+from bot.answering.exporting import export as export
 from bot.answering.failures import failure_key, failure_text
-from bot.answering.inquiry import Draft, Inquiry
+from bot.answering.hearing import Before, plain_asks
 from bot.answering.instant import carry_out
 from bot.answering.model_loop import ask_model, warm
+from bot.answering.open_question import OpenQuestion
 from bot.answering.query_thread import on_query_thread
 from bot.answering.result import FAILED, HISTORY_PAIRS, AgentResult, History, Turn, new_history
+from bot.answering.result import Offer as Offer
+from bot.ask import Asks, saying
 from bot.config import SettingsError, load_settings
-from bot.tools.plan import Plan, saying
+from bot.notes.note import Note
 
 __all__ = ["AgentResult", "Dependencies", "SettingsError", "answer", "load_settings", "new_history"]
 
@@ -26,83 +34,128 @@ log = logging.getLogger(__name__)
 # Without a handler, Python would put tracebacks on the screen of a program that has not set logging up.
 logging.getLogger("bot").addHandler(logging.NullHandler())
 MAX_QUESTION_LENGTH = 4096
+PATIENCE_SECONDS = 2  # a model that is slower than this is not waited for in silence
+Meanwhile = Callable[[AgentResult], Awaitable[object]]
 
 
 async def answer(
-    question: str, history: History | None = None, dependencies: Dependencies | None = None
+    question: str,
+    history: History | None = None,
+    dependencies: Dependencies | None = None,
+    *,
+    meanwhile: Meanwhile | None = None,
 ) -> AgentResult:
-    """Answers, and adds the pair to `history`. A failure comes back as an outcome, not as an exception."""
+    """Answers, and adds the pair to `history`. A failure comes back as an outcome, not as an exception.
+
+    `meanwhile` is given code's offers while a slow model is still at work. Cancelling the answer ends that work.
+    """
     own, history = dependencies or Dependencies(), [] if history is None else history
+
+    async def show_early(result: AgentResult) -> None:
+        if meanwhile:
+            own.open_offers.keep(result, history)
+            await meanwhile(result)
+
     try:
-        if offer := own.wordings.taken(question, history):
-            return await answer_offer(offer, history, own)
-        return await _answered(question, history, own, _decide)
+        if offer := own.open_offers.named_by(question, history):
+            return await take_offer(offer, history, own)
+        return await _answered(question, history, own, partial(_decide, meanwhile=meanwhile and show_early))
     finally:
         if dependencies is None:
             await own.close()
 
 
-async def answer_offer(question: str, history: History, dependencies: Dependencies) -> AgentResult:
-    """For a question that Polka offered. It stands on its own, and needs no model whatever the settings."""
-    return await _answered(question, history, dependencies, _by_the_grammar)
+async def answer_asks(question: str, asks: Asks, history: History, dependencies: Dependencies) -> AgentResult:
+    """For buttons and the digest, whose Asks are known beforehand."""
+    return await _answered(question, history, dependencies, partial(carry_out, asks))
 
 
-async def answer_by_plan(question: str, plan: Plan, history: History, dependencies: Dependencies) -> AgentResult:
-    """For buttons and the digest, whose calls are known beforehand."""
-    return await _answered(question, history, dependencies, lambda inquiry: carry_out(plan, inquiry))
+async def take_offer(offer: Offer, history: History, dependencies: Dependencies) -> AgentResult:
+    """An offer stands on its own, and needs no model whatever the settings."""
+    if offer.lesson:
+        await asyncio.to_thread(dependencies.wordings.remember, offer.lesson)
+    decide = partial(carry_out, offer.asks) if offer.asks else _by_the_grammar
+    return await _answered(offer.text, history, dependencies, decide)
+
+
+async def settle_note(note: Note, is_confirmed: bool, history: History, dependencies: Dependencies) -> AgentResult:
+    reply = "yes" if is_confirmed else "no"
+    return await _answered(reply, history, dependencies, partial(_take_note, note, is_confirmed))
 
 
 async def warm_up(dependencies: Dependencies) -> None:
     """Raises DataPolicyError, ModelError or SnapshotError as a question would meet them."""
-    inquiry = Inquiry("…", [], dependencies)
-    await asyncio.to_thread(inquiry.open_shop)
-    await warm(inquiry)
+    asked = OpenQuestion("…", [], dependencies)
+    await asyncio.to_thread(asked.open_shop)
+    await warm(asked)
 
 
-async def _by_the_grammar(inquiry: Inquiry) -> Draft:
-    return await carry_out(await inquiry.plain_plan(), inquiry)
+async def _by_the_grammar(asked: OpenQuestion) -> Draft:
+    asks = await asyncio.to_thread(plain_asks, asked.question, asked.catalogue, asked.now.date())
+    return await carry_out(asks or (saying("hello"),), asked)
 
 
-async def _decide(inquiry: Inquiry) -> Draft:
-    settings, say = inquiry.dependencies.settings, inquiry.dependencies.say
-    if len(inquiry.question) > MAX_QUESTION_LENGTH:
-        return Draft("gave_up", say("failures.too_long", limit=MAX_QUESTION_LENGTH), failure="too_long")
-    if not inquiry.question:
-        return await carry_out(saying("hello"), inquiry)
-    if not settings.instant_answers:
-        return await ask_model(inquiry)
-    plan = (await inquiry.understand()).plan
-    return await (carry_out(plan, inquiry) if plan else ask_model(inquiry))
+async def _decide(asked: OpenQuestion, meanwhile: Meanwhile | None) -> Draft:
+    if len(asked.question) > MAX_QUESTION_LENGTH:
+        return Draft("gave_up", asked.say("failures.too_long", limit=MAX_QUESTION_LENGTH), failure="too_long")
+    if not asked.question:
+        return await carry_out((saying("hello"),), asked)
+    if not asked.dependencies.settings.instant_answers:
+        return await ask_model(asked)
+    understood = await asked.understand()
+    if understood.note:
+        return await _take_note(understood.note, understood.confirms, asked)
+    if understood.asks:
+        return await carry_out(understood.asks, asked)
+    return await (_ask_model_but_offer(asked, meanwhile) if meanwhile else ask_model(asked))
+
+
+async def _take_note(note: Note, is_confirmed: bool | None, asked: OpenQuestion) -> Draft:
+    from bot.answering import notes  # it brings the ledger in, which is slow to load
+
+    if is_confirmed is None:
+        return await asyncio.to_thread(notes.propose, note, asked)
+    return await asyncio.to_thread(notes.settle, note, is_confirmed, asked)
+
+
+async def _ask_model_but_offer(asked: OpenQuestion, meanwhile: Meanwhile) -> Draft:
+    thinking = asyncio.create_task(ask_model(asked))
+    try:
+        await asyncio.wait([thinking], timeout=PATIENCE_SECONDS)
+        if not thinking.done():
+            offering = await on_query_thread(partial(with_offers, Draft("gave_up", ""), asked))
+            await meanwhile(replace(asked.result(offering, PATIENCE_SECONDS), tool_calls=[]))
+        return await thinking
+    finally:
+        thinking.cancel()
 
 
 async def _answered(
-    question: str, history: History, dependencies: Dependencies, decide: Callable[[Inquiry], Awaitable[Draft]]
+    question: str, history: History, dependencies: Dependencies, decide: Callable[[OpenQuestion], Awaitable[Draft]]
 ) -> AgentResult:
-    started, inquiry = time.perf_counter(), Inquiry(question, history, dependencies)
+    started, asked = time.perf_counter(), OpenQuestion(question, history, dependencies)
     try:
-        await asyncio.to_thread(inquiry.open_shop)
-        draft = await decide(inquiry)
-        if not inquiry.reports:
-            draft = await on_query_thread(partial(with_offers, draft, inquiry))
+        await asyncio.to_thread(asked.open_shop)
+        draft = await on_query_thread(partial(with_offers, await decide(asked), asked))
     except Exception as error:
         log.exception("the question could not be answered")
-        inquiry.made.clear()
+        asked.made.clear()
         failure = failure_key(error, dependencies.settings)
         draft = Draft("unavailable", failure_text(failure, dependencies.settings), failure=failure)
-    _remember(inquiry, draft, history)
-    result = inquiry.result(draft, time.perf_counter() - started)
-    dependencies.wordings.offer(result, history)
+    _remember(asked, draft, history)
+    result = asked.result(draft, time.perf_counter() - started)
+    dependencies.open_offers.keep(result, history)
     if dependencies.journal:
-        dependencies.journal.write(inquiry.now, result.for_the_journal())
+        dependencies.journal.write(asked.now, result.for_the_journal())
     return result
 
 
-def _remember(inquiry: Inquiry, draft: Draft, history: History) -> None:
+def _remember(asked: OpenQuestion, draft: Draft, history: History) -> None:
     if draft.outcome not in FAILED:
-        history.append(Turn(inquiry.question, draft.text, draft.reasoning, draft.plan, not inquiry.is_demo))
-    elif history and (last := Turn(*history[-1])).plan and last.plan.view == "note":
+        history.append(Turn(asked.question, draft.text, draft.reasoning, draft.left, not asked.is_demo))
+    elif history and (last := Turn(*history[-1])).left and last.left.note:
         # A failure stays out of the history, so a «да» meant for its offer would seem to confirm this note.
-        history[-1] = last._replace(plan=saying("note.dropped"))
+        history[-1] = last._replace(left=Before())
     while len(history) > HISTORY_PAIRS:
         del history[0]
 

@@ -127,7 +127,7 @@ class Settings(BaseSettings):
     anthropic_api_key: Secret = SecretStr("")
     llm_thinking: Switch = False
     llm_strict_tools: Switch = False
-    llm_tool_mode: Annotated[ToolMode, BeforeValidator(_folded)] = "native"
+    llm_tool_mode: Annotated[ToolMode | None, BeforeValidator(_folded)] = None
     answer_timeout: float = Field(default=180, gt=0, allow_inf_nan=False)
     instant_answers: Switch = True
     shop_db: Path | None = None

@@ -7,8 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.agent import Dependencies, answer_offer, load_settings
-from bot.present.charts import chart_png
+from bot.agent import Dependencies, Offer, chart, load_settings, take_offer
 
 ROOT = Path(__file__).resolve().parent.parent
 README, CHART = ROOT / "README.md", ROOT / "docs/chart.png"
@@ -26,12 +25,12 @@ async def make_example(home: Path) -> Example:
     settings = load_settings(polka_home=home, bot_language="ru", timezone="Europe/Moscow", tax="income:6")
     dependencies = Dependencies(settings, clock=lambda: NOW)
     # Asked as offers are, so that no model is called whatever the settings.
-    answers = [await answer_offer(question, [], dependencies) for question in QUESTIONS]
+    answers = [await take_offer(Offer(question), [], dependencies) for question in QUESTIONS]
     await dependencies.close()
-    chart = chart_png(answers[0].reports, dependencies.say)
-    if chart is None or not all(one.reports for one in answers):
+    picture = await chart(answers[0], dependencies)
+    if picture is None or not all(one.reports for one in answers):
         raise SystemExit(f"The demo shop no longer answers all of {QUESTIONS}.")
-    return Example("\n".join(f"> {one.question}\n{one.text}\n" for one in answers), chart)
+    return Example("\n".join(f"> {one.question}\n{one.text}\n" for one in answers), picture)
 
 
 def main() -> None:

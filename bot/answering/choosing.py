@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bot.answering.inquiry import GaveUp, Inquiry
+from bot.answering.hearing import Candidate
+from bot.answering.open_question import GaveUp, OpenQuestion
 from bot.answering.prompt import CHOOSER_EXAMPLES, CHOOSER_PROMPT, choice_among
 from bot.answering.query_thread import on_query_thread
 from bot.answering.result import Outcome
 from bot.llm.protocol import Message, Reply, Request
-from bot.understand import Candidate
 
 MAX_READINGS = 4
 CHOICE_TOKENS = 32
@@ -22,8 +22,8 @@ _CHOICE = re.compile(r'"choice"\s*:\s*"?(\d)\b')
 class Choosing:
     outcome: Outcome = "planned"
 
-    def __init__(self, inquiry: Inquiry) -> None:
-        self._inquiry = inquiry
+    def __init__(self, asked: OpenQuestion) -> None:
+        self._asked = asked
         self._candidates: list[Candidate] = []
         self._readings: list[Candidate] = []  # those of the candidates that the model is shown
         self._has_retried = False
@@ -32,17 +32,17 @@ class Choosing:
         return Request(_examples()[:-1], max_tokens=CHOICE_TOKENS)
 
     async def opening(self) -> tuple[Request, range]:
-        inquiry = self._inquiry
-        if not inquiry.dependencies.settings.instant_answers:
-            await inquiry.understand()
-        sure = inquiry.understood.plan
-        self._candidates = [Candidate(sure)] if sure else inquiry.understood.candidates
-        readings = await on_query_thread(lambda: inquiry.worded(self._candidates, MAX_READINGS))
+        asked = self._asked
+        if not asked.dependencies.settings.instant_answers:
+            await asked.understand()
+        sure = asked.understood.asks
+        self._candidates = [Candidate(sure)] if sure else asked.understood.candidates
+        readings = await on_query_thread(lambda: asked.worded(self._candidates, MAX_READINGS))
         self._readings = list(readings.values())
         # No choice can restore a condition that every reading leaves out, so the owner is spared the wait.
         if all(reading.conditions for reading in self._readings):
             raise GaveUp("beyond")
-        request = choice_request(inquiry.question, list(readings))
+        request = choice_request(asked.question, list(readings))
         return request, range(1, len(request.messages) - 1)
 
     async def step(self, reply: Reply) -> list[Message] | str:
@@ -51,10 +51,11 @@ class Choosing:
             return self._once_more(reply)
         if choice == 0:
             raise GaveUp("beyond")
-        chosen = self._inquiry.models_choice = self._readings[choice - 1]
+        chosen = self._readings[choice - 1]
         if not self._is_agreed(chosen):
+            self._asked.models_reading = chosen
             raise GaveUp("beyond")
-        await self._inquiry.run(chosen.plan.calls)
+        await self._asked.run_asks(chosen.asks)
         return ""
 
     def _is_agreed(self, chosen: Candidate) -> bool:

@@ -7,17 +7,19 @@ figures answer another question. Such reports are withheld.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from bot.analyses import table_of
-from bot.answering.inquiry import Inquiry
+from bot.answering.hearing import Before
+from bot.answering.open_question import OpenQuestion
 from bot.answering.owners_words import is_among
 from bot.query.dimensions import FILTERS
 from bot.query.query import Filter
+from bot.reports.figures import Figures
+from bot.reports.report import TableReport
 from bot.shop.errors import ToolError
 from bot.shop.period import WEEKDAYS, Period
 from bot.shop.word_forms import words_of
+from bot.tools import call_for
 from bot.tools.arguments import listed
 from bot.tools.calls import ToolCall
-from bot.tools.plan import Plan
 from bot.understand.conditions import is_a_likely_condition
 from bot.understand.marking import read
 from bot.understand.meaning import NotUnderstood
@@ -28,48 +30,52 @@ from bot.understand.reading import Reading
 from bot.words.lexicon import Mark
 
 
-def withhold_strays(inquiry: Inquiry) -> None:
-    """Blocks. Afterwards `inquiry.dropped` has the words that the calls left out, if any."""
-    if not inquiry.reports or inquiry.models_choice:
-        return  # a reading that code built has been judged as it was built
+def withhold_strays(asked: OpenQuestion) -> None:
+    """Blocks. Afterwards `asked.dropped` has the words that the calls left out, if any."""
+    if not asked.reports:
+        return
     try:
-        reading = read(inquiry.question, inquiry.catalogue, inquiry.now.date())
+        reading = read(asked.question, asked.catalogue, asked.now.date())
     except NotUnderstood:
         return  # too long to be read, but a report still names what it counts
-    _withhold_made_up_filters(inquiry, reading)
-    if not inquiry.reports:
+    _withhold_made_up_filters(asked, reading)
+    if not asked.reports:
         return
-    if dropped := _Use(reading, inquiry.made, _meant_metrics(inquiry, reading)).first_dropped():
-        inquiry.dropped = reading.text_of(dropped)
-        inquiry.catches.append("condition")
-        inquiry.made[:] = [_withheld(call) if call.report else call for call in inquiry.made]
+    if dropped := _Use(reading, asked.made, _meant_metrics(asked, reading)).first_dropped():
+        asked.dropped = reading.text_of(dropped)
+        asked.catches.append("condition")
+        withhold_all(asked)
+
+
+def withhold_all(asked: OpenQuestion) -> None:
+    asked.made[:] = [_withheld(call) if call.report else call for call in asked.made]
 
 
 def _withheld(call: ToolCall) -> ToolCall:
     return replace(call, report=None, error=ToolError("withheld"))
 
 
-def _withhold_made_up_filters(inquiry: Inquiry, reading: Reading) -> None:
-    turns = " ".join(f"{turn.question} {turn.answer}" for turn in inquiry.history)
-    known_words = {*words_of(f"{turns} {inquiry.question}")}
+def _withhold_made_up_filters(asked: OpenQuestion, reading: Reading) -> None:
+    turns = " ".join(f"{turn.question} {turn.answer}" for turn in asked.history)
+    known_words = {*words_of(f"{turns} {asked.question}")}
     # Where code made nothing of the question, the model is trusted with it until it errs.
     is_doubted = bool(reading.of(*MEANING_KINDS))
-    for place, call in enumerate(inquiry.made):
+    for place, call in enumerate(asked.made):
         if call.is_error:
             is_doubted = True  # a small model now tries any name that the error's text mentions
         elif is_doubted and (
-            _has_a_groundless_filter(call, reading, inquiry.earlier)
+            _has_a_groundless_filter(call, reading, asked.before)
             or any(_is_made_up(name, reading, known_words) for name in _names_in(call))
         ):
-            inquiry.made[place] = _withheld(call)
+            asked.made[place] = _withheld(call)
         else:
             known_words.update(words_of(str(call.result)))  # the best seller may well be asked about next
 
 
-def _has_a_groundless_filter(call: ToolCall, reading: Reading, earlier: Plan) -> bool:
+def _has_a_groundless_filter(call: ToolCall, reading: Reading, before: Before) -> bool:
     """An exclusion or a weekday needs a word for it in this question, or a place in the answer before."""
     grounds = {"without": reading.of("except", "minus"), "weekday": [*reading.of("weekday"), *weekdays_in(reading)]}
-    inherited = {name for before in earlier.calls for name in before.arguments}
+    inherited = {name for ask in before.asks for name in call_for(ask).arguments}
     return any(call.arguments.get(name) and not grounds[name] and name not in inherited for name in grounds)
 
 
@@ -80,8 +86,7 @@ def _is_made_up(name: Name, reading: Reading, known_words: set[str]) -> bool:
 
 
 def _filters_of(call: ToolCall) -> tuple[Filter, ...]:
-    table = table_of(call.report) if call.report else None
-    return table.query.filters if table else ()
+    return call.report.table.query.filters if isinstance(call.report, TableReport) else ()
 
 
 def _names_in(call: ToolCall) -> Iterator[Name]:
@@ -105,12 +110,11 @@ def _is_named_by(mark: Mark, name: Name, reading: Reading) -> bool:
     return not {*asked}.isdisjoint(given)
 
 
-def _meant_metrics(inquiry: Inquiry, reading: Reading) -> set[str]:
+def _meant_metrics(asked: OpenQuestion, reading: Reading) -> set[str]:
     """Those that the words name, or that a likely reading takes them for: «продажи» may be units too."""
     meant = {*reading.values("metric")}
-    for candidate in inquiry.understood.candidates[:1]:
-        for call in candidate.plan.calls:
-            meant.update(listed(call.arguments.get("metric")), listed(call.arguments.get("by")))
+    for candidate in asked.understood.candidates[:1]:
+        meant.update(metric for ask in candidate.asks for metric in ask.metrics)
     return meant
 
 
@@ -164,10 +168,10 @@ class _Use:
 
     def _has_a_meant_metric(self) -> bool:
         for call in self.calls:
-            table = table_of(call.report) if call.report else None
             # A look-up and an analysis have figures of their own, which are no metrics.
-            if table is None or table is not call.report:
+            if not isinstance(call.report, Figures):
                 return True
+            table = call.report.table
             if not self.meant_metrics.isdisjoint([*table.total, *table.query.metrics, *table.query.beside_rows]):
                 return True
         return False

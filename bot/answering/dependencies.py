@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
+from bot.answering.open_offers import OpenOffers
 from bot.answering.wordings import Wordings
 from bot.config import Settings, SettingsError, load_settings
 from bot.demo import demo_snapshot, ensure_demo, is_demo_path
@@ -37,6 +38,7 @@ class Dependencies:
         self.model = ModelClient(settings, model)
         self.journal: Journal | None = Journal(settings.logs_dir / "journal.jsonl")
         self.wordings = Wordings(settings.data_dir / "wordings.json")
+        self.open_offers = OpenOffers()
         self.own_snapshot = Snapshot(settings.shop_path, settings.analytics_path)
         self._clock = clock or (lambda: datetime.now(settings.timezone))
         self._has_own_shop = settings.shop_db is not None or settings.shop_path.exists()

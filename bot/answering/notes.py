@@ -3,56 +3,62 @@
 from dataclasses import replace
 from datetime import date
 
-from bot.answering.inquiry import Draft, Inquiry
+from bot.answering.draft import Draft
+from bot.answering.hearing import Before
+from bot.answering.open_question import OpenQuestion
 from bot.files.expense_kinds import expense_kind
 from bot.files.refusals import Refused
 from bot.files.rows import Expense, Listing
 from bot.ledger.builder import Builder, building
 from bot.ledger.expenses import load_expenses
 from bot.ledger.swap import locked
-from bot.present import error_text
+from bot.notes.note import Note
+from bot.present.errors import error_text
 from bot.present.phrases import metric_text
 from bot.shop.errors import ToolError
 from bot.shop.period import calendar_unit
 from bot.shop.snapshot import Shop
 from bot.shop.stored import DAY, SCALE, day_number, money, to_date
 from bot.shop.word_forms import fold
-from bot.tools.plan import Note, Plan, saying
 from bot.words.wording import Wording, paragraphs
 
 _HAS_A_COST = "SELECT 1 FROM costs WHERE product = ?"
 _OF_THE_MONTH = "SELECT day, name, amount FROM expenses WHERE day BETWEEN ? AND ? ORDER BY day"
 
 
-def take_note(plan: Plan, inquiry: Inquiry) -> Draft:
-    say = replace(inquiry.dependencies.say, currency=inquiry.currency)
-    if plan.view == "no" or plan.note is None:
-        return Draft("instant", say("answers.note.dropped"), plan)
-    if inquiry.is_demo:
-        return Draft("instant", say("answers.note.demo"), saying("note.demo"))
-    if plan.view == "yes":
-        return _saved(plan, plan.note, inquiry, say)
+def propose(note: Note, asked: OpenQuestion) -> Draft:
+    say = asked.say
+    if asked.is_demo:
+        return Draft("instant", say("answers.note.demo"), is_note_saved=False)
     try:
-        with inquiry.snapshot.shop() as shop:
-            note, lines = _shown(plan.note, shop, inquiry, say)
+        with asked.snapshot.shop() as shop:
+            note, lines = _shown(note, shop, asked, say)
     except ToolError as error:
-        return Draft("instant", error_text(error, say), saying("note.dropped"))
-    return Draft("instant", paragraphs([*lines, say("answers.note.confirm")]), replace(plan, note=note))
+        return Draft("instant", error_text(error, say), is_note_saved=False)
+    return Draft("instant", paragraphs([*lines, say("answers.note.confirm")]), Before(note=note))
 
 
-def _shown(note: Note, shop: Shop, inquiry: Inquiry, say: Wording) -> tuple[Note, list[str]]:
+def settle(note: Note, is_confirmed: bool, asked: OpenQuestion) -> Draft:
+    if is_confirmed and not asked.is_demo:
+        return _saved(note, asked, asked.say)
+    return Draft(
+        "instant", asked.say("answers.note.demo" if is_confirmed else "answers.note.dropped"), is_note_saved=False
+    )
+
+
+def _shown(note: Note, shop: Shop, asked: OpenQuestion, say: Wording) -> tuple[Note, list[str]]:
     """The note as it will be saved, and the same in words."""
-    day = note.day or inquiry.now.date()
+    day = note.day or asked.now.date()
     if note.kind == "plan":
         return note, [say("answers.note.plan", month=calendar_unit("month", day), amount=note.amount)]
     if note.kind == "cost":
-        product = inquiry.catalogue.product(note.name)
+        product = asked.catalogue.product(note.name)
         # A new cost must not rewrite the profit of months gone by, but a first one has nothing to rewrite.
         since = day if note.day or shop.db.execute(_HAS_A_COST, (product.id,)).fetchone() else None
         text = say(
             "answers.note.new_cost" if since else "answers.note.cost", name=product.name, amount=note.amount, day=since
         )
-        return note._replace(name=product.sku, day=since), [text]
+        return replace(note, name=product.sku, day=since), [text]
     where, kind = f" ({say.channel(note.channel)})" if note.channel else "", expense_kind(note.name)
     return note, [
         say("answers.note.expense", name=note.name, amount=note.amount, day=day, where=where),
@@ -72,14 +78,14 @@ def _already_saved(name: str, day: date, shop: Shop, say: Wording) -> str:
     return say("answers.note.already", earlier=", ".join(same[-3:])) if same else ""
 
 
-def _saved(plan: Plan, note: Note, inquiry: Inquiry, say: Wording) -> Draft:
-    snapshot = inquiry.dependencies.own_snapshot
+def _saved(note: Note, asked: OpenQuestion, say: Wording) -> Draft:
+    snapshot = asked.dependencies.own_snapshot
     try:
-        with locked(snapshot), building(snapshot, "real", inquiry.now) as builder:
+        with locked(snapshot), building(snapshot, "real", asked.now) as builder:
             _write(note, builder)
     except Refused as refusal:
-        return Draft("unavailable", refusal.text(say), failure="failed")
-    return Draft("instant", say("answers.note.saved"), plan)
+        return Draft("unavailable", refusal.text(say), failure="failed", is_note_saved=False)
+    return Draft("instant", say("answers.note.saved"), is_note_saved=True)
 
 
 def _write(note: Note, builder: Builder) -> None:

@@ -12,7 +12,7 @@ _LANGUAGE_NAMES = {"ru": "Russian", "en": "English"}
 def analyst_prompt(language: Language) -> str:
     return f"""You are the analyst of a small online shop, answering its owner.
 Call the tools that answer the question, with every condition that it has and no other. The owner sees their reports.
-Then end with one short sentence in {_LANGUAGE_NAMES[language]}, in plain text and with no figure in it.
+Then reply: done. If no tool fits, say so in one short sentence in {_LANGUAGE_NAMES[language]}, with no figure.
 period: today, yesterday, week (7 days), month (30 days), quarter, year, this_week, last_week, this_month, last_month, \
 this_year, all, 2026-03, 2026-03-05..2026-03-20, or the owner's own words. Never compute a date.
 Copy names as the owner wrote them. null means no data, not 0.

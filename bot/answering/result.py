@@ -6,12 +6,16 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-from bot.analyses import Report
-from bot.present.chart_choice import charted
+from bot.answering.hearing import Before
+from bot.ask import Asks
+from bot.notes.note import Note
+from bot.present.chart_choice import Drawing
+from bot.query.table import Source
+from bot.reports.report import Report
 from bot.tools.calls import ToolCall
-from bot.tools.plan import Plan
 
 HISTORY_PAIRS = 6
+MOST_PERIODS = 4
 Outcome = Literal["instant", "answered", "planned", "rendered", "gave_up", "unavailable"]
 FAILED: tuple[Outcome, ...] = ("gave_up", "unavailable")
 
@@ -20,15 +24,25 @@ class Turn(NamedTuple):
     question: str
     answer: str
     reasoning: str = ""
-    plan: Plan | None = None
+    left: Before | None = None  # what the next question may lean on
     is_of_a_real_shop: bool = False
 
 
 class Lesson(NamedTuple):
-    """What taking an offer teaches: that this wording is a question of that kind."""
+    """What taking an offer teaches: that this wording has that meaning."""
 
     wording: str
-    kind: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A whole question that is answered at once."""
+
+    text: str
+    asks: Asks = ()  # with none, the grammar reads the text
+    lesson: Lesson | None = None
+    label: str = ""  # where it settles an ambiguous name, the name that it settles on
 
 
 # A program may also keep plain (question, answer) pairs in it.
@@ -60,20 +74,52 @@ class AgentResult:
     usage: Usage
     failure: str = ""  # why the model or the snapshot failed, as a key in failures.toml
     catches: list[str] = field(default_factory=list)  # what the checks kept from the owner
-    plan: Plan = field(default_factory=Plan)
-    offers: list[str] = field(default_factory=list)  # whole questions that are answered at once
-    lessons: dict[str, Lesson] = field(default_factory=dict)  # by offer
+    asks: Asks = ()  # those that were answered
+    reports: list[Report] = field(default_factory=list)
+    offered: list[Offer] = field(default_factory=list)
+    note: Note | None = None  # proposed, and awaiting yes or no
+    is_note_saved: bool | None = None  # where this answer settled one
+    saved_entry: int | None = None  # the ledger's entry for it
     caption: str = ""  # the text without what its chart shows
     lead: str = ""  # the figure in the first line that answers the question
     models_words: str = ""  # the part of the text that code did not write
+    has_table: bool = False  # it can be exported
 
     @property
-    def reports(self) -> list[Report]:
-        return [call.report for call in self.tool_calls if call.report]
+    def offers(self) -> list[str]:
+        return [offer.text for offer in self.offered]
+
+    @property
+    def is_a_choice(self) -> bool:
+        """Its text lists what an ambiguous name may mean, and each offer is one of those."""
+        return any(offer.label for offer in self.offered)
+
+    @property
+    def source(self) -> Source | None:
+        return next(filter(None, (report.provenance() for report in self.reports)), None)
+
+    @property
+    def drawing(self) -> Drawing | None:
+        return next(filter(None, (report.drawing() for report in self.reports)), None)
 
     @property
     def has_chart(self) -> bool:
-        return self.plan.view == "reports" and self.outcome not in FAILED and charted(self.reports) is not None
+        return self.drawing is not None
+
+    @property
+    def has_workbook(self) -> bool:
+        return any(report.has_a_workbook() for report in self.reports)
+
+    @property
+    def wants_a_file(self) -> bool:
+        comes_unasked = any(report.comes_with_a_file and report.has_a_workbook() for report in self.reports)
+        return comes_unasked or (self.has_table and any(ask.as_file for ask in self.asks))
+
+    @property
+    def other_periods(self) -> list[str]:
+        if not (self.asks and self.reports):
+            return []
+        return [period for period in self.reports[0].other_periods() if period != self.asks[0].period][:MOST_PERIODS]
 
     def for_the_journal(self) -> dict[str, Any]:
         calls = [

@@ -1,12 +1,12 @@
-"""`LLM_TOOL_MODE=native`: the model calls the tools. Its closing words are shown only if they hold no figure."""
+"""The model calls the tools. Once it has called one, the owner gets none of its words."""
 
 import asyncio
 import json
 from functools import cache
 
 from bot.answering.guard import objection
-from bot.answering.inquiry import GaveUp, Inquiry
 from bot.answering.model_view import for_model
+from bot.answering.open_question import GaveUp, OpenQuestion
 from bot.answering.prompt import analyst_prompt, dated, retry_hint
 from bot.answering.result import Outcome
 from bot.answering.text_calls import as_plain_text, calls_in, looks_like_a_call
@@ -27,8 +27,8 @@ def tool_specs() -> tuple[ToolSpec, ...]:
 class ToolCalling:
     outcome: Outcome = "answered"
 
-    def __init__(self, inquiry: Inquiry) -> None:
-        self._inquiry, self._language = inquiry, inquiry.dependencies.say.language
+    def __init__(self, asked: OpenQuestion) -> None:
+        self._asked, self._language = asked, asked.dependencies.say.language
         self._system = Message("system", analyst_prompt(self._language))
         self._called: set[str] = set()
         self._retried: set[str] = set()
@@ -38,29 +38,34 @@ class ToolCalling:
 
     async def opening(self) -> tuple[Request, range]:
         messages = [self._system]
-        for turn in self._inquiry.history:
+        for turn in self._asked.history:
             answer = Message("assistant", turn.answer[:REMEMBERED_LENGTH], reasoning=turn.reasoning)
             messages += [Message("user", turn.question), answer]
-        question = Message("user", dated(self._inquiry.question, self._inquiry.now))
+        question = Message("user", dated(self._asked.question, self._asked.now))
         return Request([*messages, question], tool_specs()), range(1, len(messages))
 
     async def step(self, reply: Reply) -> list[Message] | str:
-        inquiry, text = self._inquiry, as_plain_text(reply.text).strip()
-        if reply.calls:
-            return await self._run_calls(reply)
-        if looks_like_a_call(reply.text, TOOLS):
-            return await self._run_written_calls(reply)
+        asked, text = self._asked, as_plain_text(reply.text).strip()
+        if reply.calls or looks_like_a_call(reply.text, TOOLS):
+            sent_back = await (self._run_calls(reply) if reply.calls else self._run_written_calls(reply))
+            # On a CPU a further request takes longer than the owner will wait, and code decides in any case.
+            is_enough = not asked.trusts_the_model and asked.made and not asked.made[-1].is_error
+            return "" if is_enough else sent_back
         if reply.is_cut_off or not text:
+            if asked.reports:
+                raise GaveUp("empty")
             return self._once_more(reply, "empty", "it was empty or cut off. Keep it short")
-        caught = await asyncio.to_thread(objection, text, inquiry.question, inquiry.made, inquiry.now.date())
+        if asked.made:
+            return ""
+        caught = await asyncio.to_thread(
+            objection, text, asked.question, asked.catalogue, asked.now.date(), self._language
+        )
         if caught is None:
             return text
-        inquiry.catches.append(caught)
-        if inquiry.reports:
-            return ""
+        asked.catches.append(caught)
         if caught != "figure":
             raise GaveUp("unverified")
-        return self._once_more(reply, "unverified", "it holds a figure. Call a tool for it, or answer with no figure")
+        return self._once_more(reply, "unverified", "it speaks of the shop's data. Call a tool for that")
 
     async def _run_calls(self, reply: Reply) -> list[Message]:
         calls: dict[str, RawCall] = {}
@@ -72,7 +77,7 @@ class ToolCalling:
         if not calls:
             raise GaveUp("steps")  # it only repeats itself
         self._called.update(calls)
-        done = await self._inquiry.run([(call.name, call.arguments) for call in calls.values()])
+        done = await self._asked.run_calls([(call.name, call.arguments) for call in calls.values()])
         made = list(zip(calls.values(), done, strict=True))
         # Ollama refuses a history whose arguments are not a JSON object, so the parsed ones go back.
         echoed = tuple(
@@ -83,14 +88,14 @@ class ToolCalling:
 
     async def _run_written_calls(self, reply: Reply) -> list[Message]:
         """The results go back as a user's turn, because DeepSeek refuses a call that its model did not make."""
-        self._inquiry.catches.append("call_as_text")
+        self._asked.catches.append("call_as_text")
         calls = [] if reply.is_cut_off else (calls_in(reply.text) or [])[:MAX_CALLS_A_STEP]
         written = [(call.name, json.dumps(call.arguments)) for call in calls]
         if not written or not all(_is_valid(*call) for call in written):
             return self._sent_back(reply, "it holds tool markup. Make a proper tool call, or answer in plain words")
-        results = "\n".join(for_model(done) for done in await self._inquiry.run(written))
+        results = "\n".join(for_model(done) for done in await self._asked.run_calls(written))
         said = Message("assistant", reply.text, reasoning=reply.reasoning)
-        return [said, Message("user", f"Tool results:\n{results}\nNow end with one short sentence and no figure.")]
+        return [said, Message("user", f"Tool results:\n{results}\nIf that is all, reply: done.")]
 
     def _once_more(self, reply: Reply, failure: str, hint: str) -> list[Message]:
         if failure in self._retried:

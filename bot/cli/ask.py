@@ -7,8 +7,8 @@ from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
-from bot.agent import AgentResult, Dependencies, answer, new_history
-from bot.answering.books import workbook_for
+from bot.agent import AgentResult, Dependencies, answer, export, new_history
+from bot.agent import chart as draw
 from bot.answering.model_view import for_model
 from bot.answering.result import FAILED
 from bot.cli.screen import COULD_NOT, DONE, WRONG_USAGE, complain, show
@@ -55,8 +55,8 @@ def converse(
                     complain(result.text)
                     return WRONG_USAGE
                 _print(result, say, as_json=as_json, steps=steps)
-                is_a_note_open = result.plan.view == "note"
-                if not _save_files(result, dependencies, chart, workbook) or result.outcome in FAILED:
+                is_a_note_open = result.note is not None
+                if not runner.run(_save_files(result, dependencies, chart, workbook)) or result.outcome in FAILED:
                     status = COULD_NOT
         finally:
             runner.run(dependencies.close())
@@ -74,16 +74,22 @@ def _print(result: AgentResult, say: Wording, *, as_json: bool, steps: bool) -> 
     for call in result.tool_calls if steps else ():
         outcome = call.result["error"] if call.is_error else say("terminal.size", count=len(for_model(call)))
         show(f"→ {call.name} {json.dumps(call.arguments, ensure_ascii=False)} ← {outcome}")
-    offers = [] if result.plan.choices else [f"{place}. {offer}" for place, offer in enumerate(result.offers, 1)]
+    offers = [] if result.is_a_choice else [f"{place}. {offer}" for place, offer in enumerate(result.offers, 1)]
     show("\n".join([result.text, *offers, ""]))
 
 
-def _save_files(result: AgentResult, dependencies: Dependencies, chart: Path | None, workbook: Path | None) -> bool:
+async def _save_files(
+    result: AgentResult, dependencies: Dependencies, chart: Path | None, workbook: Path | None
+) -> bool:
     """False if one of them could not be written."""
     say = dependencies.say
-    is_chart_saved = chart is None or _save(_chart(result, say), chart, "chart", say)
-    is_workbook_saved = workbook is None or _save(_workbook(result, dependencies), workbook, "workbook", say)
-    return is_chart_saved and is_workbook_saved
+    is_chart_saved = chart is None or _save(await draw(result, dependencies), chart, "chart", say)
+    if workbook is None:
+        if result.wants_a_file:
+            complain(say("answers.file.in_a_terminal"))
+        return is_chart_saved
+    content = await export(result.asks, dependencies) if result.has_table else None
+    return _save(content, workbook, "workbook", say) and is_chart_saved
 
 
 def _save(content: bytes | None, path: Path, kind: str, say: Wording) -> bool:
@@ -96,14 +102,3 @@ def _save(content: bytes | None, path: Path, kind: str, say: Wording) -> bool:
         complain(say("terminal.unsaved", file=path, error=error.strerror))
         return False
     return True
-
-
-def _chart(result: AgentResult, say: Wording) -> bytes | None:
-    from bot.present.charts import chart_png
-
-    return chart_png(result.reports, say) if result.has_chart else None
-
-
-def _workbook(result: AgentResult, dependencies: Dependencies) -> bytes | None:
-    statements = [call for call in result.tool_calls if call.arguments.get("analysis") == "statement"]
-    return workbook_for(statements[0].arguments, dependencies) if statements else None

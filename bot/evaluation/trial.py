@@ -8,7 +8,7 @@ from importlib.resources import files
 from statistics import median
 from typing import Literal, NamedTuple
 
-from bot.agent import Dependencies, answer, answer_offer, warm_up
+from bot.agent import Dependencies, Offer, answer, take_offer, warm_up
 from bot.answering.choosing import choice_in, choice_request
 from bot.answering.text_calls import without_thoughts
 from bot.config import Language, Settings, ToolMode
@@ -102,5 +102,5 @@ async def _calls_rightly(task: Task, dependencies: Dependencies) -> bool:
         raise ModelError(result.failure)
     if not task.choice:
         return not result.tool_calls
-    expected = await answer_offer(task.readings[task.choice - 1], [], dependencies)
+    expected = await take_offer(Offer(task.readings[task.choice - 1]), [], dependencies)
     return bool(result.reports) and expected.lead in result.text

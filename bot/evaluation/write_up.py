@@ -31,7 +31,7 @@ def _header(titles: Sequence[str]) -> str:
 
 def write_reports(marks: list[Graded], settings: Settings, questions: str) -> Path:
     today, folder = datetime.now(settings.timezone).date(), settings.logs_dir
-    mode = settings.llm_tool_mode + (" + instant" if settings.instant_answers else "")
+    mode = (settings.llm_tool_mode or "default") + (" + instant" if settings.instant_answers else "")
     counts = Counter(graded.mark for graded in marks)
     summary = _row(
         (

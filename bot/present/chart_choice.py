@@ -1,24 +1,25 @@
-"""Which report gets a chart, and what it shows. Apart from the drawing, because matplotlib is slow to load."""
+"""What can be drawn, and what it shows. Apart from the drawing, because matplotlib is slow to load."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from typing import NamedTuple
 
-from bot.analyses import Report
-from bot.analyses.statement import Statement
 from bot.query.dimensions import DIMENSIONS
 from bot.query.query import Query
+from bot.query.statement import StatementLine
 from bot.query.table import Table
+from bot.words.wording import Wording
 
 MAX_RANKED = 12
 MAX_READABLE = 31  # rows in time that are still worth reading as text
 
 
-def charted(reports: Sequence[Report]) -> Table | Statement | None:
-    for report in reports:
-        if isinstance(report, Statement) and len(report.lines) > 2:
-            return report
-        if isinstance(report, Table) and can_be_drawn(report):
-            return report
-    return None
+class Waterfall(NamedTuple):
+    table: Table
+    lines: tuple[StatementLine, ...]
+    name: Callable[[Wording], str]
+
+
+Drawing = Table | Waterfall
 
 
 def is_series(query: Query) -> bool:
@@ -34,7 +35,7 @@ def plotted_metric(query: Query) -> str:
 def can_be_drawn(table: Table) -> bool:
     query = table.query
     # A list to act on, such as what to reorder, stays text that the owner can copy.
-    if query.thresholds or not {"order", "customer"}.isdisjoint(query.by):
+    if not query.by or query.thresholds or not {"order", "customer"}.isdisjoint(query.by):
         return False
     if sum(row.figures[query.lead] is not None for row in table.rows) < 2:
         return False
@@ -45,11 +46,11 @@ def can_be_drawn(table: Table) -> bool:
     return is_whole and len(in_time) == 1 and len({row.keys[in_time[0]] for row in table.rows}) > 1
 
 
-def repeats_the_rows(report: Table | Statement) -> bool:
+def repeats_the_rows(drawing: Drawing) -> bool:
     """Whether a list of the rows would only say again what the chart shows."""
-    if isinstance(report, Statement):
+    if isinstance(drawing, Waterfall):
         return False
-    query = report.query
+    query = drawing.query
     if len(query.by) > 1:
-        return len(report.rows) > MAX_READABLE
-    return len(query.metrics) == 1 and (is_series(query) or len(report.rows) <= MAX_RANKED)
+        return len(drawing.rows) > MAX_READABLE
+    return len(query.metrics) == 1 and (is_series(query) or len(drawing.rows) <= MAX_RANKED)

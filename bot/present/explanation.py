@@ -4,32 +4,26 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
-from bot.analyses import Report, table_of
-from bot.analyses.interest import Interest
-from bot.analyses.orders import Orders
-from bot.analyses.pace import Pace
-from bot.analyses.statement import LINES, STEPS, Statement, lines_down_to
+from bot.present.beside import subtotal_under
 from bot.present.phrases import counted_days, figure, title
-from bot.present.statement import arithmetic, statement_name, telling_lines
+from bot.present.statement import arithmetic, telling_lines
 from bot.present.totals import lead_name
 from bot.query.metrics import METRICS, base_of
+from bot.query.statement import LINES, lines_down_to
 from bot.query.table import Table
 from bot.words.wording import Wording, has_text, paragraphs
 
-_FROM_REVENUE = ("gross", "discounts", "sales", "refunds", "paid", "average_order", "ad_share", "tax")
 
-
-def how_text(reports: Sequence[Report], say: Wording) -> str:
-    """Empty where there is nothing to explain."""
-    blocks: list[str] = []
-    for report in reports:
-        table = table_of(report)
-        if table and _shows_figures(table):
-            way = paragraphs([_heading(report, table, say), *_way_down(report, table, say)])
-            blocks += [way, paragraphs(_rules(report, table, say)), *_what_counts(table, say)]
-        elif isinstance(report, Orders | Interest) and report.coverage != "none":
-            blocks.append(say("answers.how.open_orders" if isinstance(report, Orders) else "answers.how.interest"))
-    return paragraphs(*dict.fromkeys(blocks))
+def table_explained(
+    table: Table, say: Wording, *, name: str = "", metrics: Sequence[str] = (), more_rules: Sequence[str] = ()
+) -> list[str]:
+    """Its paragraphs. A report that has shown its own arithmetic names the `metrics` whose rules are wanted."""
+    if not _shows_figures(table):
+        return []
+    heading = say("answers.how.headline", title=title(name or lead_name(table, say, "asked"), table, say))
+    way = paragraphs([heading, *([] if metrics else _way_down(table, say))])
+    rules = _rules(table, metrics or [base_of(one) for one in table.query.asked], say)
+    return [way, paragraphs([*rules, *more_rules]), *_what_counts(table, say)]
 
 
 def _shows_figures(table: Table) -> bool:
@@ -37,26 +31,10 @@ def _shows_figures(table: Table) -> bool:
     return bool(table.rows) or any(table.total.get(name) is not None for name in shown)
 
 
-def _heading(report: Report, table: Table, say: Wording) -> str:
-    what = statement_name(report, say).lower() if isinstance(report, Statement) else lead_name(table, say, "asked")
-    return say("answers.how.headline", title=title(what, table, say))
-
-
-def _subtotal_under(metric: str) -> str | None:
-    """The subtotal of the statement that the metric is, or is worked out from."""
-    if metric in STEPS:
-        return metric
-    if METRICS[metric].rests_on_cost:
-        return "profit"
-    if metric == "fees":
-        return "payout"
-    return "revenue" if metric in _FROM_REVENUE else None
-
-
-def _way_down(report: Report, table: Table, say: Wording) -> list[str]:
-    """A statement has shown its own, and a ranking of products has not worked out every line of it."""
-    wanted = _subtotal_under(base_of(table.query.lead))
-    if wanted is None or isinstance(report, Statement):
+def _way_down(table: Table, say: Wording) -> list[str]:
+    """A ranking of products has not worked out every line of it."""
+    wanted = subtotal_under(base_of(table.query.lead))
+    if wanted is None:
         return []
     if not all(name in table.total for name in LINES[: LINES.index(wanted) + 1]):
         return []
@@ -64,13 +42,8 @@ def _way_down(report: Report, table: Table, say: Wording) -> list[str]:
     return arithmetic(lines, table, say) if len(lines) > 1 else []
 
 
-def _rules(report: Report, table: Table, say: Wording) -> list[str]:
+def _rules(table: Table, asked: Sequence[str], say: Wording) -> list[str]:
     query, lead = table.query, base_of(table.query.lead)
-    if isinstance(report, Statement):
-        asked = [line.name for line in report.lines if line.name in (*STEPS, "tax") and line.name != "gross"]
-        asked += [lead] if report.per_unit else []
-    else:
-        asked = [base_of(name) for name in (*query.metrics, *(one.metric for one in query.thresholds))]
     rules = [text for name in dict.fromkeys(asked) for text in _rule(name, table, say)]
     if lead != query.lead:
         rules.append(say(f"answers.how.{query.lead.removeprefix(f'{lead}_')}"))
@@ -78,8 +51,6 @@ def _rules(report: Report, table: Table, say: Wording) -> list[str]:
         part = table.listed_total if query.share_of in query.by else table.value
         sides = {"part": figure(query.lead, part, say), "whole": figure(query.lead, table.whole, say)}
         rules.append(say("answers.how.share", **sides, share=table.share))
-    if isinstance(report, Pace):
-        rules.append(say("answers.how.pace"))
     if table.comparison and table.comparison.left_out and query.lead in table.comparison.changes:
         rules.append(say("answers.how.change"))
     return rules

@@ -1,4 +1,4 @@
-"""Reports as files: CSV that opens right in the Excel of the owner's language, and the statement as a workbook."""
+"""Cells as files: CSV that opens right in the Excel of the owner's language, and a workbook."""
 
 import csv
 import io
@@ -6,25 +6,40 @@ import re
 from collections.abc import Container, Sequence
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
-from bot.analyses import Report
-from bot.analyses.statement import Statement
 from bot.present.caveats import closing_notes, warnings
-from bot.present.cells import Cells, cells_of, with_sums
+from bot.present.cells import Cells
 from bot.present.phrases import title
-from bot.present.statement import how_far, statement_name
 from bot.query.table import Table
 from bot.words.wording import Wording, capitalised
 
 _FORMULA = re.compile(r'(^|[,;])(?=[" ]*[-+=@])')
-_NAME_WIDTH, _FIGURE_WIDTH = 44, 16
+_NOT_IN_A_SHEETS_NAME = re.compile(r"[][:*?/\\']")
+_SHEET_NAME_LENGTH = 27  # Excel takes 31, and a namesake gets a number
+_NARROWEST, _WIDEST = 14, 44
 
 
-def csv_text(reports: Sequence[Report], say: Wording) -> str:
-    """Empty where no report is a table. Encode it with a byte-order mark, or Excel misreads Cyrillic."""
-    grids = [cells for report in reports if (cells := cells_of(report, say))]
-    rows = [row for cells in grids for row in ([], *cells)][1:]
+class Worksheet(NamedTuple):
+    name: str
+    heading: str
+    cells: Cells  # the header first
+    remarks: Sequence[str] = ()  # under the table: what its figures leave out
+    bold_rows: Container[int] = ()  # places in `cells`
+
+
+def sheet_heading(name: str, table: Table, say: Wording) -> str:
+    demo = f" · {say('answers.footer.demo')}" if table.source.demo else ""
+    return capitalised(f"{title(name, table, say)}, {table.source.currency}{demo}")
+
+
+def table_remarks(table: Table, say: Wording) -> list[str]:
+    return [*warnings(table, say), *closing_notes(table, say)]
+
+
+def csv_text(grids: Sequence[Cells], say: Wording) -> str:
+    """Encode it with a byte-order mark, or Excel misreads Cyrillic."""
+    rows = [row for cells in grids if cells for row in ([], *cells)][1:]
     file = io.StringIO()
     writer = csv.writer(file, delimiter=";" if say.language == "ru" else ",")
     writer.writerows([_csv_cell(value, say) for value in row] for row in rows)
@@ -42,48 +57,45 @@ def _csv_cell(value: object, say: Wording) -> object:
     return _FORMULA.sub(r"\1'", " ".join(value.split()))
 
 
-def workbook(statement: Statement, breakdowns: Sequence[Table], say: Wording) -> bytes:
-    """A sheet for the statement and one for each breakdown, each with a title and what its figures leave out."""
+def workbook(sheets: Sequence[Worksheet], say: Wording) -> bytes:
     from xlsxwriter import Workbook
 
-    file, name = io.BytesIO(), statement_name(statement, say)
-    subtotals = {place for place, line in enumerate(statement.lines, 1) if line.is_subtotal}
+    file, taken = io.BytesIO(), set[str]()
     with Workbook(file, {"in_memory": True}) as book:
-        cells = [*cells_of(statement, say), *_remarks(statement.table, say, how_far(statement, say))]
-        _add_sheet(book, name, _title(name, statement.table, say), cells, subtotals)
-        for table in filter(lambda table: table.rows, breakdowns):
-            name, cells = capitalised(say(f"metrics.dimension.{table.query.by[0]}.plural")), with_sums(table, say)
-            _add_sheet(book, name, _title(name, table, say), [*cells, *_remarks(table, say)], {len(cells) - 1})
+        for place, sheet in enumerate(sheets, 1):
+            name = _NOT_IN_A_SHEETS_NAME.sub(" ", sheet.name)[:_SHEET_NAME_LENGTH]
+            name = f"{name} {place}" if name.lower() in taken else name
+            taken.add(name.lower())
+            _add_sheet(book, sheet._replace(name=name), say)
     return file.getvalue()
 
 
-def _title(name: str, table: Table, say: Wording) -> str:
-    demo = f" · {say('answers.footer.demo')}" if table.source.demo else ""
-    return f"{title(name, table, say)}, {table.source.currency}{demo}"
-
-
-def _remarks(table: Table, say: Wording, first: Sequence[str] = ()) -> Cells:
-    return [[], *([line] for line in (*first, *warnings(table, say), *closing_notes(table, say)))]
-
-
-def _add_sheet(book: Any, name: str, heading: str, cells: Cells, bold_rows: Container[int]) -> None:
-    """Figures are written as numbers and all else as strings, so that no name can become a formula or a link."""
-    sheet = book.add_worksheet(name)
-    sheet.set_column(1, len(cells[0]), _FIGURE_WIDTH)
-    sheet.set_column(0, 0, _NAME_WIDTH)
+def _add_sheet(book: Any, given: Worksheet, say: Wording) -> None:
+    """Figures and days are written as such and all else as strings, so that no name can become a formula or a link."""
+    sheet, (header, *rows) = book.add_worksheet(given.name), given.cells
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     sheet.freeze_panes(2, 1)
-    sheet.write_string(0, 0, heading, book.add_format({"bold": True, "font_size": 13}))
-    header = book.add_format({"bold": True, "text_wrap": True, "bottom": 1, "valign": "top", "align": "center"})
-    for column, text in enumerate(cells[0]):
-        sheet.write_string(1, column, text, header)
-    plain = {is_bold: book.add_format({"bold": is_bold}) for is_bold in (False, True)}
-    money = {is_bold: book.add_format({"bold": is_bold, "num_format": "#,##0.00"}) for is_bold in (False, True)}
-    for row, values in enumerate(cells[1:], 1):
+    sheet.write_string(0, 0, given.heading, book.add_format({"bold": True, "font_size": 13}))
+    of_header = book.add_format({"bold": True, "text_wrap": True, "bottom": 1, "valign": "top", "align": "center"})
+    for column, text in enumerate(header):
+        longest = max((len(str(row[column])) for row in rows if column < len(row)), default=0)
+        sheet.set_column(column, column, min(_WIDEST, max(_NARROWEST, longest + 2)))
+        sheet.write_string(1, column, str(text), of_header)
+    patterns = {Decimal: "#,##0.00", date: "dd.mm.yyyy" if say.language == "ru" else "yyyy-mm-dd", object: "General"}
+    styles = {
+        (kind, is_bold): book.add_format({"bold": is_bold, "num_format": pattern})
+        for kind, pattern in patterns.items()
+        for is_bold in (False, True)
+    }
+    for place, values in enumerate(rows, 1):
         for column, value in enumerate(values):
-            style = (money if isinstance(value, Decimal) else plain)[row in bold_rows]
-            if isinstance(value, Decimal | int):
-                sheet.write_number(row + 1, column, float(value), style)
+            style = styles[next(kind for kind in patterns if isinstance(value, kind)), place in given.bold_rows]
+            if isinstance(value, Decimal | int | float):
+                sheet.write_number(place + 1, column, float(value), style)
+            elif isinstance(value, date):
+                sheet.write_datetime(place + 1, column, value, style)
             elif value is not None:
-                sheet.write_string(row + 1, column, str(value), style)
+                sheet.write_string(place + 1, column, str(value), style)
+    for place, remark in enumerate(given.remarks, len(rows) + 3):
+        sheet.write_string(place, 0, remark)

@@ -1,13 +1,16 @@
 """What is loaded, and up to when."""
 
-from bot.shop.snapshot import Snapshot
+from bot.shop.period import Period
+from bot.shop.snapshot import About, Snapshot
 from bot.words.wording import Wording
 
 
 def data_lines(snapshot: Snapshot, say: Wording) -> list[str]:
-    about = snapshot.about()
     with snapshot.analytics() as analytics:
-        viewed = analytics.span if analytics else None
+        return loaded_lines(snapshot.about(), analytics.span if analytics else None, say)
+
+
+def loaded_lines(about: About, viewed: Period | None, say: Wording) -> list[str]:
     channels = [
         say(
             "telegram.status.channel",

@@ -5,7 +5,7 @@ from itertools import groupby
 from bot.present.caveats import channel_caveat, closing_notes, has_a_true_rest, warnings
 from bot.present.chart_choice import MAX_READABLE, can_be_drawn, is_series, plotted_metric
 from bot.present.phrases import (
-    Told,
+    Passage,
     and_more,
     compared_days,
     compared_part,
@@ -28,8 +28,8 @@ from bot.present.totals import (
     left_out_line,
     not_compared,
     share_name,
-    share_told,
-    total_told,
+    share_passage,
+    total_passage,
 )
 from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import METRICS, is_about_stock
@@ -39,27 +39,27 @@ from bot.words.wording import Wording, capitalised, has_text
 MAX_LISTED = 50
 
 
-def rows_told(table: Table, say: Wording) -> Told:
+def rows_passage(table: Table, say: Wording) -> Passage:
     query, comparison = table.query, table.comparison
     if query.by_change and comparison and (reason := not_compared(comparison, query.lead, say)):
-        return Told(reason)
+        return Passage(reason)
     if unknown := _unknown_metric(table):
-        return total_told(led_by(unknown, table), say)
+        return total_passage(led_by(unknown, table), say)
     if query.by == ("product",) and is_of_one_product(query) and not (query.thresholds or query.by_change):
-        return total_told(led_by(query.lead, table), say)
-    told = _headline(table, say)
-    told.first += [*warnings(table, say), *_of_comparing(table, say), *_extremes(table, say)]
-    told.notes = closing_notes(table, say)
+        return total_passage(led_by(query.lead, table), say)
+    passage = _headline(table, say)
+    passage.first += [*warnings(table, say), *_of_comparing(table, say), *_extremes(table, say)]
+    passage.notes = closing_notes(table, say)
     if _leads_with_a_row(table) and len(table.rows) == 1:
-        return told
+        return passage
     if _is_left_to_the_chart(table):
-        told.listed = [say("answers.rows.too_long")]
+        passage.listed = [say("answers.rows.too_long")]
     else:
-        told.listed = [*_lines(table, say), *and_more(table.matched - min(len(table.rows), MAX_LISTED), say)]
-    told.in_brief = _beside_a_ranking(table, say)
+        passage.listed = [*_lines(table, say), *and_more(table.matched - min(len(table.rows), MAX_LISTED), say)]
+    passage.in_brief = _beside_a_ranking(table, say)
     if table.rest and not query.is_a_selection and has_a_true_rest(table, query.lead):
-        told.more = ["", _rest(table, say)]
-    return told
+        passage.more = ["", _rest(table, say)]
+    return passage
 
 
 def _of_comparing(table: Table, say: Wording) -> list[str]:
@@ -140,32 +140,32 @@ def _list_title(table: Table, say: Wording) -> str:
     return say("answers.rows.where", title=title(plural, table, say), conditions=conditions)
 
 
-def _count_told(table: Table, what: str, say: Wording) -> Told:
+def _count_passage(table: Table, what: str, say: Wording) -> Passage:
     lead, count = table.query.lead, say.number(table.matched)
     if table.matched_total is None or METRICS[lead].unit != "money":
-        return Told(f"{what}: {count}", count)
+        return Passage(f"{what}: {count}", count)
     own_words = f"answers.list_total.{lead}"
     amount = figure(lead, table.matched_total, say)
-    return Told(
+    return Passage(
         f"{what}: {say(own_words if has_text(own_words) else 'answers.rows.in_all', count=count, amount=amount)}", count
     )
 
 
-def _headline(table: Table, say: Wording) -> Told:
+def _headline(table: Table, say: Wording) -> Passage:
     query, lead, what = table.query, table.query.lead, _list_title(table, say)
     if not table.rows and not (_leads_with_the_total(table) and table.value is not None):
-        return Told(f"{what}: {say('answers.rows.none')}")
+        return Passage(f"{what}: {say('answers.rows.none')}")
     if _leads_with_a_share(table):
-        return share_told(table, _share_title(table, say), table.listed_total, say)
+        return share_passage(table, _share_title(table, say), table.listed_total, say)
     if query.thresholds:
-        return _count_told(table, what, say)
+        return _count_passage(table, what, say)
     if _leads_with_a_row(table):
         return _leader(table, say)
     # Most orders have no coupon, and the whole shop's revenue was not brought by coupons.
     total = table.matched_total if query.by == ("coupon",) else table.value
     if total is None or lead == "reorder":
-        return Told(what)
-    return Told(f"{what}: {figure(lead, total, say)}", figure(lead, total, say))
+        return Passage(what)
+    return Passage(f"{what}: {figure(lead, total, say)}", figure(lead, total, say))
 
 
 def _share_title(table: Table, say: Wording) -> str:
@@ -177,7 +177,7 @@ def _share_title(table: Table, say: Wording) -> str:
     return title(f"{plural} ({rows}) — {share_name(table, say)}", table, say)
 
 
-def _leader(table: Table, say: Wording) -> Told:
+def _leader(table: Table, say: Wording) -> Passage:
     query, first = table.query, table.rows[0]
     what = title(_rank_name(table, say), table, say, compared_part(table) if query.by_change else None)
     shown = row_figure(table, first, say)
@@ -185,11 +185,11 @@ def _leader(table: Table, say: Wording) -> Told:
         amount = first.change.amount if first.change else 0
         moved_that_way = amount < 0 if query.order == "bottom" else amount > 0
         if not moved_that_way:
-            return Told(f"{what}: {say('answers.rows.none')}")
-    told = Told(f"{what}{' —' if has_a_sign(shown) else ':'} {row_text(table, first, say)}", shown)
+            return Passage(f"{what}: {say('answers.rows.none')}")
+    passage = Passage(f"{what}{' —' if has_a_sign(shown) else ':'} {row_text(table, first, say)}", shown)
     if tied := sum(row_figure(table, row, say) == shown for row in table.rows[1:]):
-        told.first.append(say("answers.rows.tied", count=tied))
-    return told
+        passage.first.append(say("answers.rows.tied", count=tied))
+    return passage
 
 
 def _rank_name(table: Table, say: Wording) -> str:

@@ -20,7 +20,7 @@ _FORMS = {"title": ("title", "name"), "asked": ("asked", "name"), "name": ("name
 
 
 @dataclass
-class Told:
+class Passage:
     """One report in words."""
 
     headline: str

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
+from bot.present.beside import SHOWN_BESIDE
 from bot.present.caveats import (
     closing_notes,
     is_a_part_of_the_shop,
@@ -13,7 +14,7 @@ from bot.present.caveats import (
     why_unknown,
 )
 from bot.present.phrases import (
-    Told,
+    Passage,
     compared_days,
     figure,
     metric_text,
@@ -26,57 +27,24 @@ from bot.present.phrases import (
 from bot.query.metrics import Value, base_of, is_about_stock
 from bot.query.query import Query
 from bot.query.table import Comparison, Table
-from bot.shop.stored import FEE_KINDS, rounded
+from bot.shop.stored import rounded
 from bot.words.wording import Wording, capitalised
 
-# What an owner would ask next, where the table has it.
-_BESIDE = {
-    "revenue": ("orders", "average_order", "units"),
-    "orders": ("revenue", "average_order"),
-    "units": ("revenue", "returned_units"),
-    "average_order": ("orders", "revenue"),
-    "average_price": ("sold_units",),
-    "gross": ("discounts", "revenue"),
-    "discounts": ("discounts_percent",),
-    "refunds": ("returned_units", "return_rate"),
-    "returned_units": ("refunds", "return_rate"),
-    "return_rate": ("returned_units", "sold_units"),
-    "cancelled_orders": ("cancel_rate",),
-    "cancel_rate": ("cancelled_orders",),
-    "fees": ("fees_share", *FEE_KINDS, "unsorted_fees"),
-    "commission": ("commission_share", "fees"),
-    "logistics": ("logistics_share",),
-    "ads": ("ad_share",),
-    "fees_share": ("fees", "revenue"),
-    "commission_share": ("commission", "revenue"),
-    "logistics_share": ("logistics", "revenue"),
-    "ad_share": ("ads", "revenue"),
-    "markup": ("revenue", "cost"),
-    "payout": ("revenue", "fees"),
-    "profit": ("margin", "revenue"),
-    "margin": ("profit", "revenue"),
-    "net_profit": ("profit", "expenses", "tax"),
-    "repeat_rate": ("customers", "repeat_customers"),
-    "stock_value": ("stock",),
-    "stock_days": ("stock",),
-    "reorder": ("stock", "units"),
-}
 
-
-def without_data(table: Table, say: Wording) -> Told | None:
+def without_data(table: Table, say: Wording) -> Passage | None:
     """The whole answer, where the period or the breakdown has no data at all."""
     query = table.query
     if table.lacks:
-        return Told(supply(table.lacks, say))
+        return Passage(supply(table.lacks, say))
     if table.coverage != "none" or table.query.is_stock_alone:
         return None
     # Rent may be known for a month whose sales are not.
     if table.value is not None and not query.thresholds and not is_about_stock(query.lead):
         return None
     if lacking := [gap.facet for gap in table.gaps if gap.facet in ("regions", "coupons")]:
-        return Told(supply(lacking[0], say))
+        return Passage(supply(lacking[0], say))
     channels = scope_text([one for one in query.filters if one.dimension == "channel"], say)
-    return Told(no_data(table.period, table.source, say, channels))
+    return Passage(no_data(table.period, table.source, say, channels))
 
 
 def honest_name(metric: str, table: Table, say: Wording, form: str = "title") -> str:
@@ -110,48 +78,48 @@ def led_by(metric: str, table: Table) -> Table:
     return replace(table, query=replace(table.query.as_a_total(), metrics=(metric,)))
 
 
-def total_told(table: Table, say: Wording) -> Told:
+def total_passage(table: Table, say: Wording) -> Passage:
     query = table.query
     if table.value is None:
         return _unknown(table, say)
     value = figure(query.lead, table.value, say)
     if table.share is None:
-        told = Told(f"{title(lead_name(table, say), table, say)}: {value}", value)
+        passage = Passage(f"{title(lead_name(table, say), table, say)}: {value}", value)
     else:
-        told = share_told(table, title(share_name(table, say), table, say), table.value, say)
-    told.first += [*warnings(table, say), *change_lines(table, query.lead, say), *_verdict(table, say)]
-    told.notes = closing_notes(table, say)
+        passage = share_passage(table, title(share_name(table, say), table, say), table.value, say)
+    passage.first += [*warnings(table, say), *change_lines(table, query.lead, say), *_verdict(table, say)]
+    passage.notes = closing_notes(table, say)
     for name in query.metrics[1:]:
-        told.more.append(_labelled(name, table, say))
+        passage.more.append(_labelled(name, table, say))
         if table.total[name] is None:
-            told.notes += why_unknown(table, name, say)
-    beside = [name for name in _BESIDE.get(query.lead, ()) if name not in query.metrics and table.total.get(name)]
+            passage.notes += why_unknown(table, name, say)
+    beside = [name for name in SHOWN_BESIDE.get(query.lead, ()) if name not in query.metrics and table.total.get(name)]
     if [table.total[name] for name in beside] != [table.value]:
-        told.more += [_labelled(name, table, say) for name in beside]
+        passage.more += [_labelled(name, table, say) for name in beside]
     if query.lead == "revenue" and table.total.get("gross") == 0 and not query.filters:
-        told.notes.append(say("answers.gap.silence"))
-    return told
+        passage.notes.append(say("answers.gap.silence"))
+    return passage
 
 
 def share_name(table: Table, say: Wording) -> str:
     return say("answers.figure.share", by=metric_text(table.query.lead, say, "by"))
 
 
-def share_told(table: Table, what: str, part: Value, say: Wording) -> Told:
+def share_passage(table: Table, what: str, part: Value, say: Wording) -> Passage:
     lead, share = table.query.lead, say.percent(table.share or 0)
     of_whole = say("answers.figure.of_whole", part=figure(lead, part, say), whole=figure(lead, table.whole, say))
-    return Told(f"{what}: {share}", share, [of_whole])
+    return Passage(f"{what}: {share}", share, [of_whole])
 
 
-def _unknown(table: Table, say: Wording) -> Told:
+def _unknown(table: Table, say: Wording) -> Passage:
     lead = table.query.lead
     if base_of(lead) == "net_profit" and table.total.get("profit") is not None:
-        told = total_told(led_by("profit", table), say)
-        told.first.insert(0, no_net_profit(table, say))
-        told.notes = closing_notes(table, say)
-        return told
+        passage = total_passage(led_by("profit", table), say)
+        passage.first.insert(0, no_net_profit(table, say))
+        passage.notes = closing_notes(table, say)
+        return passage
     known = [name for name in table.query.metrics[1:] if table.total[name] is not None]
-    return Told(
+    return Passage(
         f"{title(metric_text(lead, say, 'asked'), table, say)}: {say('answers.unknown')}",
         first=why_unknown(table, lead, say),
         more=[_labelled(name, table, say) for name in known],

@@ -1,16 +1,22 @@
-"""The six tools, and `execute_tool`: the only way from a model's words to code."""
+"""The six tools. `execute_tool` is the only way from a model's words to code."""
 
 import json
 import logging
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
 
+from bot.ask import Ask
 from bot.query.query import Assumptions
+from bot.reports import report_on
+from bot.reports.books import open_books
+from bot.shop.catalogue import Catalogue
 from bot.shop.errors import ToolError
 from bot.shop.snapshot import RealDataError, Snapshot, SnapshotError
 from bot.tools.arguments import Tool
-from bot.tools.calls import ToolCall
+from bot.tools.calls import Call, ToolCall
 from bot.tools.lookups import GetOrders, GetProductInterest, LookupPrice, Total
 from bot.tools.sales import GetSales, RankProducts
 
@@ -55,18 +61,40 @@ def validate(name: str, given: dict[str, Any] | None) -> Tool:
         raise ToolError("invalid_arguments", hint=f"{hints}. {name} takes: {takes}") from error
 
 
+def call_for(ask: Ask) -> Call:
+    """The call that asks the same. `get_sales` takes what no other tool does."""
+    for name, tool in TOOLS.items():
+        if tool is not GetSales and (given := tool.arguments_for(ask)) is not None:
+            return Call(name, _without_blanks(given))
+    return Call("get_sales", _without_blanks(GetSales.arguments_for(ask)))
+
+
 def execute_tool(name: str, raw: str | dict[str, Any], snapshot: Snapshot, assumed: Assumptions) -> ToolCall:
     """Blocks on the database. Every failure comes back in the result, except the data policy's RealDataError."""
     given = parse_arguments(raw)
+    call = ToolCall(name[:100], given or {})
+    return _made(call, lambda catalogue: validate(name, given).ask(catalogue), snapshot, assumed)
+
+
+def execute_ask(ask: Ask, snapshot: Snapshot, assumed: Assumptions) -> ToolCall:
+    """An Ask that code made, recorded as the call that asks the same."""
+    return _made(ToolCall(*call_for(ask), ask), lambda _: ask, snapshot, assumed)
+
+
+def _made(call: ToolCall, ask_of: Callable[[Catalogue], Ask], snapshot: Snapshot, assumed: Assumptions) -> ToolCall:
     try:
-        tool = validate(name, given)
-        with snapshot.shop() as shop:
-            return ToolCall(name, given or {}, report=tool.run(shop, snapshot, assumed))
+        with open_books(snapshot, assumed) as books:
+            call = replace(call, ask=(ask := ask_of(books.catalogue)))
+            return replace(call, report=report_on(ask, books), shaped=TOOLS[call.name].result)
     except ToolError as error:
-        failure = error
+        return replace(call, error=error)
     except RealDataError:
         raise
     except Exception as error:
-        log.exception("%s failed", name)
-        failure = ToolError("unavailable", reason=error.reason if isinstance(error, SnapshotError) else "failed")
-    return ToolCall(name[:100], given or {}, error=failure)
+        log.exception("%s failed", call.name)
+        reason = error.reason if isinstance(error, SnapshotError) else "failed"
+        return replace(call, error=ToolError("unavailable", reason=reason))
+
+
+def _without_blanks(given: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in given.items() if value}

@@ -1,21 +1,19 @@
-"""What the arguments of all the tools have in common, and how their words become a Query's parts."""
+"""What the arguments of all the tools have in common, and how they are written as the parts of an Ask and back."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, cast
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model, model_validator
 
-from bot.analyses import Report
+from bot.ask import Ask, Name
 from bot.query.dimensions import DIMENSIONS, FILTERS
 from bot.query.metrics import DECLARED, METRICS
-from bot.query.query import Assumptions, Filter, Named, Sign, Threshold
+from bot.query.query import Sign, Threshold
+from bot.reports.report import Report
 from bot.shop.catalogue import Catalogue
 from bot.shop.errors import ToolError
-from bot.shop.period import Period
-from bot.shop.snapshot import Shop, Snapshot
-from bot.shop.word_forms import forms, words_of
-from bot.words.periods import PeriodError, resolve
 
 MAX_NAMES = 30
 _THRESHOLD = re.compile(r"\s*([a-z_]*)\s*(>=|<=|>|<|=)\s*(-?[0-9]{1,12}(?:\.[0-9]{1,4})?)\s*%?\s*")
@@ -34,8 +32,8 @@ def listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-Name = Annotated[str, Field(min_length=1, max_length=300)]
-Names = Annotated[list[Name], BeforeValidator(listed), Field(max_length=MAX_NAMES)]
+Text = Annotated[str, Field(min_length=1, max_length=300)]
+Texts = Annotated[list[Text], BeforeValidator(listed), Field(max_length=MAX_NAMES)]
 Count = Annotated[int, BeforeValidator(_not_a_flag)]
 if TYPE_CHECKING:
     MetricName = str
@@ -62,34 +60,39 @@ class Arguments(BaseModel):
 
 
 class Tool(Arguments):
+    """An adapter between a tool's published arguments and an Ask."""
+
     purpose: ClassVar[str]
 
-    def run(self, shop: Shop, snapshot: Snapshot, assumed: Assumptions) -> Report:
+    def ask(self, catalogue: Catalogue) -> Ask:
         raise NotImplementedError
+
+    @classmethod
+    def arguments_for(cls, ask: Ask) -> dict[str, Any] | None:
+        """None where this tool is not the one for the Ask."""
+        raise NotImplementedError
+
+    @classmethod
+    def result(cls, report: Report) -> dict[str, Any]:
+        return report.result()
 
 
 class _Sifting(Tool):
-    period: Name
-    without: Names = Field([], description="names to leave out")
+    period: Text
+    without: Texts = Field([], description="names to leave out")
     all_matching: bool = Field(False, description="every product that a name matches")
-    where: Names = Field([], description='thresholds on rows, such as "margin < 30"')
+    where: Texts = Field([], description='thresholds on rows, such as "margin < 30"')
 
-    def filters(self, catalogue: Catalogue) -> tuple[Filter, ...]:
-        kept = {
-            kind: [named(catalogue, kind, text, self.all_matching) for text in getattr(self, kind)] for kind in FILTERS
-        }
-        left_out: dict[str, list[Named]] = {kind: [] for kind in FILTERS}
-        for text in self.without:
-            kind, name = _kind_of(catalogue, text)
-            left_out[kind].append(named(catalogue, kind, name, every=True))
-        return tuple(
-            Filter(kind, tuple(dict.fromkeys(names)), keeps)
-            for keeps, group in ((True, kept), (False, left_out))
-            for kind, names in group.items()
-            if names
+    def scope(self, catalogue: Catalogue, lead: str) -> Ask:
+        keep = [Name(dimension, text) for dimension in FILTERS for text in getattr(self, dimension)]
+        return Ask(
+            period=self.period,
+            keep=tuple(keep if self.all_matching else (_narrowed(name, catalogue) for name in keep)),
+            leave_out=tuple(_with_its_dimension(text, catalogue) for text in self.without),
+            where=self._thresholds(lead),
         )
 
-    def thresholds(self, lead: str) -> tuple[Threshold, ...]:
+    def _thresholds(self, lead: str) -> tuple[Threshold, ...]:
         found = [_THRESHOLD.fullmatch(text) for text in self.where]
         if not all(match and (match[1] or lead) in METRICS for match in found):
             raise ToolError("invalid_arguments", hint='where: a metric, a sign and a number, such as "margin < 30"')
@@ -99,31 +102,36 @@ class _Sifting(Tool):
 if TYPE_CHECKING:
     Filtered = _Sifting
 else:
-    Filtered = create_model("Filtered", __base__=_Sifting, **dict.fromkeys(FILTERS, (Names, [])))
+    Filtered = create_model("Filtered", __base__=_Sifting, **dict.fromkeys(FILTERS, (Texts, [])))
 
 
-def days_of(text: str, assumed: Assumptions) -> Period:
-    try:
-        return resolve(text, assumed.now.date())
-    except PeriodError as error:
-        raise ToolError("invalid_arguments", what="period", asked=text[:100], hint=f"period: {error}") from error
+def scope_arguments(ask: Ask) -> dict[str, Any]:
+    return {
+        "period": ask.period,
+        **{dimension: one_or_all(ask.kept(dimension)) for dimension in FILTERS},
+        "all_matching": bool(ask.kept("product")),
+        "without": [f"{dimension}:{value}" for dimension, value in ask.leave_out],
+        "where": [f"{metric} {sign} {bound}" for metric, sign, bound in ask.where],
+    }
 
 
-def named(catalogue: Catalogue, kind: str, text: str, every: bool = False) -> Named:
-    ids = catalogue.require(kind, text, every=every)
-    first = catalogue.names[kind][ids[0]]
-    if len(ids) == 1:
-        return Named(first, frozenset(ids), catalogue.products[ids[0]].sku if kind == "product" else None)
-    # Several go by the words that they share, as the catalogue spells them: «кружек» is «Кружка».
-    asked = {form for word in words_of(text) for form in forms(word)}
-    shared = [word for word in first.split() if not asked.isdisjoint(words_of(word))]
-    return Named(" ".join(shared) or text, frozenset(ids))
+def one_or_all(values: Sequence[str]) -> str | list[str]:
+    return values[0] if len(values) == 1 else list(values)
 
 
-def _kind_of(catalogue: Catalogue, text: str) -> tuple[str, str]:
+def _narrowed(name: Name, catalogue: Catalogue) -> Name:
+    """In an Ask a product's name stands for all that hold its words. In a call it names one, or is ambiguous."""
+    if name.dimension != "product":
+        return name
+    product = catalogue.product(name.value)
+    has_namesakes = len(catalogue.find("product", name.value, every=True)) > 1
+    return name._replace(value=product.sku) if has_namesakes else name
+
+
+def _with_its_dimension(text: str, catalogue: Catalogue) -> Name:
     """`category:Декор` says which kind a name is; a bare one is looked for among all, products last."""
-    kind, _, name = text.partition(":")
-    if kind in FILTERS and name:
-        return kind, name
-    others = (kind for kind in FILTERS if kind != "product" and catalogue.find(kind, text))
-    return next(others, "product"), text
+    dimension, _, value = text.partition(":")
+    if dimension in FILTERS and value:
+        return Name(dimension, value)
+    others = (name for name in FILTERS if name not in ("product", "variant") and catalogue.find(name, text))
+    return Name(next(others, "product"), text)

@@ -1,11 +1,13 @@
 """Tool calls and their outcomes."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from bot.analyses import Report
+from bot.ask import Ask
+from bot.present.results import as_json
+from bot.reports.report import Report
 from bot.shop.errors import ToolError
-from bot.tools.results import result_of
 
 
 class Call(NamedTuple):
@@ -19,8 +21,10 @@ class ToolCall:
 
     name: str
     arguments: dict[str, Any]
+    ask: Ask | None = None  # None where the arguments could not be read
     report: Report | None = None
     error: ToolError | None = None
+    shaped: Callable[[Report], dict[str, Any]] = field(default=Report.result, compare=False, repr=False)
 
     @property
     def is_error(self) -> bool:
@@ -29,5 +33,5 @@ class ToolCall:
     @property
     def result(self) -> dict[str, Any]:
         if self.report is not None:
-            return result_of(self.name, self.report)
+            return dict(as_json(self.shaped(self.report)))
         return {"error": self.error.code, **self.error.details} if self.error else {}

@@ -1,63 +1,73 @@
 """The four tools that look something up."""
 
+from typing import Any
+
 from pydantic import Field
 
-from bot.analyses import Report
-from bot.analyses.interest import interest_in
-from bot.analyses.orders import Search, Wanted, find_orders
-from bot.analyses.prices import price_basket, price_of
-from bot.query.query import Assumptions, Query
-from bot.shop.catalogue import catalogue_of
-from bot.shop.snapshot import Shop, Snapshot
-from bot.tools.arguments import Arguments, Count, Name, Names, Tool, days_of, named
+from bot.ask import Ask, Name
+from bot.reports.basket import MAX_QUANTITY, wanted_in
+from bot.reports.orders import Wanted
+from bot.shop.catalogue import Catalogue
+from bot.tools.arguments import Arguments, Count, Text, Texts, Tool, one_or_all
 
 
 class GetOrders(Tool):
     purpose = "Orders in progress now; or those with a status, a number or an age."
     status: Wanted | None = None
-    number: Name | None = None
+    number: Text | None = None
     older_than_days: Count | None = Field(None, ge=0, le=36500)
-    period: Name | None = Field(None, description="when placed")
-    channel: Names = Field([])
+    period: Text | None = Field(None, description="when placed")
+    channel: Texts = Field([])
 
-    def run(self, shop: Shop, snapshot: Snapshot, assumed: Assumptions) -> Report:
-        scope = Query(days_of(self.period or "all", assumed))
-        if self.channel:
-            scope = scope.within("channel", *(named(catalogue_of(shop), "channel", text) for text in self.channel))
-        search = Search(self.status, self.number, self.older_than_days, is_dated=bool(self.period))
-        return find_orders(shop, scope, search, assumed.now)
+    def ask(self, catalogue: Catalogue) -> Ask:
+        ask = Ask("orders", period=self.period, keep=tuple(Name("channel", text) for text in self.channel))
+        return ask.with_options(status=self.status, number=self.number, older_than_days=self.older_than_days)
+
+    @classmethod
+    def arguments_for(cls, ask: Ask) -> dict[str, Any] | None:
+        age = ask.option("older_than_days")
+        given = {"older_than_days": age and int(age), "period": ask.period, "channel": one_or_all(ask.kept("channel"))}
+        return dict(ask.options) | given if ask.kind == "orders" else None
 
 
 class GetProductInterest(Tool):
     purpose = "Views and cart adds of a product, or of all."
-    period: Name
-    product: Name | None = None
+    period: Text
+    product: Text | None = None
 
-    def run(self, shop: Shop, snapshot: Snapshot, assumed: Assumptions) -> Report:
-        period = days_of(self.period, assumed)
-        product = catalogue_of(shop).product(self.product) if self.product else None
-        with snapshot.analytics() as analytics:
-            # One shop's views must never be set beside another's sales.
-            same_shop = analytics if analytics and analytics.is_demo == shop.about.is_demo else None
-            return interest_in(shop, same_shop, product, period, assumed)
+    def ask(self, catalogue: Catalogue) -> Ask:
+        return Ask("interest", period=self.period, keep=(Name("product", self.product),) if self.product else ())
+
+    @classmethod
+    def arguments_for(cls, ask: Ask) -> dict[str, Any] | None:
+        return {"period": ask.period, "product": one_or_all(ask.kept("product"))} if ask.kind == "interest" else None
 
 
 class LookupPrice(Tool):
     purpose = "Price and stock of one product."
-    sku: Name = Field(description="code or name")
+    sku: Text = Field(description="code or name")
 
-    def run(self, shop: Shop, snapshot: Snapshot, assumed: Assumptions) -> Report:
-        return price_of(shop, self.sku)
+    def ask(self, catalogue: Catalogue) -> Ask:
+        return Ask("price", keep=(Name("product", self.sku),))
+
+    @classmethod
+    def arguments_for(cls, ask: Ask) -> dict[str, Any] | None:
+        return {"sku": one_or_all(ask.kept("product"))} if ask.kind == "price" else None
 
 
 class BasketItem(Arguments):
-    sku: Name
-    qty: Count = Field(ge=1, le=100, description="1 to 100")
+    sku: Text
+    qty: Count = Field(ge=1, le=MAX_QUANTITY, description="1 to 100")
 
 
 class Total(Tool):
     purpose = "Price of a basket of 1 to 20 lines."
     lines: list[BasketItem] = Field(min_length=1, max_length=20)
 
-    def run(self, shop: Shop, snapshot: Snapshot, assumed: Assumptions) -> Report:
-        return price_basket(shop, [(line.sku, line.qty) for line in self.lines])
+    def ask(self, catalogue: Catalogue) -> Ask:
+        ask = Ask("basket", keep=tuple(Name("product", line.sku) for line in self.lines))
+        return ask.with_options(quantities=",".join(str(line.qty) for line in self.lines))
+
+    @classmethod
+    def arguments_for(cls, ask: Ask) -> dict[str, Any] | None:
+        return {"lines": [{"sku": sku, "qty": qty} for sku, qty in wanted_in(ask)]} if ask.kind == "basket" else None

@@ -1,14 +1,12 @@
 """The calls that answer a question, how to present them, and what the next question may lean on."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-from bot.analyses import table_of
 from bot.query.dimensions import FILTERS
-from bot.tools.calls import Call, ToolCall
+from bot.tools.calls import Call
 
 View = Literal["reports", "attention", "digest", "freshness", "note", "yes", "no", "words"]
 _MOST_POINTED_AT = 50
@@ -53,18 +51,6 @@ class Plan:
             return chosen if key in (*FILTERS, "sku") and str(value).strip() == self.asked else value
 
         return Plan(tuple(Call(name, settle(given)) for name, given in self.calls), self.view, self.focus)
-
-    def after(self, made: Sequence[ToolCall]) -> "Plan":
-        """Notes the choice that an ambiguous name leaves open, or who was ranked."""
-        for call in made:
-            if call.error and call.error.code == "ambiguous":
-                offered = {found.get("sku", found["name"]): found["name"] for found in call.error.details["candidates"]}
-                return replace(self, asked=call.error.details["asked"], choices=offered)
-        table = table_of(made[-1].report) if made and made[-1].report and self.view == "reports" else None
-        if table and table.rows and table.query.order and len(table.query.by) == 1:
-            keys = [row.keys[0] for row in table.rows[:_MOST_POINTED_AT]]
-            return replace(self, ranked=tuple((table.query.by[0], key.code or key.name) for key in keys))
-        return self
 
 
 def saying(key: str) -> Plan:

@@ -1,72 +1,40 @@
-"""`get_sales` and `rank_products`: two flat ways to write one Query."""
+"""`get_sales` and `rank_products`. A kind of report with a `purpose` is an `analysis` of the first, options and all."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, create_model
 
-from bot.analyses import Report
-from bot.analyses.abc import abc
-from bot.analyses.expenses import expenses
-from bot.analyses.pace import pace
-from bot.analyses.statement import LINES, statement, unit_economics
-from bot.analyses.versus import versus
-from bot.analyses.why import why
-from bot.query.dimensions import DIMENSIONS, GOODS, NEVER_PAIRED
-from bot.query.engine import run
-from bot.query.metrics import METRICS, base_of, is_about_stock
-from bot.query.query import Assumptions, Direction, Query
-from bot.shop.catalogue import Catalogue, catalogue_of
+from bot.ask import Ask, Per, Supposition
+from bot.present.results import ranking_result
+from bot.query.query import Direction
+from bot.reports import kinds
+from bot.reports.report import Report, TableReport
+from bot.shop.catalogue import Catalogue
 from bot.shop.errors import ToolError
-from bot.shop.period import Compare, Period
-from bot.shop.snapshot import Shop, Snapshot
-from bot.tools.arguments import Count, DimensionName, Filtered, MetricName, Name, RankedBy, days_of, listed
+from bot.tools.arguments import (
+    Count,
+    DimensionName,
+    Filtered,
+    MetricName,
+    RankedBy,
+    Text,
+    Texts,
+    listed,
+    one_or_all,
+    scope_arguments,
+)
 
 MAX_ROWS = 100_000
-LISTED = 10
-# What every result of the first release holds, and its arguments and breakdowns.
-SUMMARY = (
-    "revenue", "orders", "units", "average_order", "gross", "discounts", "refunds", "returned_units", "fees", "profit",
-    "margin", "no_cost_percent", "refunds_percent", "discounts_percent", "new_customers",
-)  # fmt: skip
-SERIES = ("revenue", "orders", "units", "profit")
-_SUMMARY_ARGUMENTS = {"period", "product", "category", "channel", "group_by", "compare", "metric", "all_matching"}
-_SUMMARY_BREAKDOWNS = (None, "day", "week", "month", "weekday", "hour", "channel")
-# What an answer shows beside a metric, or needs for «Как посчитано».
-_COMPANIONS = {
-    "payout": (*LINES[: LINES.index("payout")], "fees"),
-    "revenue": ("gross", "discounts", "refunds"),
-    "refunds": ("returned_units", "return_rate"),
-    "returned_units": ("refunds", "return_rate"),
-    "units": ("revenue",),
-    "ads": ("ad_share",),
-    "profit": (*LINES[: LINES.index("profit")], "fees", "margin"),
-    "margin": (*LINES[: LINES.index("profit") + 1], "fees"),
-    "net_profit": (*LINES, "fees"),
-    "fees": (*LINES[: LINES.index("payout") + 1], "fees_share"),
-    "commission": ("commission_share",),
-    "logistics": ("logistics_share",),
-    "tax": ("paid", "profit", "expenses"),
-    "fees_share": ("fees", "revenue"),
-    "commission_share": ("commission", "revenue"),
-    "logistics_share": ("logistics", "revenue"),
-    "ad_share": ("ads", "revenue"),
-    "markup": ("revenue", "cost"),
-    "discount_room": (*LINES[: LINES.index("profit") + 1], "fees", "average_price"),
-    "unit_profit": (*LINES[: LINES.index("profit") + 1], "fees", "units"),
-    "average_price": ("sales", "sold_units"),
-    "return_rate": ("returned_units", "sold_units"),
-    "cancel_rate": ("cancelled_orders",),
-    "cancelled_orders": ("cancel_rate",),
-    "repeat_rate": ("repeat_customers", "customers"),
-    "stock_value": ("stock",),
-    "stock_days": ("stock",),
-    "reorder": ("stock", "units"),
-}
+MAX_RANKED = 50
+_ANALYSES = {name: kind for name, kind in kinds().items() if kind.purpose}
+_OPTIONS = {name: option for kind in (kinds()["figures"], *_ANALYSES.values()) for name, option in kind.options.items()}
+_SUPPOSITION = re.compile(r"(price|cost|commission)\s*([-+=])\s*([0-9]{1,9}(?:\.[0-9]{1,2})?)\s*(%?)")
 
 
-class GetSales(Filtered):
+class _Sales(Filtered):
     purpose = "Any figure of sales, fees, profit, buyers or stock: in total, by rows, or against another period."
     metric: Annotated[list[MetricName], BeforeValidator(listed)] = Field(
         [], description="the first leads; default revenue"
@@ -75,80 +43,55 @@ class GetSales(Filtered):
     then_by: DimensionName | None = None
     direction: Direction | None = None
     limit: Count | None = Field(None, ge=1, le=MAX_ROWS)
-    compare: Name | None = Field(None, description="previous, last_year or a period")
+    compare: Text | None = Field(None, description="previous, last_year or a period")
     by_change: bool = Field(False, description="order rows by their change")
-    per: Literal["day", "week"] | None = Field(None, description="an average")
+    per: Per | None = Field(None, description="an average")
     share_of: DimensionName | None = Field(None, description="the filter or rows whose share of the whole is asked")
-    analysis: Literal["why", "statement", "unit_economics", "versus", "pace", "abc", "expenses"] | None = None
-    target: Decimal | None = Field(None, gt=0, lt=10**12, description="for pace")
+    analysis: str | None = None
+    suppose: Texts = Field([], description='for what_if: "price -25%", "cost +100", "price = 2990"')
 
-    def run(self, shop: Shop, snapshot: Snapshot, assumed: Assumptions) -> Report:
-        query = self.query(catalogue_of(shop), assumed)
-        if self.analysis not in (None, "abc"):
-            query = query.as_a_total()
-        match self.analysis:
-            case "why":
-                return why(shop, query, assumed)
-            case "statement":
-                return statement(shop, query, assumed)
-            case "unit_economics":
-                return unit_economics(shop, query, assumed)
-            case "versus":
-                return versus(shop, query, assumed)
-            case "expenses":
-                return expenses(shop, query, assumed)
-            case "pace":
-                return pace(shop, _adding_up(query), assumed, self.target)
-            case "abc":
-                return abc(shop, replace(_adding_up(query), by=query.by[:1] or ("product",)), assumed)
-        return run(shop, query, assumed)
-
-    def query(self, catalogue: Catalogue, assumed: Assumptions) -> Query:
-        by = tuple(dict.fromkeys(name for name in (self.group_by, self.then_by) if name))
-        metrics = self._metrics(by)
-        is_long = any(not DIMENSIONS[name].has_own_order and name != "channel" for name in by)
-        query = Query(
-            period=days_of(self.period, assumed),
-            metrics=metrics,
-            filters=self.filters(catalogue),
-            by=by,
-            thresholds=self.thresholds(metrics[0]),
+    def ask(self, catalogue: Catalogue) -> Ask:
+        kind = kinds()[self.analysis or "figures"]
+        # `period` is required of every call, and an analysis that takes no metric has its own.
+        return replace(
+            self.scope(catalogue, lead=(*self.metric, "revenue")[0]),
+            kind=kind.kind,
+            period=self.period if "period" in kind.takes else None,
+            metrics=tuple(dict.fromkeys(self.metric)) if "metrics" in kind.takes else (),
+            by=tuple(dict.fromkeys(name for name in (self.group_by, self.then_by) if name)),
             order=self.direction,
+            limit=self.limit,
+            compare=self.compare,
             by_change=self.by_change,
-            limit=self.limit or (LISTED * len(by) ** 2 if is_long else None),
-            compare=self._compared(assumed, is_wanted=not by or self.by_change or self._is_summary),
+            per=self.per,
             share_of=self.share_of,
-            beside_total=(
-                *(() if is_long else _COMPANIONS.get(metrics[0], ())),
-                *(SUMMARY if self._is_summary else ()),
-            ),
-            beside_rows=_beside_rows(metrics[0], by) + (SERIES if self._is_summary else ()),
-        )
-        return checked(query, catalogue)
+            suppose=tuple(map(_supposition, self.suppose)),
+        ).with_options(**{name: getattr(self, name) for name in _OPTIONS})
 
-    @property
-    def _is_summary(self) -> bool:
-        """A call that the first release could make gets all that it gave. Any other gets only what it asks for."""
-        is_plain = self.model_fields_set <= _SUMMARY_ARGUMENTS or self.analysis == "why"
-        return is_plain and self.group_by in _SUMMARY_BREAKDOWNS
+    @classmethod
+    def arguments_for(cls, ask: Ask) -> dict[str, Any]:
+        return {
+            **scope_arguments(ask),
+            "metric": one_or_all(ask.metrics),
+            **dict(zip(("group_by", "then_by"), ask.by, strict=False)),
+            "direction": ask.order,
+            **{name: getattr(ask, name) for name in ("limit", "compare", "by_change", "per", "share_of")},
+            "analysis": None if ask.kind == "figures" else ask.kind,
+            "suppose": list(map(_written, ask.suppose)),
+            **dict(ask.options),
+        }
 
-    def _metrics(self, by: tuple[str, ...]) -> tuple[str, ...]:
-        asked = self.metric or (["sales"] if "order" in by else ["revenue"])
-        # A month has five of some weekdays and four of the others, so they are ranked by their average.
-        is_ranked = self.metric or self.direction or self.by_change
-        ranks_weekdays = by == ("weekday",) and is_ranked and f"{asked[0]}_per_day" in METRICS
-        if not (per := self.per or ("day" if ranks_weekdays else None)):
-            return tuple(dict.fromkeys(asked))
-        if f"{asked[0]}_per_{per}" not in METRICS:
-            raise ToolError("invalid_arguments", hint=f"per: {asked[0]} does not add up over days")
-        return tuple(dict.fromkeys([f"{asked[0]}_per_{per}", *asked]))
 
-    def _compared(self, assumed: Assumptions, *, is_wanted: bool) -> Compare | Period | None:
-        if self.compare is None:
-            return "previous" if is_wanted and not self.share_of else None
-        if self.compare == "previous":
-            return "previous"
-        return "last_year" if self.compare == "last_year" else days_of(self.compare, assumed)
+if TYPE_CHECKING:
+    GetSales = _Sales
+else:
+    _purposes = "; ".join(f"{name}: {kind.purpose}" for name, kind in _ANALYSES.items())
+    GetSales = create_model(
+        "GetSales",
+        __base__=_Sales,
+        analysis=(Literal[*_ANALYSES] | None, Field(None, description=_purposes)),
+        **{name: (one.type | None, Field(None, description=one.description or None)) for name, one in _OPTIONS.items()},
+    )
 
 
 class RankProducts(Filtered):
@@ -156,65 +99,45 @@ class RankProducts(Filtered):
     by: RankedBy = "revenue"
     level: Literal["product", "category"] = "product"
     direction: Direction = "top"
-    limit: Count = Field(5, ge=1, le=50, description="1 to 50, default 5")
+    limit: Count = Field(5, ge=1, le=MAX_RANKED, description="1 to 50, default 5")
     lead_days: Count | None = Field(None, ge=0, le=3650, description="for reorder")
     cover_days: Count | None = Field(None, ge=0, le=3650, description="for reorder")
 
-    def run(self, shop: Shop, snapshot: Snapshot, assumed: Assumptions) -> Report:
-        catalogue, lead = catalogue_of(shop), "revenue" if self.by == "change" else self.by
-        days = {name: value for name in ("lead_days", "cover_days") if (value := getattr(self, name)) is not None}
-        query = Query(
-            period=days_of(self.period, assumed),
+    def ask(self, catalogue: Catalogue) -> Ask:
+        lead = "revenue" if self.by == "change" else self.by
+        return replace(
+            self.scope(catalogue, lead),
             metrics=(lead,),
-            filters=self.filters(catalogue),
             by=(self.level,),
-            thresholds=self.thresholds(lead),
             order=self.direction,
             by_change=self.by == "change",
             limit=self.limit,
-            compare="previous" if self.by == "change" else None,
-            beside_rows=("revenue", "units", *_beside_rows(lead, (self.level,))),
-        )
-        return run(shop, checked(query, catalogue), replace(assumed, **days))
+        ).with_options(lead_days=self.lead_days, cover_days=self.cover_days)
+
+    @classmethod
+    def arguments_for(cls, ask: Ask) -> dict[str, Any] | None:
+        lead, *others = ask.metrics or ("revenue",)
+        is_a_ranking = ask.kind == "figures" and ask.by in (("product",), ("category",)) and ask.order
+        says_more = others or ask.parts & {"compare", "per", "share_of"} or (ask.by_change and lead != "revenue")
+        if not is_a_ranking or says_more or not ask.limit or ask.limit > MAX_RANKED:
+            return None
+        ranking = {"by": "change" if ask.by_change else lead, "level": ask.by[0], "direction": ask.order}
+        return {**scope_arguments(ask), **ranking, "limit": ask.limit, **dict(ask.options)}
+
+    @classmethod
+    def result(cls, report: Report) -> dict[str, Any]:
+        return ranking_result(cast(TableReport, report).table)
 
 
-def _beside_rows(lead: str, by: tuple[str, ...]) -> tuple[str, ...]:
-    if is_about_stock(lead):
-        return ("stock",)
-    if by == ("weekday",) and lead == base_of(lead) and f"{lead}_per_day" in METRICS:
-        return (f"{lead}_per_day",)
-    return ()
+def _supposition(text: str) -> Supposition:
+    if not (found := _SUPPOSITION.fullmatch(text.replace("−", "-"))):
+        raise ToolError("invalid_arguments", hint='suppose: price, cost or commission, such as "price -25%"')
+    of, sign, size, percent = found.groups()
+    if sign == "=":
+        return Supposition(cast(Any, of), "to", Decimal(size))
+    return Supposition(cast(Any, of), "percent" if percent else "amount", Decimal(sign + size))
 
 
-def _adding_up(query: Query) -> Query:
-    if not METRICS[query.lead].adds_up or is_about_stock(query.lead):
-        raise ToolError(
-            "invalid_arguments", hint=f"this analysis needs a metric that adds up, and {query.lead} does not"
-        )
-    return query
-
-
-def checked(query: Query, catalogue: Catalogue) -> Query:
-    """Refuses the combinations that mean nothing."""
-    # A channel may narrow the sales that stock is set against, and never the stock itself.
-    of_sales = set() if query.is_stock_alone else {"channel"}
-    dimensions = {*query.by} | ({one.dimension for one in query.filters} - of_sales)
-    product, category = query.kept("product"), query.kept("category")
-    mistake = ""
-    if any(map(is_about_stock, query.asked)) and not dimensions <= {*GOODS}:
-        mistake = "stock belongs to products and categories only"
-    elif (query.thresholds or query.by_change) and not query.by:
-        mistake = "where and by_change need group_by"
-    elif query.by_change and not NEVER_PAIRED.isdisjoint(query.by):
-        mistake = "by_change: weeks, months and orders of two periods are not paired"
-    elif query.share_of and not METRICS[query.lead].adds_up:
-        mistake = f"share_of: {query.lead} has no shares"
-    elif query.share_of in GOODS and query.share_of in query.by and METRICS[query.lead].unit == "count":
-        mistake = f"share_of: {query.lead} of several products do not add up"
-    elif query.share_of and query.share_of not in query.dimensions:
-        mistake = "share_of must name a filter or a breakdown of this call"
-    elif product and category and all(catalogue.products[key].category not in category.ids for key in product.ids):
-        mistake = "the product is not in that category; leave `category` out"
-    if mistake:
-        raise ToolError("invalid_arguments", hint=mistake)
-    return query
+def _written(supposed: Supposition) -> str:
+    of, how, size = supposed
+    return f"{of} = {size:f}" if how == "to" else f"{of} {size:+f}{'%' if how == 'percent' else ''}"

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
-from functools import cache
+from functools import cache, reduce
 from importlib.resources import files
+from operator import getitem
 from string import Formatter
 from typing import Any
 
@@ -120,6 +121,17 @@ def has_text(key: str) -> bool:
             return False
         entry = entry[name]
     return True
+
+
+def fields_under(key: str) -> list[str]:
+    """The names that the templates at or below this key fill in."""
+    if not has_text(key):
+        return []
+    area, *path = key.split(".")
+    entry = reduce(getitem, path, texts(area))
+    if isinstance(entry, dict):
+        return [name for part in entry for name in fields_under(f"{key}.{part}")]
+    return [name for _, name, *_ in Formatter().parse(entry[0]) if name]
 
 
 def capitalised(text: str) -> str:

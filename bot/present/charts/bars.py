@@ -8,12 +8,12 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bot.analyses.statement import Line, Statement
-from bot.present.chart_choice import MAX_RANKED
+from bot.present.chart_choice import MAX_RANKED, Waterfall
 from bot.present.charts.canvas import BLUE, FAINT, GREEN, MUTED, PALE, RED, new_chart, scope_line, shortened
 from bot.present.lists import breakdown_name, row_details, row_figure, row_label
 from bot.present.phrases import compared_days, compared_part
-from bot.present.statement import name_in, statement_name, telling_lines
+from bot.present.statement import name_in, telling_lines
+from bot.query.statement import StatementLine
 from bot.query.table import Row, Table
 from bot.shop.stored import percent
 from bot.words.wording import Wording, capitalised
@@ -67,13 +67,13 @@ def _fit(axes: Axes, ends: Sequence[float], kept_free: float = 0) -> None:
     axes.set_axis_off()
 
 
-def waterfall(report: Statement, say: Wording) -> Figure:
+def waterfall(drawing: Waterfall, say: Wording) -> Figure:
     """The text beside it has the sums, so the picture gives each line as a share of revenue."""
-    table = report.table
-    lines = [line for line in telling_lines(report.lines) if line.name != "rounding"]
+    table = drawing.table
+    lines = [line for line in telling_lines(drawing.lines) if line.name != "rounding"]
     revenue = next((line.amount for line in lines if line.name == "revenue"), Decimal(0))
     scope = scope_line(table, [say("answers.chart.of_revenue")] if revenue > 0 else [], say)
-    chart, axes = new_chart(statement_name(report, say), scope, 0.2 + 0.33 * len(lines))
+    chart, axes = new_chart(drawing.name(say), scope, 0.2 + 0.33 * len(lines))
     across, spans = axes.get_yaxis_transform(), _spans(lines)
     for place, (line, (start, end)) in enumerate(zip(lines, spans, strict=True)):
         axes.barh(place, end - start, 0.62, start, color=_colour(line))
@@ -89,7 +89,7 @@ def waterfall(report: Statement, say: Wording) -> Figure:
     return chart
 
 
-def _spans(lines: Sequence[Line]) -> list[tuple[float, float]]:
+def _spans(lines: Sequence[StatementLine]) -> list[tuple[float, float]]:
     """A subtotal stands on zero, and what is taken off hangs from where the line before it ended."""
     spans, reached = [], 0.0
     for line in lines:
@@ -99,7 +99,7 @@ def _spans(lines: Sequence[Line]) -> list[tuple[float, float]]:
     return spans
 
 
-def _colour(line: Line) -> str:
+def _colour(line: StatementLine) -> str:
     if line.is_subtotal:
         return BLUE if line.amount >= 0 else RED
     return RED if line.amount > 0 else GREEN

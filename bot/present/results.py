@@ -1,29 +1,18 @@
-"""A report as a tool's result: plain JSON under the released keys."""
+"""A table as plain JSON, under the keys that the tools document."""
 
 from dataclasses import fields, is_dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from bot.analyses import Analysis, Report
-from bot.analyses.abc import Abc
-from bot.analyses.versus import Versus
-from bot.analyses.why import Why, revenue_causes
 from bot.query.dimensions import Key
 from bot.query.metrics import METRICS
-from bot.query.table import Figures, Row, Table
+from bot.query.statement import revenue_causes
+from bot.query.table import Row, Table
 from bot.shop.period import Period
 from bot.shop.stored import percent
 
-_RELEASED_NAMES = {"margin": "margin_percent"}
-
-
-def result_of(tool: str, report: Report) -> dict[str, Any]:
-    if isinstance(report, Table):
-        return dict(as_json(_ranking(report) if tool == "rank_products" else _sales(report)))
-    if isinstance(report, Analysis):
-        return dict(as_json(_sales(report.table) | {"analysis": _analysis(report)}))
-    return dict(as_json(report))
+_KEYS = {"margin": "margin_percent"}
 
 
 def as_json(value: Any) -> Any:
@@ -39,15 +28,15 @@ def as_json(value: Any) -> Any:
             return str(value)
         case tuple() if hasattr(value, "_asdict"):
             return as_json(value._asdict())
-        case tuple() | list():
+        case tuple() | list() | set() | frozenset():
             return [as_json(item) for item in value]
         case dict():
             return {key: as_json(item) for key, item in value.items()}
     return {part.name: as_json(getattr(value, part.name)) for part in fields(value)} if is_dataclass(value) else value
 
 
-def _released(figures: dict[str, Any]) -> dict[str, Any]:
-    return {_RELEASED_NAMES.get(name, name): value for name, value in figures.items()}
+def _keyed(figures: dict[str, Any]) -> dict[str, Any]:
+    return {_KEYS.get(name, name): value for name, value in figures.items()}
 
 
 def _scope(table: Table) -> dict[str, Any]:
@@ -71,11 +60,11 @@ def _scope(table: Table) -> dict[str, Any]:
     }
 
 
-def _sales(table: Table) -> dict[str, Any]:
+def table_result(table: Table) -> dict[str, Any]:
     query, comparison, product = table.query, table.comparison, table.query.kept("product")
     result = {
         **_scope(table),
-        **_released(table.total),
+        **_keyed(table.total),
         "sku": product.named[0].code if product and len(product.ids) == 1 else None,
         "product": ", ".join(named.name for named in product.named) if product else None,
         "group_by": query.by[0] if query.by else None,
@@ -85,8 +74,8 @@ def _sales(table: Table) -> dict[str, Any]:
     if comparison is None:
         return result
     return result | {
-        "previous": {"period": comparison.period, "coverage": comparison.coverage, **_released(comparison.total)},
-        "change": _released(comparison.changes),
+        "previous": {"period": comparison.period, "coverage": comparison.coverage, **_keyed(comparison.total)},
+        "change": _keyed(comparison.changes),
         "causes": revenue_causes(comparison) or None,
         "compared_channels": comparison.channels or None,
     }
@@ -112,7 +101,7 @@ def _series_row(table: Table, row: Row) -> dict[str, Any]:
     return {
         "key": row.keys[0].name,
         **({"then": row.keys[1].name} if len(row.keys) > 1 else {}),
-        **_released(row.figures),
+        **_keyed(row.figures),
         "share_percent": row.share if leads_by_revenue or revenue is None else of_revenue,
         "previous_revenue": row.before if leads_by_revenue else None,
         **({"change": row.change} if table.query.by_change else {}),
@@ -120,7 +109,7 @@ def _series_row(table: Table, row: Row) -> dict[str, Any]:
     }
 
 
-def _ranking(table: Table) -> dict[str, Any]:
+def ranking_result(table: Table) -> dict[str, Any]:
     query = table.query
     return _scope(table) | {
         "by": "change" if query.by_change else query.lead,
@@ -157,21 +146,3 @@ def _ranked_row(table: Table, row: Row) -> dict[str, Any]:
         "previous_revenue": row.before,
         "stock": row.figures.get("stock"),
     }
-
-
-def _analysis(report: Analysis) -> dict[str, Any]:
-    def movers(rows: tuple[Row, ...]) -> list[dict[str, Any]]:
-        return [{"name": row.keys[0].name, "change": row.change} for row in rows]
-
-    def side(table: Table) -> Figures:
-        return {name: table.total[name] for name in table.query.metrics}
-
-    match report:
-        case Why():
-            return {"parts": report.parts, "products": movers(report.products), "channels": movers(report.channels)}
-        case Versus():
-            sides = [{"name": table.query.filters[-1].named[0].name, **side(table)} for table in report.sides]
-            return {"sides": sides, "difference": report.difference}
-        case Abc():
-            return {letter: {"count": len(rows), "share_percent": share} for letter, rows, share in report.groups}
-    return {name: value for name, value in vars(report).items() if name != "table"}

@@ -1,0 +1,42 @@
+"""Whether a model's calls ask what one of code's own readings asks, however each spells it."""
+
+from dataclasses import replace
+
+from bot.answering.hearing import Candidate
+from bot.answering.open_question import OpenQuestion
+from bot.ask import Ask, Asks
+from bot.present.beside import is_a_long_list
+from bot.reports.books import Books, open_books
+from bot.shop.errors import ToolError
+
+
+def same_reading(asks: Asks, asked: OpenQuestion) -> Candidate | None:
+    """Blocks."""
+    with open_books(asked.snapshot, asked.assumed) as books:
+        meant = _settled(asks, books)
+        return next((one for one in asked.understood.candidates if meant and _settled(one.asks, books) == meant), None)
+
+
+def _settled(asks: Asks, books: Books) -> set[object]:
+    try:
+        return {_with_days_and_ids(ask, books) for ask in asks}
+    except ToolError:
+        return set()
+
+
+def _with_days_and_ids(ask: Ask, books: Books) -> object:
+    """How many rows are listed, and a comparison that a total gets unasked, change nothing of what is asked."""
+    days = books.days(ask.period) if ask.period else None
+    rest = replace(
+        ask.with_options(focus=None),
+        metrics=ask.metrics or ("revenue",),
+        period=None,
+        keep=(),
+        leave_out=(),
+        compare=None if ask.compare == "previous" else ask.compare,
+        order=ask.order or ("top" if is_a_long_list(ask.by) else None),
+        limit=ask.limit if ask.share_of else None,
+        as_file=False,
+    )
+    filters = frozenset((one.dimension, one.ids, one.keeps) for one in books.filters(ask))
+    return rest, days and (days.first, days.last), filters

@@ -1,0 +1,124 @@
+"""The open shop that an Ask is run against, and how an Ask's words become a Query's days, ids and metrics."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from bot.ask import Ask, Name
+from bot.present.beside import beside_rows, beside_total
+from bot.query.dimensions import FILTERS
+from bot.query.engine import run
+from bot.query.metrics import METRICS
+from bot.query.query import Assumptions, Filter, Named, Query
+from bot.query.table import Table
+from bot.reports.sense import checked
+from bot.shop.catalogue import Catalogue, catalogue_of
+from bot.shop.errors import ToolError
+from bot.shop.period import Compare, Period
+from bot.shop.snapshot import Shop, Snapshot
+from bot.shop.word_forms import forms, words_of
+from bot.words.periods import PeriodError, resolve
+
+DEFAULT_PERIOD = "month"
+# Two of these under one word are two different things, where «кружки» are all the mugs.
+_NAMED_SINGLY = ("category", "channel", "region", "coupon", "weekday")
+
+
+@dataclass(frozen=True)
+class Books:
+    shop: Shop
+    snapshot: Snapshot
+    assumed: Assumptions
+    every_row: bool = False  # for a file
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return catalogue_of(self.shop)
+
+    @property
+    def today(self) -> date:
+        return self.assumed.now.date()
+
+    def at_most(self, rows: int | None) -> int | None:
+        return None if self.every_row else rows
+
+    def assuming(self, ask: Ask) -> "Books":
+        """With the days of supply that the Ask names."""
+        days: dict[str, Any] = {name: int(given) for name in ("lead_days", "cover_days") if (given := ask.option(name))}
+        return replace(self, assumed=replace(self.assumed, **days))
+
+    def table(self, query: Query) -> Table:
+        return run(self.shop, query, self.assumed)
+
+    def query(self, ask: Ask, *, period: str = DEFAULT_PERIOD, metric: str = "revenue") -> Query:
+        """All that the Ask says. `period` and `metric` stand in where it names none."""
+        metrics = metrics_of(ask, metric)
+        query = Query(
+            period=self.days(ask.period or period),
+            metrics=metrics,
+            filters=self.filters(ask),
+            by=ask.by,
+            thresholds=ask.where,
+            order=ask.order,
+            by_change=ask.by_change,
+            limit=self.at_most(ask.limit),
+            compare=self._compared(ask.compare or ("previous" if ask.by_change else None)),
+            share_of=ask.share_of,
+            beside_total=beside_total(metrics[0], ask.by),
+            beside_rows=beside_rows(metrics[0], ask.by),
+        )
+        return checked(query, self.catalogue)
+
+    def days(self, period: str) -> Period:
+        try:
+            return resolve(period, self.today)
+        except PeriodError as error:
+            raise ToolError("invalid_arguments", what="period", asked=period[:100], hint=f"period: {error}") from error
+
+    def filters(self, ask: Ask) -> tuple[Filter, ...]:
+        filters = []
+        for keeps, names in ((True, ask.keep), (False, ask.leave_out)):
+            for dimension in FILTERS:
+                if found := [self.named(name, is_kept=keeps) for name in names if name.dimension == dimension]:
+                    filters.append(Filter(dimension, tuple(dict.fromkeys(found)), keeps))
+        if unknown := {name.dimension for name in ask.keep + ask.leave_out} - {*FILTERS}:
+            raise ToolError("invalid_arguments", hint=f"there is no filter {', '.join(sorted(unknown))}")
+        return tuple(filters)
+
+    def named(self, name: Name, *, is_kept: bool = True) -> Named:
+        (dimension, text), catalogue = name, self.catalogue
+        ids = catalogue.require(dimension, text, every=not is_kept or dimension not in _NAMED_SINGLY)
+        first = catalogue.names[dimension][ids[0]]
+        if len(ids) == 1:
+            return Named(first, frozenset(ids), catalogue.products[ids[0]].sku if dimension == "product" else None)
+        # Several go by the words that they share, as the catalogue spells them: «кружек» is «Кружка».
+        asked = {form for word in words_of(text) for form in forms(word)}
+        shared = [word for word in first.split() if not asked.isdisjoint(words_of(word))]
+        return Named(" ".join(shared) or text, frozenset(ids))
+
+    def _compared(self, compare: str | None) -> Compare | Period | None:
+        match compare:
+            case None:
+                return None
+            case "previous":
+                return "previous"
+            case "last_year":
+                return "last_year"
+        return self.days(compare)
+
+
+@contextmanager
+def open_books(snapshot: Snapshot, assumed: Assumptions, *, every_row: bool = False) -> Iterator[Books]:
+    with snapshot.shop() as shop:
+        yield Books(shop, snapshot, assumed.as_stated(getattr(shop.about, "stated", {})), every_row)
+
+
+def metrics_of(ask: Ask, default: str = "revenue") -> tuple[str, ...]:
+    """With the average that is asked for in front. Raises ToolError."""
+    asked = ask.metrics or (default,)
+    metrics = (f"{asked[0]}_per_{ask.per}", *asked) if ask.per else asked
+    if unknown := [name for name in (*metrics, *(one.metric for one in ask.where)) if name not in METRICS]:
+        raise ToolError("invalid_arguments", hint=f"there is no metric {unknown[0]}")
+    return tuple(dict.fromkeys(metrics))

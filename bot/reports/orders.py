@@ -1,0 +1,255 @@
+"""Orders by status, number or age."""
+
+import json
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from decimal import Decimal
+from typing import ClassVar, Literal, NamedTuple, Self, cast
+
+from bot.ask import Ask
+from bot.present.caveats import missing_days, missing_facets, no_data
+from bot.present.cells import Cells, column
+from bot.present.phrases import (
+    Passage,
+    and_more,
+    with_details,
+)
+from bot.query.coverage import channels_of, covered, gaps_in, source_of, span_of, usable_runs
+from bot.query.query import Query
+from bot.query.table import Gap, Source
+from bot.reports.books import Books
+from bot.reports.report import USUAL_PERIODS, Option, Report
+from bot.shop.errors import ToolError
+from bot.shop.period import Coverage, Period
+from bot.shop.snapshot import Shop
+from bot.shop.stored import (
+    DAY,
+    IN_PROGRESS,
+    STATUS_CODES,
+    STATUS_NAMES,
+    Facet,
+    Status,
+    day_number,
+    money,
+    to_moment,
+    wall_seconds,
+)
+from bot.words.wording import Wording
+
+STUCK_AFTER_DAYS = 3
+TOLD = 5
+LISTED = 10
+_NEEDED: tuple[Facet, ...] = ("cancellations", "numbers")
+Wanted = Literal[Status, "to_ship"]
+_Stored = tuple[int, str, int, int, int]
+_TOTALS = "SELECT count(*), sum(amount) FROM orders"
+_ROWS = "SELECT at, number, status, amount, channel FROM orders"
+
+
+@dataclass(frozen=True, kw_only=True)
+class OrderRow:
+    number: str
+    status: Status
+    amount: Decimal
+    placed: date
+    age_days: int
+    channel: str
+
+
+@dataclass(frozen=True)
+class StatusRow:
+    status: Status
+    count: int
+    amount: Decimal
+
+
+class Search(NamedTuple):
+    status: Wanted | None
+    number: str | None
+    older_than_days: int | None
+    is_dated: bool
+    limit: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Orders(Report, kind="orders"):
+    """Its period is the days on which the orders were placed."""
+
+    takes = ("period", "keep")
+    filters = ("channel",)
+    options: ClassVar = {"status": Option(Wanted), "number": Option(str), "older_than_days": Option(int)}
+
+    source: Source
+    status: Wanted | None
+    number: str | None
+    older_than_days: int | None
+    period: Period | None
+    coverage: Coverage
+    channels: tuple[str, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    count: int | None = None
+    amount: Decimal | None = None
+    statuses: tuple[StatusRow, ...] = ()
+    orders: tuple[OrderRow, ...] = ()
+
+    @classmethod
+    def run(cls, ask: Ask, books: Books) -> Self:
+        shop, now, scope = books.shop, books.assumed.now, books.query(ask, period="all")
+        status, age = cast(Wanted | None, ask.option("status")), ask.option("older_than_days")
+        search = Search(
+            status, ask.option("number"), int(age) if age else None, bool(ask.period), books.at_most(LISTED)
+        )
+        channels = channels_of(shop.about, scope)
+        span = span_of(channels)
+        scope = replace(scope, period=scope.period.settled(span) if search.is_dated else span or scope.period)
+        gaps = gaps_in(shop.about, scope, ("sales", *_NEEDED) if search.is_dated else _NEEDED)
+        found = cls(
+            source=source_of(shop.about, channels, scope.period if search.is_dated else None),
+            status=search.status,
+            number=search.number,
+            older_than_days=search.older_than_days,
+            period=scope.period if search.is_dated else None,
+            coverage=covered(channels, scope, scope.period) if search.is_dated else "full" if span else "none",
+            channels=tuple(channel.name for channel in channels) if scope.filters else (),
+            gaps=() if search.number else tuple(gaps),
+        )
+        if found.coverage == "none":
+            return found
+        totals, rows = _matching(shop, scope, search, now, has_unnumbered=any(gap.facet == "numbers" for gap in gaps))
+        # Files with no statuses show no open order, which is not to say that there is none.
+        can_tell = any(usable_runs(channel, _NEEDED) for channel in channels)
+        if not (totals or can_tell or search.number):
+            return found
+        return replace(
+            found,
+            count=sum(count for _, count, _ in totals),
+            amount=money(sum(amount for *_, amount in totals)),
+            statuses=tuple(StatusRow(name, count, money(amount)) for name, count, amount in totals),
+            orders=tuple(_order(shop, row, now) for row in sorted(rows)[: search.limit]),
+        )
+
+    def text(self, say: Wording) -> Passage:
+        if self.coverage == "none":
+            return Passage(no_data(self.period, self.source, say))
+        if self.number:
+            return _by_number(self, say)
+        lacking = [gap for gap in self.gaps if gap.facet != "sales"]
+        caveats = [*missing_days(self.gaps, self.coverage != "full", say), *missing_facets(lacking, say)]
+        if not self.count:
+            # A file with no statuses shows no open order, which is not to say that there is none.
+            nothing = say("answers.orders.not_seen" if lacking else "answers.orders.none")
+            return Passage(f"{_orders_title(self, say)}: {nothing}", first=caveats)
+        total = say("answers.orders.total", count=self.count, amount=self.amount)
+        passage = Passage(f"{_orders_title(self, say)}: {total}", total, caveats)
+        if len(self.statuses) > 1:
+            passage.first += [
+                f"• {say(f'answers.status.{row.status}')}: {say('answers.orders.total', **vars(row))}"
+                for row in self.statuses
+            ]
+        passage.more = [say("answers.orders.oldest")] if self.count > TOLD else []
+        passage.more += [f"• {_order_text(row, say, 'row')}" for row in self.orders[:TOLD]]
+        passage.more += and_more(self.count - TOLD, say)
+        return passage
+
+    def cells(self, say: Wording) -> Cells:
+        header = [column(name, say) for name in ("order", "placed", "channel", "status", "amount")]
+        rows = [
+            [row.number, row.placed, say.channel(row.channel), say(f"answers.status.{row.status}"), row.amount]
+            for row in self.orders
+        ]
+        return [header, *rows] if rows and not self.number else []
+
+    def explanation(self, say: Wording) -> list[str]:
+        return [] if self.coverage == "none" else [say("answers.how.open_orders")]
+
+    def other_periods(self) -> tuple[str, ...]:
+        return USUAL_PERIODS if self.period else ()
+
+
+def _matching(
+    shop: Shop, scope: Query, search: Search, now: datetime, *, has_unnumbered: bool
+) -> tuple[list[tuple[Status, int, int]], list[_Stored]]:
+    """The count and amount of each status, and its oldest orders."""
+    start, end = day_number(scope.period.first) * DAY, (day_number(scope.period.last) + 1) * DAY - 1
+    if search.older_than_days:
+        end = min(end, wall_seconds(now) - search.older_than_days * DAY)
+    # The index of statuses serves the plain case alone, so each further condition is added only where it is needed.
+    condition = "status = :status AND at BETWEEN :start AND :end"
+    if has_unnumbered:
+        condition += " AND is_numbered"
+    if scope.filters:
+        condition += " AND channel IN (SELECT value FROM json_each(:channels))"
+    if search.number:
+        condition = f"+{condition} AND number IN (SELECT value FROM json_each(:numbers))"
+    given = {
+        "start": start,
+        "end": end,
+        "limit": search.limit or -1,
+        "numbers": search.number and _spellings(shop, search.number),
+        "channels": json.dumps([channel.id for channel in channels_of(shop.about, scope)]),
+    }
+    totals, rows = [], []
+    for name in _statuses(search.status, search.number):
+        values = given | {"status": STATUS_CODES[name]}
+        count, amount = shop.db.execute(f"{_TOTALS} WHERE {condition}", values).fetchone()
+        if count:
+            totals.append((name, count, amount))
+            rows += shop.db.execute(f"{_ROWS} WHERE {condition} ORDER BY at LIMIT :limit", values).fetchall()
+    return totals, rows
+
+
+def _statuses(wanted: Wanted | None, number: str | None) -> tuple[Status, ...]:
+    if wanted == "to_ship":
+        return ("paid", "packing")
+    if wanted:
+        return (wanted,)
+    return tuple(STATUS_CODES) if number else IN_PROGRESS
+
+
+def _spellings(shop: Shop, number: str) -> str:
+    bare = number.lstrip("#№ ")
+    spellings = json.dumps([number, bare, f"#{bare}", bare.upper()])
+    exists = "SELECT 1 FROM orders WHERE number IN (SELECT value FROM json_each(?)) AND +at NOT NULL"
+    if not shop.db.execute(exists, (spellings,)).fetchone():
+        raise ToolError("unknown", what="order", asked=number)
+    return spellings
+
+
+def _order(shop: Shop, row: _Stored, now: datetime) -> OrderRow:
+    at, number, status, amount, channel = row
+    return OrderRow(
+        number=number,
+        status=STATUS_NAMES[status],
+        amount=money(amount),
+        placed=to_moment(at).date(),
+        age_days=max(0, (wall_seconds(now) - at) // DAY),
+        channel=next(known.name for known in shop.about.channels if known.id == channel),
+    )
+
+
+def _by_number(report: Orders, say: Wording) -> Passage:
+    """Two channels may each have an order of that number."""
+    if not report.orders:
+        return Passage(say("answers.orders.not_that_one", number=report.number))
+    are_several = len(report.orders) > 1
+    lines = [
+        with_details(_order_text(row, say, "one"), [say.channel(row.channel)] if are_several else [])
+        for row in report.orders
+    ]
+    return Passage(lines[0], first=lines[1:])
+
+
+def _orders_title(report: Orders, say: Wording) -> str:
+    what = say(f"answers.orders.named.{report.status or 'in_progress'}")
+    if report.period:
+        what += f" {say('answers.scope.period', period=report.period)}"
+    details = [say.channel(name) for name in report.channels]
+    if report.older_than_days:
+        details.append(say("answers.orders.older", days=report.older_than_days))
+    return with_details(what, details)
+
+
+def _order_text(row: OrderRow, say: Wording, form: str) -> str:
+    placed = say.date(row.placed, "d MMMM" if row.age_days < 300 else "d MMMM y")
+    status = say(f"answers.status.{row.status}")
+    return say(f"answers.orders.{form}", number=row.number, placed=placed, amount=row.amount, status=status)
