@@ -22,7 +22,10 @@ FEE_KINDS: tuple[FeeKind, ...] = get_args(FeeKind)
 ExpenseKind = Literal[FeeKind, "expenses"]
 # What a file may hold. `sales` is the orders themselves, and `fees` is what the channel takes from each sale, whether
 # or not its kinds are known. `numbers` are the orders' numbers, and `times` their times of day.
-Facet = Literal[ExpenseKind, "sales", "fees", "numbers", "times", "customers", "regions", "coupons", "cancellations"]
+# `shipping` tells a sent order from an unsent one.
+Facet = Literal[
+    ExpenseKind, "sales", "fees", "numbers", "times", "customers", "regions", "coupons", "cancellations", "shipping"
+]
 FACETS: tuple[Facet, ...] = get_args(Facet)
 
 DEFAULT_CURRENCY = "RUB"
