@@ -13,7 +13,7 @@ from typing import NamedTuple
 from bot.ledger.coverage import Source, add_source, derive_coverage, mask_of
 from bot.ledger.drafts import open_draft
 from bot.ledger.merging import note_sale_costs
-from bot.ledger.services import is_service
+from bot.ledger.goods.services import is_service
 from bot.ledger.summing import TRACKING, refresh_sums
 from bot.ledger.swap import rename
 from bot.shop.period import calendar_unit

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from bot.files.reading.cells import without_full_stop
 from bot.files.rows import Listing
-from bot.ledger.services import is_service
+from bot.ledger.goods.services import is_service
 from bot.shop.stored import DAY
 from bot.shop.word_forms import fold
 

@@ -11,7 +11,9 @@ CREATE TABLE products (
     price INTEGER,  -- NULL where its variants differ in price
     stock NUMERIC,  -- the sum of its latest counts, whatever was sold since
     service INTEGER NOT NULL,
-    brand TEXT NOT NULL DEFAULT ''
+    brand TEXT NOT NULL DEFAULT '',
+    is_named INTEGER NOT NULL DEFAULT 0,  -- the owner's table or note made it a model,
+    is_parted INTEGER NOT NULL DEFAULT 0  -- or parted it from one
 );
 
 CREATE TABLE variants (

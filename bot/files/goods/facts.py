@@ -11,12 +11,15 @@ from bot.files.facts import Field
 # transfer: on its way to a marketplace.      apart: it is not the goods of a row with another `group`.
 Fact = Literal["sold", "listed", "count", "purchase", "transfer", "write_off", "apart"]
 CODE_SEPARATOR = "\n"
+# The owner's word on a cost that came with no date, in place of its `cost_from`.
+CORRECTION = 0  # of the last cost that had no date either
+FROM_ITS_DAY = -1  # its entry's
 
 _TEXT, _NUMBER, _FLAG = Field(pl.String(), ""), Field(pl.Int64(), None), Field(pl.Boolean(), False)
 
 GOODS = {
     "fact": Field(pl.String(), "listed"),
-    "row": Field(pl.Int64(), 0),  # in its table, for a message
+    "row": Field(pl.Int64(), 0),  # in its table; 0 in a note
     # The goods. A row with no code and no barcode stands for all that have its name or its model's.
     "channel": _TEXT,  # whose codes these are; empty for the owner's own
     "sku": _TEXT,
@@ -33,13 +36,14 @@ GOODS = {
     "category": _TEXT,
     "service": Field(pl.Boolean(), None),
     "price": _NUMBER,  # that it sells for
-    "cost": _NUMBER,  # of one unit, in the shop's currency
-    "cost_from": _NUMBER,  # a day; 0 corrects the cost that was given with no date
+    "cost": _NUMBER,  # of one unit
+    "currency": _TEXT,  # of the cost, where the table names one and no rate
+    "cost_from": _NUMBER,  # a day
     # A count, a purchase or a write-off.
     "quantity": _NUMBER,
     "day": _NUMBER,  # a count with none is of its entry's day
     "place": _TEXT,  # a warehouse, or a marketplace's name
-    "is_whole": _FLAG,  # its table holds all of that place's stock, so what it leaves out is sold out
+    "is_whole": _FLAG,  # its table holds all of that place's stock, or all of these goods that are on the way
     "is_expected": _FLAG,
     "supplier": _TEXT,
 }

@@ -1,0 +1,32 @@
+"""Questions and refusals about goods, which have their words in texts/goods.toml."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.files.refusals import Answer, Question, Refused
+from bot.words.wording import Wording
+
+SHOWN = 5
+
+
+class GoodsRefused(Refused):
+    def text(self, say: Wording) -> str:
+        return say(f"goods.refused.{self.reason}", **self.details)
+
+
+@dataclass(frozen=True)
+class GoodsAnswer(Answer):
+    def label(self, say: Wording) -> str:
+        return say(f"goods.answer.{self.meaning}", column=self.column[:40])
+
+
+@dataclass(frozen=True)
+class GoodsQuestion(Question):
+    def text(self, say: Wording) -> str:
+        return say(f"goods.ask.{self.topic}", **self.details)
+
+
+def some(texts: Iterable[str], separator: str = "; ") -> str:
+    """The first few, each once."""
+    distinct = list(dict.fromkeys(texts))
+    return separator.join([*(text[:120] for text in distinct[:SHOWN]), *(["…"] if len(distinct) > SHOWN else [])])

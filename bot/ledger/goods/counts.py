@@ -1,0 +1,92 @@
+"""Stock by variant, place and day, with a 0 wherever a later count has replaced an earlier one."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from bot.files.goods.places import MARKETPLACES, place_named
+from bot.ledger.goods.models import Resolved
+from bot.ledger.goods.statements import Statement
+from bot.ledger.goods.variants import Variant
+from bot.shop.word_forms import fold
+
+
+class Place(NamedTuple):
+    name: str
+    is_a_marketplace: bool
+
+
+OWN_STORE = Place("", is_a_marketplace=False)
+
+
+class Places:
+    """One spelling for each."""
+
+    def __init__(self) -> None:
+        self._spellings: dict[str, str] = {}
+
+    def of(self, said: Statement) -> Place:
+        if said.channel and said.place == said.channel:
+            return Place(said.channel, is_a_marketplace=True)
+        name = place_named(said.place)
+        return Place(self._spellings.setdefault(fold(name), name), name in MARKETPLACES)
+
+
+class Counts:
+    def __init__(self, goods: Resolved, places: Places, statements: Sequence[Statement]) -> None:
+        self.by_day: dict[tuple[Variant, Place, int], int] = {}
+        self.latest: dict[Place, dict[Variant, int]] = defaultdict(dict)
+        self._told_by: dict[tuple[Variant, Place], str] = {}  # the channel whose file counted it last
+        self._wholes: dict[Variant, list[Variant]] = defaultdict(list)
+        for variant in goods.model_of:
+            for size in variant.covered:
+                self._wholes[size].append(variant)
+        told = sorted((said for said in statements if said.fact == "count"), key=_occasion)
+        for (day, _), run in groupby(told, _occasion):
+            rows = list(run)
+            sums: dict[tuple[Variant, Place], int] = defaultdict(int)
+            for said in rows:
+                sums[goods.variant_of(said), places.of(said)] += said.quantity or 0
+            whole = {places.of(said): said.channel for said in rows if said.is_whole}
+            for variant, place in self._replaced_by(sums, whole, is_a_table=rows[0].row > 0) - sums.keys():
+                self.by_day[variant, place, day] = self.latest[place][variant] = 0
+            for (variant, place), quantity in sums.items():
+                self.by_day[variant, place, day] = self.latest[place][variant] = quantity
+                self._told_by[variant, place] = rows[0].channel
+
+    def stocked_at(self, places: set[Place]) -> set[Variant]:
+        """Where a count of these places would have to name them."""
+        reached = self._with_their_parts(places)
+        return {variant for place in reached for variant, quantity in self.latest[place].items() if quantity > 0}
+
+    def with_their_kin(self, named: set[Variant]) -> set[Variant]:
+        """A count of an article and the counts of its sizes are of the same goods."""
+        return named | {kin for variant in named for kin in (*variant.covered, *self._wholes.get(variant, ()))}
+
+    def _with_their_parts(self, places: set[Place]) -> set[Place]:
+        """A count that names no store is of all the owner's own."""
+        own = {place for place in places if not place.is_a_marketplace}
+        return places | {place for place in self.latest if not place.is_a_marketplace} if own == {OWN_STORE} else places
+
+    def _replaced_by(
+        self, sums: dict[tuple[Variant, Place], int], whole: dict[Place, str], *, is_a_table: bool
+    ) -> set[tuple[Variant, Place]]:
+        places = {place for _, place in sums}
+        reached = self._with_their_parts(places)
+        if is_a_table and any(not place.is_a_marketplace for place in places):
+            reached = reached | {OWN_STORE}  # it is now told store by store
+        named = self.with_their_kin({variant for variant, _ in sums})
+        found = {(variant, place) for place in reached for variant in named & self.latest[place].keys()}
+        for place in self._with_their_parts(set(whole)):
+            channel = "" if place.is_a_marketplace else whole.get(place, "")
+            found |= {(v, place) for v in self.latest[place] if channel in ("", self._told_by[v, place])}
+        return found
+
+
+def day_of(said: Statement) -> int:
+    return said.as_of if said.day is None else said.day
+
+
+def _occasion(said: Statement) -> tuple[int, int]:
+    return day_of(said), said.entry
