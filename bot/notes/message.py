@@ -100,9 +100,10 @@ def _name_at(message: Message, place: int, catalogue: Catalogue) -> Mark | None:
     said = message.text_of(first)
     if _is_a_size(message, place):
         return first._replace(kind="attribute", value=said)
-    if first.kind == "word" and len(channels := catalogue.find("channel", said)) == 1:
-        return first._replace(kind="channel", value=catalogue.names["channel"][channels[0]])
+    channels = catalogue.find("channel", said) if first.kind == "word" else ()
     for last in reversed(_within_a_name(message, place)):
+        if last is first and len(channels) == 1:
+            return first._replace(kind="channel", value=catalogue.names["channel"][channels[0]])
         run = Mark("goods", "", first.start, last.end)
         if _names_goods(message.text_of(run), first, last, catalogue):
             return run._replace(value=message.text_of(run))

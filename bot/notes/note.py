@@ -7,6 +7,9 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
+from bot.failure import Failure
+from bot.words.wording import Wording
+
 NoteKind = Literal[
     "expense", "recurring", "stop_recurring", "cost", "plan", "purchase", "count", "write_off", "sale",
     "link", "part", "tax", "vat", "lead_days", "cover_days", "watch",
@@ -25,6 +28,12 @@ class Note:
     place: str = ""
     other: str = ""  # the second of two goods that are joined or parted
     watch: str = ""  # JSON
+    is_expected: bool = False  # a purchase that has not come
+    is_a_correction: bool = False  # a cost that replaces a mistaken one
+    # Settled when it is shown to the owner.
+    label: str = ""  # all of it in words
+    variants: tuple[int, ...] = ()
+    other_variants: tuple[int, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
         return dict(TypeAdapter(Note).dump_python(self, mode="json", exclude_defaults=True))
@@ -32,3 +41,8 @@ class Note:
     @staticmethod
     def from_json(stored: dict[str, Any]) -> "Note":
         return TypeAdapter(Note).validate_python(stored)
+
+
+class NoteRefused(Failure):
+    def text(self, say: Wording) -> str:
+        return say(f"notes.refused.{self.reason}", **self.details)

@@ -29,7 +29,9 @@ def cost_note(message: Message) -> Note | None:
     """«Закупка пледа 1500» is a cost, and «закупка 100 пледов» a purchase."""
     goods, numbers = message.of("goods"), message.of("number")
     if not (
-        goods and numbers and message.holds_only("cost", "bought", "expected", *_NAMING, *_FIGURES, "period", "ahead")
+        goods
+        and numbers
+        and message.holds_only("cost", "correct", "bought", "expected", *_NAMING, *_FIGURES, "period", "ahead")
     ):
         return None
     is_a_price = len(numbers) == 1 and _role(numbers[0], message) != "quantity"
@@ -39,7 +41,8 @@ def cost_note(message: Message) -> Note | None:
         return Note("several") if len(goods) > 1 and len(numbers) > 1 else None
     days = days_in(message)
     amount = message.numbers()[0]
-    return Note("cost", _name(message), amount, days.first if days else None) if amount else None
+    day, is_a_correction = days.first if days else None, bool(message.of("correct"))
+    return Note("cost", _name(message), amount, day, is_a_correction=is_a_correction) if amount else None
 
 
 def movement_note(message: Message) -> Note | None:
@@ -61,9 +64,9 @@ def movement_note(message: Message) -> Note | None:
     places = message.of("channel", "place")
     if len(places) > 1 or (message.of("unit") and not message.of("ahead")):
         return None
-    return Note(
-        kind, _name(message), price, _day(kind, message), quantity=quantity, place="".join(m.value for m in places)
-    )
+    is_expected = bool(message.of("expected") or (message.of("ordered") and not message.of("came")))
+    day, place = _day(kind, is_expected, message), places[0].value if places else ""
+    return Note(kind, _name(message), price, day, quantity=quantity, place=place, is_expected=is_expected)
 
 
 def _kind_of_movement(message: Message) -> NoteKind | None:
@@ -107,13 +110,13 @@ def _role(number: Mark, message: Message) -> Role | None:
     return "quantity" if after.kind in ("goods", "attribute") else None
 
 
-def _day(kind: NoteKind, message: Message) -> date | None:
+def _day(kind: NoteKind, is_on_the_way: bool, message: Message) -> date | None:
     """None for goods that are on their way with no date."""
-    is_expected, today = bool(message.of("expected")), message.today
-    days = days_in(message, is_expected=is_expected, is_past=kind != "purchase" or bool(message.of("came")))
-    if is_expected or (message.of("ordered") and not message.of("came")):
+    is_past = kind != "purchase" or bool(message.of("came"))
+    days = days_in(message, is_expected=bool(message.of("expected")), is_past=is_past)
+    if is_on_the_way:
         # After «заказала», a day that has passed is that of the order.
-        return days.last if days and days.last >= today else None
+        return days.last if days and days.last >= message.today else None
     if days and days.days > 1:
         raise UnclearDate
-    return days.first if days else today
+    return days.first if days else message.today

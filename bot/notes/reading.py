@@ -18,7 +18,9 @@ LONGEST = 300
 LARGEST = 10**10
 LONGEST_EXPENSE_NAME = 3
 _NEEDING_NO_NUMBER = {"link", "part", "stop", "no_vat", "lead_days", "cover_days", "write_off", "sold"}
+_DATES = ("period", "ahead")
 _NOMINATIVES = {"у": "а", "ю": "я"}
+_TO_SOMEBODY = ("еру", "ору", "афу", "телю", "щику", "нику")
 _USUAL_BASES = {Decimal(4): "income", Decimal(6): "income", Decimal(15): "profit"}
 
 
@@ -49,7 +51,7 @@ def _only_number(message: Message) -> Decimal | None:
 
 def _plan(message: Message) -> Note | None:
     amount = _only_number(message)
-    if not (amount and message.of("plan") and message.holds_only("plan", "number", "currency", "period", "ahead")):
+    if not (amount and message.of("plan") and message.holds_only("plan", "number", "currency", *_DATES)):
         return None
     this_month = message.today.replace(day=1)
     days = days_in(message)
@@ -64,17 +66,20 @@ def _plan(message: Message) -> Note | None:
 
 def _tax(message: Message) -> Note | None:
     rate, bases = _only_number(message), {mark.value for mark in message.of("base")}
-    if not (rate and rate < 100 and message.holds_only("tax", "base", "number", "percent", "spending")):
+    if not (rate and rate < 100 and message.holds_only("tax", "base", "number", "percent", "spending", *_DATES)):
         return None
     names_the_regime = message.of("tax") or "самозанят" in message.text
     if not names_the_regime or len(bases) > 1 or not (bases or message.of("percent") or rate in _USUAL_BASES):
         return None
+    days = days_in(message)
+    if days and (days.first.month, days.first.day) != (1, 1):
+        return None  # a regime changes with the year
     # With no base the confirmation asks for it, since regions have rates of their own.
-    return Note("tax", bases.pop() if bases else _USUAL_BASES.get(rate, ""), rate)
+    return Note("tax", bases.pop() if bases else _USUAL_BASES.get(rate, ""), rate, days.first if days else None)
 
 
 def _vat(message: Message) -> Note | None:
-    if not message.holds_only("vat", "no_vat", "tax", "number", "percent", "spending", "period", "ahead"):
+    if not message.holds_only("vat", "no_vat", "tax", "number", "percent", "spending", *_DATES):
         return None
     days = days_in(message)
     since = days.first if days else None
@@ -93,7 +98,7 @@ def _wait(message: Message) -> Note | None:
 
 
 def _stop(message: Message) -> Note | None:
-    parts = ("stop", "word", "expense", "own_store", "monthly", "spending", "period", "ahead")
+    parts = ("stop", "word", "expense", "own_store", "monthly", "spending", *_DATES)
     name = _expense_name(message)
     if not (name and message.of("stop") and message.holds_only(*parts)):
         return None
@@ -104,7 +109,7 @@ def _stop(message: Message) -> Note | None:
 def _expense(message: Message) -> Note | None:
     parts = ("word", "expense", "own_store", "spending", "bought", "monthly", "number", "currency", "channel")
     amount, name, channels = _only_number(message), _expense_name(message), message.of("channel")
-    if not (amount and name and message.holds_only(*parts, "period", "ahead")) or len(channels) > 1:
+    if not (amount and name and message.holds_only(*parts, *_DATES)) or len(channels) > 1:
         return None
     if not (message.of("spending", "bought", "expense") or is_usual_expense(name)):
         return None
@@ -121,6 +126,6 @@ def _expense_name(message: Message) -> str:
         return ""
     stores = [mark for mark in message.of("own_store") if mark.start == named[-1].end and mark.end == mark.start + 1]
     first, *rest = (message.text_of(mark) for mark in (*named, *stores))
-    if first[-1] in _NOMINATIVES and len(first) > 3:
+    if first[-1] in _NOMINATIVES and len(first) > 3 and not first.endswith(_TO_SOMEBODY):
         first = first[:-1] + _NOMINATIVES[first[-1]]  # «за аренду» is «Аренда»
     return " ".join([first, *rest]).capitalize()
