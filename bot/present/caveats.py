@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.present.phrases import counted_days
+from bot.present.taxes import tax_notes, without_points
+from bot.present.unknowns import uncosted_products, unnamed_charges
 from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import METRICS, OF_A_KIND_OF_FEE, Value, base_of, is_about_stock
 from bot.query.table import Gap, Source, Table
@@ -120,7 +122,10 @@ def warnings(table: Table, say: Wording, *, is_compared: bool = False) -> list[s
         measure = METRICS[table.query.lead].doubts_zero_of
         lines.append(say(f"answers.gap.never_listed.{measure}", channels=_listed(table.doubtful_zeros, say)))
     if _uncosted_share(table) and not _knows_no_cost(table):
-        lines.append(say("answers.gap.uncosted", share=_uncosted_share(table)))
+        lines += [say("answers.gap.uncosted", share=_uncosted_share(table)), *uncosted_products(table, say)]
+        if table.query.takes_in_charges and table.query.lead == "profit" and (table.value or 0) < 0:
+            lines.append(say("money.caveat.may_be_no_loss"))
+    lines += [*unnamed_charges(table, say), *without_points(table, say)]
     if amount := _unsorted_fees(table):
         lines.append(say("answers.gap.unsorted", amount=amount))
     return lines
@@ -184,8 +189,8 @@ def closing_notes(table: Table, say: Wording) -> list[str]:
     """The last lines of an answer: what it assumes and leaves out, and how to supply that."""
     asked = _asked_metrics(table)
     lines = [*_own_notes(table, say), *_left_out_fees(table, say)]
-    if (tax := table.assumed.tax) and {"tax", "net_profit"} & {*asked}:
-        lines.append(say(f"answers.gap.tax.{tax.base}", percent=tax.percent))
+    if {"tax", "net_profit"} & {*asked}:
+        lines += tax_notes(table, say)
     lines += _remedies(table, say)
     return [*lines, *_of_net_profit(table, say)] if "net_profit" in asked else lines
 
@@ -202,7 +207,8 @@ def _own_notes(table: Table, say: Wording) -> list[str]:
 
 def _left_out_fees(table: Table, say: Wording) -> list[str]:
     asked, lines = _asked_metrics(table), []
-    if table.leaves_out_charges and any(name in OF_A_KIND_OF_FEE or "fees" in METRICS[name].rests_on for name in asked):
+    leaves_out = table.leaves_out_charges and "full_profit" not in asked
+    if leaves_out and any(name in OF_A_KIND_OF_FEE or "fees" in METRICS[name].rests_on for name in asked):
         # The total of the whole shop takes them in, though none of its products does.
         query = table.query
         shows_the_total = replace(query, by=()).takes_in_charges and not (query.order or query.thresholds)
@@ -235,8 +241,10 @@ def why_unknown(table: Table, metric: str, say: Wording) -> list[str]:
         return [supply("stock", say)]
     if name == "tax" and not table.assumed.tax:
         return [supply("tax", say)]
+    if name == "vat":
+        return [say("money.caveat.no_vat")]
     if name in ("stock_value", "tax") or (declared.rests_on_cost and table.total.get("no_cost_percent")):
-        return _lacking_costs(table, say)
+        return lacking_costs(table, say)
     if name in OF_A_KIND_OF_FEE:
         return _why_no_such_fee(table, name, say)
     if (
@@ -252,16 +260,18 @@ def why_unknown(table: Table, metric: str, say: Wording) -> list[str]:
     return [supply("cost", say)] if declared.rests_on_cost else []
 
 
-def _lacking_costs(table: Table, say: Wording) -> list[str]:
-    share = table.total.get("no_cost_percent")
+def lacking_costs(table: Table, say: Wording) -> list[str]:
+    share, names = table.total.get("no_cost_percent"), uncosted_products(table, say)
     if share and not _knows_no_cost(table):
-        return [say("answers.gap.some_uncosted", share=share), supply("more_costs", say)]
-    return [supply("cost", say)]
+        return [say("answers.gap.some_uncosted", share=share), *names, supply("more_costs", say)]
+    return [*names, supply("more_costs" if names else "cost", say)]
 
 
 def _why_no_such_fee(table: Table, name: str, say: Wording) -> list[str]:
     if amount := table.total.get("unsorted_fees"):
         return [say("answers.gap.unsorted", amount=amount), supply("kinds", say)]
+    if table.unnamed:
+        return unnamed_charges(table, say)
     if table.leaves_out_charges:
         return [say("answers.gap.never_assigned")]
     if any(gap.facet in METRICS[name].rests_on for gap in table.gaps):

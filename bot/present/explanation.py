@@ -61,7 +61,7 @@ def _rule(metric: str, table: Table, say: Wording) -> list[str]:
     key, tax = f"metrics.metric.{metric}", table.assumed.tax
     texts = [say(f"{key}.how")] if has_text(f"{key}.how") else []
     sum_key = f"{key}.sum.{tax.base}" if metric == "tax" and tax else f"{key}.sum"
-    if has_text(sum_key) and not table.query.by and table.total.get(metric):
+    if has_text(sum_key) and not table.query.by and table.total.get(metric) and not table.have_rates_changed:
         known = {name: value for name, value in table.total.items() if value is not None}
         with suppress(KeyError):
             texts.append(say(sum_key, **known, percent=tax and tax.percent))

@@ -24,6 +24,7 @@ from bot.present.phrases import (
     trend_of,
     with_details,
 )
+from bot.present.unknowns import uncosted_products
 from bot.query.metrics import Value, base_of, is_about_stock
 from bot.query.query import Query
 from bot.query.table import Comparison, Table
@@ -53,6 +54,9 @@ def honest_name(metric: str, table: Table, say: Wording, form: str = "title") ->
     knows_no_fee = any(gap.facet == "fees" and not gap.known for gap in table.gaps) and not table.total.get("fees")
     if knows_no_fee and is_net_of_fees(metric):
         return say("answers.figure.before_fees", name=name)
+    is_partial = 0 < (table.total.get("no_cost_percent") or 0) < 100 and "product" not in table.query.by
+    if is_partial and base_of(metric) in ("profit", "cost"):
+        return say("money.caveat.of_a_part", name=name)
     if base_of(metric) != "net_profit":
         return name
     if not table.assumed.tax:
@@ -111,8 +115,24 @@ def share_passage(table: Table, what: str, part: Value, say: Wording) -> Passage
     return Passage(f"{what}: {share}", share, [of_whole])
 
 
+def at_most_passage(table: Table, say: Wording) -> Passage:
+    """Of a net profit or a tax on profit, while a cost is lacking."""
+    lead, tax = table.query.lead, table.assumed.tax
+    bound = say("money.caveat.at_most", amount=table.total[f"{lead}_at_most"])
+    passage = Passage(f"{title(metric_text(lead, say), table, say)}: {bound}", bound)
+    passage.first = [f"⚠️ {say('money.caveat.exactly')} {line}" for line in uncosted_products(table, say)]
+    if tax and tax.base == "profit" and not table.total["no_cost_percent"]:
+        passage.first.append(say("money.caveat.since_january"))
+    costed = replace(table, total=table.total | {"no_cost_percent": None})
+    passage.first += warnings(costed, say)
+    passage.notes = [say(f"metrics.metric.{lead}_at_most.how"), supply("more_costs", say), *closing_notes(costed, say)]
+    return passage
+
+
 def _unknown(table: Table, say: Wording) -> Passage:
     lead = table.query.lead
+    if table.uncosted and table.total.get(f"{lead}_at_most") is not None:
+        return at_most_passage(table, say)
     if base_of(lead) == "net_profit" and table.total.get("profit") is not None:
         passage = total_passage(led_by("profit", table), say)
         passage.first.insert(0, no_net_profit(table, say))

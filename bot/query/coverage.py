@@ -84,13 +84,15 @@ def whole_days(channels: Sequence[Channel], period: Period, now: datetime) -> Pe
     return Period(period.first, last) if last >= period.first else None
 
 
+def still_selling(channels: Sequence[Channel], now: datetime) -> list[Channel]:
+    ends = [(channel, known_until(channel, now)) for channel in channels if channel.runs.get("sales")]
+    return [channel for channel, end in ends if max(last for _, last in ends) - end <= _STILL_SELLS]
+
+
 def last_whole_week(channels: Sequence[Channel], now: datetime) -> Period | None:
     """The last calendar week that has ended in the data of every channel that still sells."""
-    ends = [known_until(channel, now) for channel in channels if channel.runs.get("sales")]
-    if not ends:
-        return None
-    end = min(end for end in ends if max(ends) - end <= _STILL_SELLS)
-    return calendar_unit("week", (end + timedelta(microseconds=1)).date(), back=1)
+    ends = [known_until(channel, now) for channel in still_selling(channels, now)]
+    return calendar_unit("week", (min(ends) + timedelta(microseconds=1)).date(), back=1) if ends else None
 
 
 def holds_whole(channels: Sequence[Channel], days: Period, asked: Period, now: datetime) -> bool:

@@ -4,6 +4,8 @@ from dataclasses import astuple, dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
+from polars import col
+
 from bot.query.grouping import grouped
 from bot.query.query import Assumptions, Filter, Query
 from bot.shop.snapshot import Shop
@@ -71,11 +73,11 @@ def of_goods_alone(query: Query) -> Query:
     )
 
 
-def earnings_by_channel(shop: Shop, query: Query, assumed: Assumptions) -> dict[int, Earnings]:
+def earnings_by(dimension: str, shop: Shop, query: Query, assumed: Assumptions) -> dict[int, Earnings]:
     """At today's rates of tax, since it is for a decision. Every cost must be known."""
-    by_channel = replace(of_goods_alone(query), by=("channel",))
+    split = replace(of_goods_alone(query), by=(dimension,))
     found = {}
-    for row in grouped(shop, by_channel, _MEASURES, assumed.on(assumed.now.date())).iter_rows(named=True):
+    for row in grouped(shop, split, _MEASURES, assumed.on(assumed.now.date())).iter_rows(named=True):
         sums = {name: Decimal(row[name]) / SCALE for name in _MEASURES}
         earnings = Earnings(
             units=Decimal(row["sold_units"] - row["returned_units"]) / QUANTITY_SCALE,
@@ -87,5 +89,19 @@ def earnings_by_channel(shop: Shop, query: Query, assumed: Assumptions) -> dict[
             shared=sums["shared_charges"],
         )
         if earnings != Earnings():
-            found[row["channel"]] = earnings
+            found[row[dimension]] = earnings
     return found
+
+
+def commission_effect(shop: Shop, now: Query, before: Query, assumed: Assumptions) -> Decimal | None:
+    """What the same goods on the same channels paid over their earlier rates. None if most sales have no such pair.
+
+    The average rate also moves when more is sold where it is high, though no rate has changed.
+    """
+    keys, measures = ("channel", "product"), ("sales", "sales_commission")
+    later, earlier = (grouped(shop, replace(side, by=keys), measures, assumed) for side in (now, before))
+    pairs = later.join(earlier.filter(col("sales") > 0), keys, suffix=" before")
+    if 2 * pairs["sales_commission"].sum() <= grouped(shop, now, measures, assumed)["sales_commission"].sum():
+        return None
+    at_the_old_rate = col("sales") * (col("sales_commission before") / col("sales before"))
+    return Decimal(round(pairs.select((col("sales_commission") - at_the_old_rate).sum()).item())) / SCALE

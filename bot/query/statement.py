@@ -13,7 +13,7 @@ STEPS = {
     "revenue": ("discounts", "refunds"),
     "payout": (*FEE_KINDS, "unsorted_fees"),
     "profit": ("cost",),
-    "net_profit": ("expenses", "tax"),
+    "net_profit": ("expenses", "vat", "tax"),
 }
 LINES = tuple(name for subtotal, taken in STEPS.items() for name in (*taken, subtotal))
 
@@ -24,7 +24,7 @@ class StatementLine(NamedTuple):
 
     @property
     def is_subtotal(self) -> bool:
-        return self.name in STEPS
+        return self.name in (*STEPS, "net_profit_at_most")
 
 
 def lines_down_to(last: str, figures: Figures) -> tuple[StatementLine, ...]:
@@ -37,7 +37,7 @@ def lines_down_to(last: str, figures: Figures) -> tuple[StatementLine, ...]:
             taken = [StatementLine(name, Decimal(amount)) for name in parts if (amount := figures.get(name))]
             if reached is not None:
                 rest = reached - sum(line.amount for line in taken) - value
-                name = "uncosted" if subtotal == "profit" and _leaves_out_sales(figures, rest) else "rounding"
+                name = "uncosted" if _leaves_out_sales(subtotal, figures, rest) else "rounding"
                 lines += [*taken, StatementLine(name, rest)] if rest else taken
             lines.append(StatementLine(subtotal, reached := Decimal(value)))
         if subtotal == last:
@@ -45,8 +45,26 @@ def lines_down_to(last: str, figures: Figures) -> tuple[StatementLine, ...]:
     return tuple(lines)
 
 
-def _leaves_out_sales(figures: Figures, rest: Decimal) -> bool:
-    return bool(figures.get("no_cost_percent")) or abs(rest) > Decimal("0.05")
+def _leaves_out_sales(subtotal: str, figures: Figures, rest: Decimal) -> bool:
+    """Goods with no cost that were charged for and not sold are outside the profit, and inside the net profit."""
+    is_large = abs(rest) > Decimal("0.05")
+    return (is_large and subtotal in ("profit", "net_profit")) or (
+        subtotal == "profit" and bool(figures.get("no_cost_percent"))
+    )
+
+
+def lines_down_to_at_most(figures: Figures) -> tuple[StatementLine, ...]:
+    """While a cost is lacking: all the revenue, less all that is known."""
+    lines, at_most = lines_down_to("payout", figures), Decimal(figures["net_profit_at_most"] or 0)
+    known = ("cost", *STEPS["net_profit"])
+    taken = [StatementLine(name, Decimal(amount)) for name in known if (amount := figures.get(name))]
+    rest = lines[-1].amount - sum(line.amount for line in taken) - at_most
+    return (
+        *lines,
+        *taken,
+        *([StatementLine("rounding", rest)] if rest else []),
+        StatementLine("net_profit_at_most", at_most),
+    )
 
 
 def revenue_causes(comparison: Comparison) -> dict[str, Decimal]:

@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import floor
 from typing import NamedTuple
 
-from bot.query.coverage import known_days, whole_days
+from bot.query.coverage import known_days, still_selling, whole_days
 from bot.query.engine import run
 from bot.query.figures import totals
 from bot.query.query import Assumptions, Query
@@ -44,7 +44,8 @@ def vat_limit(shop: Shop, assumed: Assumptions, year: int | None = None) -> VatL
     if income > limit:
         running = zip(table.rows, accumulate(row.figures["income"] or 0 for row in table.rows), strict=True)
         return standing._replace(reached_on=next((to_date(row.keys[0].id) for row, to in running if to > limit), None))
-    paces = [pace for channel in shop.about.channels if (pace := _pace(shop, channel, assumed))]
+    selling = still_selling(shop.about.channels, assumed.now)
+    paces = [pace for channel in selling if (pace := _pace(shop, channel, assumed))]
     a_day = sum(rate for rate, _ in paces)
     if today > end or a_day <= 0:
         return standing

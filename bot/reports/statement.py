@@ -11,8 +11,8 @@ from bot.present.explanation import table_explained
 from bot.present.files import Worksheet, sheet_heading, table_remarks
 from bot.present.phrases import Passage, counted_days, title
 from bot.present.statement import arithmetic, name_in, telling_lines
-from bot.present.totals import no_net_profit
-from bot.query.statement import LINES, STEPS, StatementLine, lines_down_to
+from bot.present.totals import at_most_passage, no_net_profit
+from bot.query.statement import LINES, STEPS, StatementLine, lines_down_to, lines_down_to_at_most
 from bot.reports.books import Books
 from bot.reports.report import SCOPE, TableReport
 from bot.shop.stored import percent
@@ -32,6 +32,8 @@ class Statement(TableReport, kind="statement"):
     def run(cls, ask: Ask, books: Books) -> Self:
         query = books.query(ask, metric="net_profit")
         table = books.table(replace(query, metrics=("net_profit", *LINES[:-1], "fees", "margin")))
+        if table.value is None and table.uncosted and table.total["revenue"] is not None:
+            return cls(table, lines_down_to_at_most(table.total))
         return cls(table, lines_down_to("net_profit", table.total))
 
     def text_of_figures(self, say: Wording) -> Passage:
@@ -39,6 +41,8 @@ class Statement(TableReport, kind="statement"):
         if not lines:
             what = title(self._name(say), table, say)
             return Passage(f"{what}: {self._nothing(say)}", first=warnings(table, say))
+        if lines[-1].name == "net_profit_at_most":
+            return replace(at_most_passage(table, say), more=self._arithmetic(say))
         amount = say.money(lines[-1].amount)
         passage = Passage(f"{title(self._last_name(say), table, say)}: {amount}", amount)
         passage.first = [*self._how_far(say), *warnings(table, say)]
