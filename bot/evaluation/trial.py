@@ -13,6 +13,7 @@ from bot.answering.choosing import choice_in, choice_request
 from bot.answering.text_calls import without_thoughts
 from bot.config import Language, Settings, ToolMode
 from bot.demo import demo_snapshot
+from bot.evaluation.grading import Verdict
 from bot.llm.protocol import ModelError
 
 MODES: tuple[ToolMode, ...] = ("json", "native")
@@ -32,11 +33,14 @@ class Score(NamedTuple):
     right: int = 0
     total: int = 0
     seconds: float = 0  # the median
+    misleading: int = 0  # answers with figures about something else
     obstacle: Literal["", "no_tools", "small_window", "too_slow"] = ""
 
     @property
     def is_fit(self) -> bool:
-        return not self.obstacle and self.total - self.right <= MISSES_ALLOWED and self.seconds <= QUICK_SECONDS
+        """`native` lets a model's calls through unconfirmed, so a miss is forgiven only if it showed no figure."""
+        is_right = not self.misleading and self.total - self.right <= MISSES_ALLOWED
+        return not self.obstacle and is_right and self.seconds <= QUICK_SECONDS
 
 
 def tasks_in(language: Language) -> list[Task]:
@@ -79,28 +83,30 @@ async def _scored(mode: ToolMode, dependencies: Dependencies) -> Score:
     traits = await dependencies.model.inspect(for_real_data=False)
     if mode == "native" and not traits.can_call_tools:
         return Score(mode, obstacle="small_window" if traits.has_tools else "no_tools")
-    is_right = _calls_rightly if mode == "native" else _chooses_rightly
+    marked = _marked_calls if mode == "native" else _marked_choice
     marks, seconds = [], []
     for task in tasks_in(dependencies.say.language):
         started = time.perf_counter()
-        marks.append(await is_right(task, dependencies))
+        marks.append(await marked(task, dependencies))
         seconds.append(time.perf_counter() - started)
-    return Score(mode, sum(marks), len(marks), median(seconds))
+    return Score(mode, marks.count("right"), len(marks), median(seconds), marks.count("wrong"))
 
 
-async def _chooses_rightly(task: Task, dependencies: Dependencies) -> bool:
+async def _marked_choice(task: Task, dependencies: Dependencies) -> Verdict:
     """The readings are given, since those that code builds begin with the right one, which any model would pick."""
     reply = await dependencies.model.complete(choice_request(task.question, task.readings))
-    return choice_in(without_thoughts(reply.text)) == task.choice
+    return "right" if choice_in(without_thoughts(reply.text)) == task.choice else "declined"
 
 
-async def _calls_rightly(task: Task, dependencies: Dependencies) -> bool:
+async def _marked_calls(task: Task, dependencies: Dependencies) -> Verdict:
     result = await answer(task.question, [], dependencies)
     if result.failure == "too_slow":
         raise TimeoutError
     if result.outcome == "unavailable":
         raise ModelError(result.failure)
+    if not result.reports:
+        return "declined" if task.choice or result.tool_calls else "right"
     if not task.choice:
-        return not result.tool_calls
+        return "wrong"
     expected = await take_offer(Offer(task.readings[task.choice - 1]), [], dependencies)
-    return bool(result.reports) and expected.lead in result.text
+    return "right" if expected.lead in result.text else "wrong"

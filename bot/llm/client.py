@@ -92,7 +92,13 @@ class ModelClient:
         if self._wire is None:
             # An SDK takes most of a second to import, which would stall the bot's other work.
             wire_format = await asyncio.to_thread(_wire_format, self._settings.llm_provider)
-            self._wire = self._wire or wire_format(self._settings)
+            from httpx2 import InvalidURL
+
+            try:
+                self._wire = self._wire or wire_format(self._settings)
+            except (ValueError, InvalidURL):
+                # The error quotes the proxy's address, password and all, so it is kept out of the log.
+                raise ModelError("proxy") from None
         return self._wire
 
     async def _ask(self, attempt: Callable[[], Awaitable[T]]) -> T:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from types import ModuleType
 from typing import Any
 
-from httpx2 import ConnectError, ConnectTimeout, Response
+from httpx2 import ConnectError, ConnectTimeout, ProxyError, Response
 
 from bot.llm.protocol import ModelError, Reply
 
@@ -37,6 +37,8 @@ async def exchange(sdk: ModuleType, sending: Awaitable[Any], read_reply: Callabl
 
 def connection_error(error: BaseException | None) -> ModelError:
     """A server that refuses the connection is down; one that drops it may well answer the next time."""
+    if isinstance(error, ProxyError):
+        return ModelError("proxy")
     if isinstance(error, ConnectError | ConnectTimeout):
         return ModelError("unreachable")
     return ModelError("busy", retry_after=0)

@@ -59,8 +59,15 @@ def beside_total(lead: str, by: tuple[str, ...]) -> tuple[str, ...]:
         return ()
     subtotal = subtotal_under(lead)
     way_down = LINES[: LINES.index(subtotal) + 1] if subtotal else ()
-    in_its_sum = (name for name in fields_under(f"metrics.metric.{lead}.sum") if name in METRICS)
-    return tuple(dict.fromkeys((*SHOWN_BESIDE.get(lead, ()), *way_down, *in_its_sum)))
+    return tuple(dict.fromkeys((*SHOWN_BESIDE.get(lead, ()), *way_down, *figures_in_its_sum(lead))))
+
+
+def figures_in_its_sum(metric: str) -> list[str]:
+    """Those that its arithmetic in metrics.toml names. An average has the sum that it divides, and the divisor."""
+    base, _, each = metric.partition("_per_")
+    if each:
+        return [base, *{"unit": ["units"], "order": ["orders"]}.get(each, [])]
+    return [name for name in dict.fromkeys(fields_under(f"metrics.metric.{metric}.sum")) if name in METRICS]
 
 
 def beside_rows(lead: str, by: tuple[str, ...]) -> tuple[str, ...]:

@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.present.phrases import counted_days
+from bot.present.downloads import where_to_get
+from bot.present.phrases import counted_days, figure
 from bot.present.taxes import tax_notes, without_points
 from bot.present.unknowns import uncosted_products, unnamed_charges
 from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import METRICS, OF_A_KIND_OF_FEE, Value, base_of, is_about_stock
 from bot.query.table import Gap, Source, Table
-from bot.shop.period import Period
+from bot.shop.period import ONE_DAY, Period
 from bot.shop.stored import FEE_KINDS, Facet
 from bot.words.wording import Wording, capitalised, has_text
 
-MAX_RUNS = 3
+MAX_RUNS = 5
 _OF_FEES = ("fees", *FEE_KINDS)
 
 
@@ -30,6 +31,8 @@ def missing_days(gaps: Sequence[Gap], is_whole_scope: bool, say: Wording) -> lis
     """`is_whole_scope` says that no channel has more of the days than these do."""
     gaps = [gap for gap in gaps if gap.facet == "sales"]
     if is_whole_scope and len({gap.known for gap in gaps}) == 1 and gaps[0].known:
+        if len(gaps[0].known) > 1:
+            return [say("answers.gap.holes_of_all", period=gaps[0].period, missing=_runs(_holes(gaps[0]), say))]
         return [say("answers.gap.partial", period=gaps[0].period, known=_runs(gaps[0].known, say))]
     alike: dict[Gap, list[str]] = defaultdict(list)
     for gap in gaps:
@@ -38,6 +41,8 @@ def missing_days(gaps: Sequence[Gap], is_whole_scope: bool, say: Wording) -> lis
 
 
 def _missing_in(channels: str, gap: Gap, say: Wording) -> str:
+    if len(gap.known) > 1:
+        return say("answers.gap.holes", channels=channels, missing=_runs(_holes(gap), say))
     if gap.known:
         return say("answers.gap.channel", channels=channels, known=_runs(gap.known, say))
     if gap.last_known is None:
@@ -51,7 +56,26 @@ def _listed(channels: Sequence[str], say: Wording) -> str:
 
 
 def _runs(runs: Sequence[Period], say: Wording) -> str:
-    return ", ".join(map(say.days, runs[:MAX_RUNS])) + ("…" if len(runs) > MAX_RUNS else "")
+    named, more = ", ".join(map(say.days, runs[:MAX_RUNS])), len(runs) - MAX_RUNS
+    return say("answers.gap.more_runs", runs=named, count=more) if more > 0 else named
+
+
+def _holes(gap: Gap) -> list[Period]:
+    return days_between(gap.known, gap.period)
+
+
+def days_between(runs: Sequence[Period], within: Period) -> list[Period]:
+    """The days of a period that none of these runs holds. They lie inside it, in order."""
+    firsts = (within.first, *(run.last + ONE_DAY for run in runs))
+    lasts = (*(run.first - ONE_DAY for run in runs), within.last)
+    return [Period(first, last) for first, last in zip(firsts, lasts, strict=True) if first <= last]
+
+
+def files_to_get(gaps: Sequence[Gap], say: Wording) -> list[str]:
+    """For the days that a channel lacks between two of its files or has none of, and for its fees."""
+    holed = [gap.channel for gap in gaps if gap.facet == "sales" and len(gap.known) != 1]
+    without_fees = [gap.channel for gap in gaps if gap.facet == "fees"]
+    return list(dict.fromkeys([*where_to_get("fees", without_fees, say), *where_to_get("sales", holed, say)]))
 
 
 def supply(what: str, say: Wording) -> str:
@@ -118,6 +142,8 @@ def warnings(table: Table, say: Wording, *, is_compared: bool = False) -> list[s
     lines += of_fees
     if is_about_stock(table.query.lead) and "channel" in table.query.dimensions:
         lines.append(say("answers.gap.shared_stock"))
+    for label, units in table.unlabelled.items():
+        lines.append(say(f"answers.gap.unlabelled.{label}", units=figure("units", units, say)))
     if table.doubtful_zeros:
         measure = METRICS[table.query.lead].doubts_zero_of
         lines.append(say(f"answers.gap.never_listed.{measure}", channels=_listed(table.doubtful_zeros, say)))
@@ -182,7 +208,7 @@ def _remedies(table: Table, say: Wording) -> list[str]:
         "kinds": _unsorted_fees(table),
         "cost" if _knows_no_cost(table) else "more_costs": _uncosted_share(table),
     }
-    return [supply(what, say) for what, is_lacking in lacks.items() if is_lacking]
+    return [*(supply(what, say) for what, is_lacking in lacks.items() if is_lacking), *files_to_get(table.gaps, say)]
 
 
 def closing_notes(table: Table, say: Wording) -> list[str]:

@@ -1,5 +1,7 @@
 """What is loaded, and up to when."""
 
+from bot.present.caveats import files_to_get, missing_days
+from bot.query.table import Gap
 from bot.shop.period import Period
 from bot.shop.snapshot import About, Snapshot
 from bot.words.wording import Wording
@@ -19,9 +21,16 @@ def loaded_lines(about: About, viewed: Period | None, say: Wording) -> list[str]
         )
         for channel in about.channels
     ]
+    holed = [
+        Gap("sales", channel.name, Period(runs[0].first, runs[-1].last), tuple(runs))
+        for channel in about.channels
+        if len(runs := channel.runs.get("sales", ())) > 1
+    ]
     return [
         say("telegram.status.demo" if about.is_demo else "telegram.status.real"),
         *(channels or [say("answers.gap.no_orders")]),
+        *missing_days(holed, False, say),
+        *files_to_get(holed, say),
         say("telegram.status.views", span=viewed) if viewed else "",
         say("telegram.status.loaded", moment=about.imported_at, currency=about.currency, zone=about.timezone),
     ]

@@ -50,7 +50,7 @@ def rows_passage(table: Table, say: Wording) -> Passage:
     passage = _headline(table, say)
     passage.first += [*warnings(table, say), *_of_comparing(table, say), *_extremes(table, say)]
     passage.notes = closing_notes(table, say)
-    if _leads_with_a_row(table) and len(table.rows) == 1:
+    if _leads_with_a_row(table) and len(table.rows) <= 1:
         return passage
     if _is_left_to_the_chart(table):
         passage.listed = [say("answers.rows.too_long")]
@@ -177,15 +177,20 @@ def _share_title(table: Table, say: Wording) -> str:
     return title(f"{plural} ({rows}) — {share_name(table, say)}", table, say)
 
 
+def _has_a_leader(table: Table) -> bool:
+    """Where nothing fell, the least rise is not the largest fall."""
+    if not table.rows or not table.query.by_change:
+        return bool(table.rows)
+    amount = table.rows[0].change.amount if table.rows[0].change else 0
+    return amount < 0 if table.query.order == "bottom" else amount > 0
+
+
 def _leader(table: Table, say: Wording) -> Passage:
     query, first = table.query, table.rows[0]
     what = title(_rank_name(table, say), table, say, compared_part(table) if query.by_change else None)
     shown = row_figure(table, first, say)
-    if query.by_change:
-        amount = first.change.amount if first.change else 0
-        moved_that_way = amount < 0 if query.order == "bottom" else amount > 0
-        if not moved_that_way:
-            return Passage(f"{what}: {say('answers.rows.none')}")
+    if not _has_a_leader(table):
+        return Passage(f"{what}: {say('answers.rows.none')}")
     passage = Passage(f"{what}{' —' if has_a_sign(shown) else ':'} {row_text(table, first, say)}", shown)
     if tied := sum(row_figure(table, row, say) == shown for row in table.rows[1:]):
         passage.first.append(say("answers.rows.tied", count=tied))
@@ -271,6 +276,9 @@ def _has_an_earlier_figure(table: Table, row: Row) -> bool:
 
 def _lines(table: Table, say: Wording) -> list[str]:
     query, rows = table.query, table.rows[:MAX_LISTED]
+    if _leads_with_a_row(table) and _has_a_leader(table):
+        others = (f"{place}. {row_text(table, row, say)}" for place, row in enumerate(rows[1:], 2))
+        return [say("answers.rows.next"), *others]
     if query.is_a_selection and len(rows) > 1:
         return [f"{place}. {row_text(table, row, say)}" for place, row in enumerate(rows, 1)]
     if len(query.by) == 1 or len(rows) == 1:

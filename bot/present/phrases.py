@@ -113,6 +113,8 @@ def row_name(dimension: str, key: Key, period: Period, say: Wording) -> str:
             return say.date(A_MONDAY + timedelta(key.id), "EEEE")
         case "channel":
             return say.channel(key.name)
+        case "place":
+            return key.name or say("answers.scope.own_store")
         case "category":
             return key.name or say("answers.scope.no_category")
     template = f"metrics.dimension.{dimension}.row"
@@ -124,10 +126,12 @@ def name_of(dimension: str, named: Named, say: Wording) -> str:
         return say("answers.scope.weekdays").split("|")[min(named.ids)]
     if dimension == "product" and len(named.ids) > 1:
         return say("answers.scope.family", name=named.name, count=len(named.ids))
-    if dimension in ("product", "category"):
+    if dimension in ("product", "variant", "category", "reason"):
         return say("answers.scope.quoted", name=named.name)
-    if dimension == "coupon":
-        return say("answers.scope.coupon", name=named.name)
+    if dimension == "place" and not named.name:
+        return say("answers.scope.own_store")
+    if dimension in ("coupon", "size", "colour", "brand", "place"):
+        return say(f"answers.scope.{dimension}", name=named.name)
     return say.channel(named.name) if dimension == "channel" else named.name
 
 

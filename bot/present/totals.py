@@ -6,6 +6,7 @@ from decimal import Decimal
 from bot.present.beside import SHOWN_BESIDE
 from bot.present.caveats import (
     closing_notes,
+    files_to_get,
     is_a_part_of_the_shop,
     is_net_of_fees,
     no_data,
@@ -45,7 +46,7 @@ def without_data(table: Table, say: Wording) -> Passage | None:
     if lacking := [gap.facet for gap in table.gaps if gap.facet in ("regions", "coupons")]:
         return Passage(supply(lacking[0], say))
     channels = scope_text([one for one in query.filters if one.dimension == "channel"], say)
-    return Passage(no_data(table.period, table.source, say, channels))
+    return Passage(no_data(table.period, table.source, say, channels), notes=files_to_get(table.gaps, say))
 
 
 def honest_name(metric: str, table: Table, say: Wording, form: str = "title") -> str:
@@ -142,6 +143,7 @@ def _unknown(table: Table, say: Wording) -> Passage:
     return Passage(
         f"{title(metric_text(lead, say, 'asked'), table, say)}: {say('answers.unknown')}",
         first=why_unknown(table, lead, say),
+        notes=files_to_get(table.gaps, say),
         more=[_labelled(name, table, say) for name in known],
     )
 

@@ -102,7 +102,10 @@ class Orders(Report, kind="orders"):
         channels = channels_of(shop.about, scope)
         span = span_of(channels)
         scope = replace(scope, period=scope.period.settled(span) if search.is_dated else span or scope.period)
-        gaps = gaps_in(shop.about, scope, ("sales", *_NEEDED) if search.is_dated else _NEEDED)
+        needed: tuple[Facet, ...] = (
+            (*_NEEDED, "shipping") if "paid" in _statuses(search) and not search.number else _NEEDED
+        )
+        gaps = gaps_in(shop.about, scope, ("sales", *needed) if search.is_dated else needed)
         found = cls(
             source=source_of(shop.about, channels, scope.period if search.is_dated else None),
             status=search.status,
@@ -117,7 +120,7 @@ class Orders(Report, kind="orders"):
             return found
         totals, rows = _matching(shop, scope, search, now, has_unnumbered=any(gap.facet == "numbers" for gap in gaps))
         # Files with no statuses show no open order, which is not to say that there is none.
-        can_tell = any(usable_runs(channel, _NEEDED) for channel in channels)
+        can_tell = any(usable_runs(channel, needed) for channel in channels)
         if not (totals or can_tell or search.number):
             return found
         return replace(
@@ -179,6 +182,9 @@ def _matching(
         condition += " AND is_numbered"
     if scope.filters:
         condition += " AND channel IN (SELECT value FROM json_each(:channels))"
+    # An order stays "paid" for ever in a file that tells of no shipping, so there it is not known to be waiting.
+    if not search.number and (silent := [one.id for one in shop.about.channels if "shipping" not in one.runs]):
+        condition += f" AND (:status != {STATUS_CODES['paid']} OR channel NOT IN ({', '.join(map(str, silent))}))"
     if search.number:
         condition = f"+{condition} AND number IN (SELECT value FROM json_each(:numbers))"
     given = {
@@ -189,7 +195,7 @@ def _matching(
         "channels": json.dumps([channel.id for channel in channels_of(shop.about, scope)]),
     }
     totals, rows = [], []
-    for name in _statuses(search.status, search.number):
+    for name in _statuses(search):
         values = given | {"status": STATUS_CODES[name]}
         count, amount = shop.db.execute(f"{_TOTALS} WHERE {condition}", values).fetchone()
         if count:
@@ -198,7 +204,8 @@ def _matching(
     return totals, rows
 
 
-def _statuses(wanted: Wanted | None, number: str | None) -> tuple[Status, ...]:
+def _statuses(search: Search) -> tuple[Status, ...]:
+    wanted, number = search.status, search.number
     if wanted == "to_ship":
         return ("paid", "packing")
     if wanted:

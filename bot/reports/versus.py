@@ -104,7 +104,9 @@ def _verdict(report: Versus, say: Wording) -> Passage:
         return Passage(
             say("answers.compare.tie" if is_a_pair else "answers.compare.first_two", title=what, value=best), best
         )
-    leader = _side_text(report, first, say)
-    headline = say("answers.compare.highest" if is_bad(lead) else "answers.compare.leads", title=what, leader=leader)
-    gap = say(f"answers.compare.{'difference' if is_a_pair else 'ahead'}", change=size_of(lead, report.difference, say))
-    return Passage(headline, best, [gap])
+    leader, gap = (
+        name_of(report.dimension, first.query.filters[-1].named[0], say),
+        size_of(lead, report.difference, say),
+    )
+    key = "answers.compare.highest" if is_bad(lead) else "answers.compare.leads"
+    return Passage(say(key, title=what, leader=leader, change=gap), gap)

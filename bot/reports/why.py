@@ -6,12 +6,14 @@ from decimal import Decimal
 from typing import Any, Self
 
 from bot.ask import Ask
+from bot.present.beside import figures_in_its_sum
 from bot.present.caveats import closing_notes, warnings
 from bot.present.phrases import (
     Passage,
     compared_days,
     compared_part,
     figure,
+    metric_text,
     row_name,
     signed,
     size_of,
@@ -19,19 +21,19 @@ from bot.present.phrases import (
     trend_of,
 )
 from bot.present.totals import lead_name, left_out_line, not_compared, total_passage
+from bot.query.causes import causes_of, figures_behind, units_in_an_order
 from bot.query.coverage import channels_of, last_whole_week
 from bot.query.metrics import METRICS
 from bot.query.query import Direction
-from bot.query.statement import LINES, STEPS, revenue_causes
 from bot.query.table import Comparison, Row, Table
 from bot.reports.books import Books
 from bot.reports.report import SCOPE, TableReport
-from bot.words.wording import Wording, capitalised
+from bot.shop.stored import rounded
+from bot.words.wording import Wording, capitalised, has_text
 
 MOVERS = 3
-_ZERO = Decimal("0.00")
 # The more of these, the more of the figure. Every other part of a change is something taken off.
-_ADDED = ("revenue", "orders", "average_order")
+_ADDED = ("revenue", "orders", "average_order", "basket", "prices", "mix")
 
 
 @dataclass(frozen=True)
@@ -49,19 +51,11 @@ class Why(TableReport, kind="why"):
         if not ask.period and (week := last_whole_week(channels_of(books.shop.about, query), books.assumed.now)):
             query = replace(query, period=week)
         lead = query.lead
-        beside = (
-            *query.beside_total,
-            "orders",
-            "average_order",
-            "revenue",
-            "refunds",
-            *(LINES if lead in STEPS else ()),
-        )
-        table = books.table(replace(query, beside_total=beside))
+        table = books.table(replace(query, beside_total=(*query.beside_total, *figures_behind(lead))))
         comparison = table.comparison
         if not comparison or lead not in comparison.changes:
             return cls(table, {})
-        parts = _parts(lead, comparison)
+        parts = causes_of(books.shop, table, comparison)
         if not METRICS[lead].adds_up:
             return cls(table, parts)
         change = comparison.changes[lead].amount
@@ -93,8 +87,10 @@ class Why(TableReport, kind="why"):
             *warnings(table, say),
         ]
         parts = sorted((part for part in self.parts.items() if part[1]), key=lambda part: -abs(part[1]))
-        causes = [f"• {_cause(name, amount, comparison, say)}: {signed(lead, amount, say)}" for name, amount in parts]
-        passage.more = [say("answers.why.parts"), *causes] if causes else []
+        causes = [
+            f"• {_cause(name, amount, comparison, lead, say)}: {signed(lead, amount, say)}" for name, amount in parts
+        ]
+        passage.more = [say("answers.why.parts"), *causes] if causes else _what_it_rests_on(comparison, lead, say)
         passage.more += [*_movers("product", self.products, table, say), *_movers("channel", self.channels, table, say)]
         passage.notes = closing_notes(table, say)
         return passage
@@ -104,22 +100,6 @@ class Why(TableReport, kind="why"):
             return [{"name": row.keys[0].name, "change": row.change} for row in rows]
 
         return {"parts": self.parts, "products": movers(self.products), "channels": movers(self.channels)}
-
-
-def _parts(lead: str, comparison: Comparison) -> dict[str, Decimal]:
-    if lead == "revenue":
-        return revenue_causes(comparison)
-    if lead not in STEPS or lead == "gross":
-        return {}
-    now, before = comparison.now, comparison.before
-
-    def change(name: str) -> Decimal:
-        return Decimal(now[name] or _ZERO) - (before[name] or _ZERO)
-
-    taken = [name for name in LINES[LINES.index("revenue") : LINES.index(lead)] if name not in STEPS]
-    parts = {"revenue": change("revenue")} | {name: -change(name) for name in taken}
-    parts["uncosted" if now.get("no_cost_percent") else "rounding"] = change(lead) - sum(parts.values())
-    return {name: amount for name, amount in parts.items() if amount}
 
 
 def _movers(dimension: str, rows: Sequence[Row], table: Table, say: Wording) -> list[str]:
@@ -135,12 +115,28 @@ def _movers(dimension: str, rows: Sequence[Row], table: Table, say: Wording) -> 
     return ["", say(f"answers.why.{trend_of(sum(changes.values()))}_most", plural=plural), *lines]
 
 
-def _cause(name: str, amount: Decimal, comparison: Comparison, say: Wording) -> str:
+def _cause(name: str, amount: Decimal, comparison: Comparison, lead: str, say: Wording) -> str:
     if name == "rounding":
         return say("answers.statement.rounding")
     trend = trend_of(amount if name in _ADDED else -amount)
-    cause = say(f"answers.why.cause.{trend}", of=say(f"answers.why.of.{name}"))
-    if name not in ("orders", "average_order") or None in (comparison.before[name], comparison.now[name]):
-        return cause
-    before, now = figure(name, comparison.before[name], say), figure(name, comparison.now[name], say)
-    return f"{cause} {say('answers.why.from_to', before=before, now=now)}"
+    if name == "mix":
+        return say(f"answers.why.mix.{trend}")
+    of = say(f"answers.why.of.{name}") if has_text(f"answers.why.of.{name}") else metric_text(name, say)
+    cause = say(f"answers.why.{'share' if lead == 'margin' else 'cause'}.{trend}", of=of)
+    if name == "basket":
+        before, now = (say.number(rounded(units_in_an_order(one), 2)) for one in (comparison.before, comparison.now))
+        return f"{cause} {say('answers.why.from_to', before=before, now=now)}"
+    is_counted = name in ("orders", "average_order") and None not in (comparison.before[name], comparison.now[name])
+    return f"{cause} {_from_to(name, comparison, say)}" if is_counted else cause
+
+
+def _from_to(metric: str, comparison: Comparison, say: Wording) -> str:
+    before, now = figure(metric, comparison.before[metric], say), figure(metric, comparison.now[metric], say)
+    return say("answers.why.from_to", before=before, now=now)
+
+
+def _what_it_rests_on(comparison: Comparison, lead: str, say: Wording) -> list[str]:
+    """A ratio with no parts of its own moved because one of its sides did."""
+    sides = [name for name in figures_in_its_sum(lead) if name != lead and name in comparison.changes]
+    lines = [f"• {metric_text(name, say)}: {_from_to(name, comparison, say)}" for name in sides]
+    return [say("answers.why.sides"), *lines] if lines and not METRICS[lead].adds_up else []

@@ -37,6 +37,8 @@ _NICKNAMES: dict[str, tuple[tuple[str, ...], ...]] = {
 
 _MARKETPLACES = ("ozon", "wildberries", "yandex market", "amazon", "ebay", "etsy", "мегамаркет", "lamoda")
 _ANY_MARKETPLACE = ("маркетплейс", "мп", "маркеты", "marketplace")
+_SITE_BUILDERS = ("tilda", "shopify", "woocommerce")
+_ANY_SITE = ("сайт", "site", "website")
 _OWN_STORE = (
     "свой склад",
     "мой склад",
@@ -58,6 +60,8 @@ def spellings_of(kind: str, name: str) -> Sequence[str]:
     nicknames = next((group for group in _NICKNAMES.get(kind, ()) if folded.removeprefix("г. ") in group), ())
     if kind == "channel" and not {folded, *nicknames}.isdisjoint(_MARKETPLACES):
         nicknames = (*nicknames, *_ANY_MARKETPLACE)
+    if kind == "channel" and not {folded, *nicknames}.isdisjoint(_SITE_BUILDERS):
+        nicknames = (*nicknames, *_ANY_SITE)
     # A coupon ZIMA10 is also said as «зима 10».
     words = " ".join(words_of(name))
     parted = "".join(f" {b}" if a.isalpha() and b.isdigit() else b for a, b in zip(f" {words}", words, strict=False))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, cast
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, create_model, model_validator
 
 from bot.ask import Ask, Name
 from bot.query.dimensions import DIMENSIONS, FILTERS
@@ -39,9 +39,13 @@ if TYPE_CHECKING:
     MetricName = str
     DimensionName = str
     RankedBy = str
+    AnotherDimension = str
 else:
     MetricName, DimensionName = Literal[*DECLARED], Literal[*DIMENSIONS]
-    RankedBy = Literal[*DECLARED, "change"]
+    # A model is shown each list once, so that the tools leave room for a question in Ollama's usual window.
+    _ANY_TEXT = WithJsonSchema({"type": "string"})
+    RankedBy = Annotated[Literal[*DECLARED, "change"], _ANY_TEXT]
+    AnotherDimension = Annotated[DimensionName, _ANY_TEXT]
 
 
 class Arguments(BaseModel):

@@ -15,6 +15,7 @@ from bot.reports.report import Report, TableReport
 from bot.shop.catalogue import Catalogue
 from bot.shop.errors import ToolError
 from bot.tools.arguments import (
+    AnotherDimension,
     Count,
     DimensionName,
     Filtered,
@@ -40,13 +41,13 @@ class _Sales(Filtered):
         [], description="the first leads; default revenue"
     )
     group_by: DimensionName | None = None
-    then_by: DimensionName | None = None
+    then_by: AnotherDimension | None = Field(None, description="as group_by")
     direction: Direction | None = None
     limit: Count | None = Field(None, ge=1, le=MAX_ROWS)
     compare: Text | None = Field(None, description="previous, last_year or a period")
     by_change: bool = Field(False, description="order rows by their change")
     per: Per | None = Field(None, description="an average")
-    share_of: DimensionName | None = Field(None, description="the filter or rows whose share of the whole is asked")
+    share_of: AnotherDimension | None = Field(None, description="the filter or rows whose share of the whole is asked")
     analysis: str | None = None
     suppose: Texts = Field([], description='for what_if: "price -25%", "cost +100", "price = 2990"')
 
@@ -96,7 +97,7 @@ else:
 
 class RankProducts(Filtered):
     purpose = "Best or worst products or categories, what runs out (stock_days), and what to order (reorder)."
-    by: RankedBy = "revenue"
+    by: RankedBy = Field("revenue", description="a metric of get_sales, or change")
     level: Literal["product", "category"] = "product"
     direction: Direction = "top"
     limit: Count = Field(5, ge=1, le=MAX_RANKED, description="1 to 50, default 5")
