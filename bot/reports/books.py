@@ -22,8 +22,9 @@ from bot.shop.word_forms import forms, words_of
 from bot.words.periods import PeriodError, resolve
 
 DEFAULT_PERIOD = "month"
-# Two of these under one word are two different things, where «кружки» are all the mugs.
-_NAMED_SINGLY = ("category", "channel", "region", "coupon", "weekday")
+# Two of these under one word are two different things, where «кружки» are all the mugs and «маркетплейсы» all those.
+_NAMED_SINGLY = ("category", "coupon", "weekday")
+_MOST_SPELLED_OUT = 4
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,8 @@ class Books:
         first = catalogue.names[dimension][ids[0]]
         if len(ids) == 1:
             return Named(first, frozenset(ids), catalogue.products[ids[0]].sku if dimension == "product" else None)
+        if dimension != "product" and len(ids) <= _MOST_SPELLED_OUT:
+            return Named(" + ".join(catalogue.names[dimension][key] for key in ids), frozenset(ids))
         # Several go by the words that they share, as the catalogue spells them: «кружек» is «Кружка».
         asked = {form for word in words_of(text) for form in forms(word)}
         shared = [word for word in first.split() if not asked.isdisjoint(words_of(word))]

@@ -124,7 +124,9 @@ def one_or_all(values: Sequence[str]) -> str | list[str]:
 
 
 def _narrowed(name: Name, catalogue: Catalogue) -> Name:
-    """In an Ask a product's name stands for all that hold its words. In a call it names one, or is ambiguous."""
+    """In an Ask a name stands for all that hold its words. In a call it names one, or is ambiguous."""
+    if name.dimension in ("channel", "region"):
+        catalogue.require(*name)
     if name.dimension != "product":
         return name
     product = catalogue.product(name.value)

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.understand import Understood
+from bot.answering.hearing import Understood
 
 
 @pytest.fixture
@@ -9,6 +9,6 @@ def unsure(monkeypatch):
 
     def between(*candidates):
         understood = Understood(candidates=list(candidates), wording="a wording")
-        monkeypatch.setattr("bot.answering.inquiry.understand", lambda *given: understood)
+        monkeypatch.setattr("bot.answering.open_question.understand", lambda *given: understood)
 
     return between

@@ -1,12 +1,10 @@
-from bot.tools.calls import Call
-from bot.tools.plan import Plan
-from bot.understand import Candidate
+from bot.answering.hearing import Candidate
+from bot.ask import Ask
 
 
 def reading(metric, likelihood, **doubts):
     """Of a question about February."""
-    call = Call("get_sales", {"period": "2026-02", "metric": [metric]})
-    return Candidate(Plan((call,)), metric, likelihood, **doubts)
+    return Candidate((Ask(metrics=(metric,), period="2026-02"),), metric, likelihood, **doubts)
 
 
 PROFIT, REVENUE = reading("profit", 0.5), reading("revenue", 0.2)

@@ -33,7 +33,7 @@ async def test_where_the_model_and_the_classifier_disagree_both_are_offered(agen
     model.play(picks(4))
     result = await answer("Ну?", [], agent(**JSON))
     assert (result.outcome, result.tool_calls) == ("gave_up", [])
-    assert result.offers[:2] == ["Прибыль за февраль 2026", "Скидки за февраль 2026"]
+    assert result.offers[:2] == ["Скидки за февраль 2026", "Прибыль за февраль 2026"]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ async def test_the_model_is_not_asked_where_every_reading_drops_a_condition(agen
 async def test_a_name_or_a_date_of_the_models_own_goes_nowhere(agent, model):
     model.play(says('{"choice": 1, "product": "Shoes", "period": "2020-01"}'))
     result = await answer("Ну?", [], agent(**JSON))
-    assert result.tool_calls[0].arguments == PROFIT.plan.calls[0].arguments and "Shoes" not in result.text
+    assert result.tool_calls[0].arguments == {"period": "2026-02", "metric": "profit"} and "Shoes" not in result.text
 
 
 @pytest.mark.parametrize("mistake", [says("   "), says("Прибыль 500 ₽"), picks(7)])

@@ -13,12 +13,24 @@ FINE, WRONG = says("**Хороший** месяц."), says("Выручка за 
 pytestmark = pytest.mark.usefixtures("shop")
 
 
-async def test_code_writes_the_report_and_the_models_words_follow_marked(agent, model):
+async def test_after_a_call_the_owner_gets_the_report_and_none_of_the_models_words(agent, model):
     model.play(FEBRUARY, FINE)
-    result = await answer("Ну?", [], agent())
+    result = await answer("Ну?", history := new_history(), agent())
     assert result.outcome == "answered" and plain(result.text).startswith("Выручка за февраль 2026: 6 101 ₽")
-    assert "Слова модели: Хороший месяц." in result.text and result.models_words == "Хороший месяц."
+    assert "Хороший" not in result.text + history[0].answer + result.models_words
     assert (result.usage.prompt_tokens, result.usage.cached_tokens) == (2000, 800)
+
+
+async def test_nor_after_a_call_that_failed(agent, model):
+    model.play(calls(("get_sales", {"period": "когда-нибудь"})), says("Всё хорошо."))
+    result = await answer("Ну?", [], agent())
+    assert result.outcome == "gave_up" and "хорошо" not in result.text
+
+
+async def test_with_no_call_harmless_words_are_shown_as_the_models(agent, model):
+    model.play(says("**С этим** я не помогу."))
+    result = await answer("Ну?", [], agent())
+    assert "Слова модели: С этим я не помогу." in result.text and result.models_words == "С этим я не помогу."
 
 
 async def test_the_prefix_is_unchanging_and_the_clock_goes_with_the_question(agent, model):
@@ -27,16 +39,6 @@ async def test_the_prefix_is_unchanging_and_the_clock_goes_with_the_question(age
     assert request["messages"][-1]["content"] == "[2026-03-18 Wednesday Europe/Moscow 14:30]\nНу?"
     assert "14:30" not in request["messages"][0]["content"]
     assert (request["temperature"], len(request["tools"])) == (0, 6) and "$ref" not in json.dumps(request["tools"])
-
-
-@pytest.mark.parametrize(
-    ("words", "catch"), [(WRONG, "figure"), (says("Выручка 6 101 ₽."), "figure"), (says("Я снизил цены."), "deed")]
-)
-async def test_words_that_the_guard_stops_are_dropped_with_no_second_try(agent, model, words, catch):
-    model.play(FEBRUARY, words)
-    result = await answer("Ну?", history := new_history(), agent())
-    assert (result.outcome, result.catches, len(model.requests)) == ("answered", [catch], 2)
-    assert "6 101 ₽" in plain(result.text) and words["text"] not in result.text + history[0].answer
 
 
 async def test_a_figure_with_no_call_gets_one_more_try(agent, model):

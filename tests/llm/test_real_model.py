@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from bot.agent import answer, answer_offer
+from bot.agent import Offer, answer, take_offer
 
 URL = os.environ.get("POLKA_TEST_MODEL_URL")
 
@@ -23,5 +23,5 @@ async def test_a_real_model_gives_the_right_figure_or_none(agent, mode):
     )
     result = await answer("Revenue last month", [], dependencies)
     assert result.outcome != "unavailable" and result.usage.prompt_tokens
-    expected = await answer_offer("Revenue last month", [], dependencies)
+    expected = await take_offer(Offer("Revenue last month"), [], dependencies)
     assert expected.lead in result.text or (mode == "native" and not result.reports)

@@ -2,15 +2,11 @@
 
 from datetime import date, timedelta
 
-from bot.analyses.attention import checks
-from bot.present import write_answer
-from bot.tools.calls import Call
-from bot.tools.plan import Plan
+from bot.answering import draft
 from bot.words.wording import Wording
 from tests.shops import as_csv, plain
 
 RU, EN = Wording("ru"), Wording("en")
-LOSING = [Call(*call) for call in checks("month", {})]
 
 
 def daily(first, last, price, channel="Сайт", sku="A", **columns):
@@ -26,9 +22,8 @@ def daily(first, last, price, channel="Сайт", sku="A", **columns):
     return as_csv([header, *([row[name] for name in header] for row in rows)])
 
 
-def written(shop, *calls, say=RU, **plan):
-    made = [shop.call(name, **arguments) for name, arguments in calls]
-    return write_answer(Plan(tuple(Call(*call) for call in calls), **plan), made, say)
+def written(shop, *calls, say=RU):
+    return draft.written("instant", [shop.call(name, **arguments) for name, arguments in calls], say)
 
 
 def told(shop, tool="get_sales", say=RU, **arguments):
@@ -39,3 +34,7 @@ def told(shop, tool="get_sales", say=RU, **arguments):
 
 def report(shop, tool="get_sales", **arguments):
     return shop.call(tool, **{"period": "2026-02"} | arguments).report
+
+
+def how_text(report, say=RU):
+    return "\n\n".join(report.explanation(say))

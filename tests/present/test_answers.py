@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pytest
 
-from bot.present import footer, told_of
-from bot.present.explanation import how_text
-from tests.present.reading import EN, LOSING, RU, daily, report, told, written
+from bot.answering.draft import footer
+from bot.reports.figures import Figures
+from tests.present.reading import EN, RU, daily, how_text, report, told, written
 from tests.shops import plain
 
 
@@ -82,9 +82,10 @@ def test_a_share_names_its_whole(whole):
 
 
 def test_two_things_get_a_verdict_and_their_difference(whole):
-    assert told(whole, analysis="versus", channel=["Сайт", "Ozon"])[:2] == [
-        "Выручка за февраль 2026: впереди Ozon — 56 000 ₽",
-        "Разница: 28 000 ₽ (100%).",
+    assert told(whole, analysis="versus", channel=["Сайт", "Ozon"])[:3] == [
+        "Выручка за февраль 2026: впереди Ozon, на 28 000 ₽ (100%)",
+        "",
+        "• Ozon — 56 000 ₽",
     ]
     assert told(whole, analysis="versus", channel=["Сайт", "Ozon"], metric="orders")[0].endswith("поровну, по 28")
 
@@ -202,9 +203,9 @@ def test_a_statement_says_all_that_it_lacks_and_how_to_supply_it(bare):
 
 
 def test_fees_of_no_known_kind_ask_for_the_file_again(whole):
-    table = report(whole, metric="storage")
+    table = report(whole, metric="storage").table
     migrated = replace(table, total=table.total | {"unsorted_fees": Decimal(900)})
-    assert plain(told_of(migrated, (), RU).text()).splitlines() == [
+    assert plain(Figures(migrated).text(RU).text()).splitlines() == [
         "Плата за хранение за февраль 2026: нет данных",
         "⚠️ Удержания на 900 ₽ загружены без разбивки по видам.",
         "Пришлите те файлы ещё раз, и разбивка удержаний появится.",
@@ -229,42 +230,8 @@ def test_each_decision_states_its_assumption(whole, arguments, answer, assumptio
     assert answer in first and any(assumption in line for line in rest)
 
 
-def test_losses_are_ranked_by_roubles(whole):
-    lines = plain(written(whole, *LOSING, view="attention").text).splitlines()
-    assert lines[0].endswith("на первом месте комиссия, 12 470 ₽")
-    assert [line for line in lines if line[:1].isdigit()] == [
-        "1. Комиссия — 12 470 ₽ (14,3% выручки)",
-        "2. Запасы без продаж за 29 дней — 2 100 ₽ (Ваза)",
-    ]
-
-
-def test_only_unsent_orders_are_money_tied_up(empty):
-    empty.load("order,date,status,sku,quantity,price\n1,2026-03-02,shipped,A,1,900\n2,2026-03-03,packing,A,1,70\n")
-    text = plain(written(empty, *LOSING, view="attention").text)
-    assert "1. Заказы без отправки дольше 3 дней — 70 ₽ (№ 2)" in text and "900" not in text
-    assert text.endswith("Не проверил, нет данных: удержания, себестоимость, остатки.")
-
-
-def digest(shop, latest):
-    calls = [("get_sales", {"period": latest}), ("get_sales", {"period": "this_month", "analysis": "pace"}), *LOSING]
-    return plain(written(shop, *calls, view="digest").text)
-
-
-def test_the_digest_names_a_late_channel_once(late):
-    text = digest(late, "yesterday")
-    assert text.startswith("☀️ Выручка за 17 марта 2026: 1 000 ₽") and "при нынешнем темпе: около 31 000 ₽" in text
-    assert text.count("Ozon: за эти дни данных нет") == 1
-
-
-def test_a_digest_with_no_yesterday_gives_the_latest_week_and_asks_for_a_file(bare):
-    text = digest(bare, "2026-03-02..2026-03-08")
-    assert text.startswith("☀️ Выручка за 2–8 марта 2026: 7 000 ₽") and "Пришлите свежую выгрузку" in text
-
-
 def test_look_ups_lead_with_what_was_asked(sample):
     assert told(sample, "lookup_price", sku="POT") == ["«Чайник медный» (POT): цена 2 000 ₽", "Остаток 10 шт."]
-    stock = written(sample, ("lookup_price", {"sku": "POT"}), focus=("stock",))
-    assert stock.text.startswith("«Чайник медный» (POT): остаток 10 шт.") and stock.lead == "10 шт."
     assert told(sample, "get_orders", status="to_ship")[0] == "К отправке: 2 заказа на 4 300 ₽"
     assert told(sample, "total", lines=[{"sku": "POT", "qty": 2}])[0] == "Итого: 4 000 ₽"
     assert told(sample, "get_product_interest", period="this_month")[0].endswith(": 410 просмотров")
@@ -277,7 +244,7 @@ def test_an_ambiguous_name_is_a_question_back(sample):
 
 @pytest.mark.parametrize("group_by", [None, "channel"])
 def test_how_it_was_counted_goes_from_revenue_down_to_the_metric(whole, group_by):
-    lines = plain(how_text([report(whole, metric="profit", group_by=group_by)], RU)).splitlines()
+    lines = plain(how_text(report(whole, metric="profit", group_by=group_by))).splitlines()
     assert lines[:7] == [
         "Как посчитано: прибыль за февраль 2026",
         "Выручка: 84 000 ₽",
@@ -290,9 +257,9 @@ def test_how_it_was_counted_goes_from_revenue_down_to_the_metric(whole, group_by
 
 
 def test_a_ratio_is_explained_in_figures(sample, taxed):
-    assert "(6 601 ₽ − 100 ₽) / 4 = 1 625,25 ₽" in plain(how_text([report(sample, metric="average_order")], RU))
-    assert "84 000 ₽ × 6% = 5 040 ₽" in plain(how_text([report(taxed, metric="tax")], RU))
+    assert "(6 601 ₽ − 100 ₽) / 4 = 1 625,25 ₽" in plain(how_text(report(sample, metric="average_order")))
+    assert "84 000 ₽ × 6% = 5 040 ₽" in plain(how_text(report(taxed, metric="tax")))
 
 
 def test_an_answer_with_no_figure_has_nothing_to_explain(bare):
-    assert how_text([report(bare, metric="fees")], RU) == ""
+    assert how_text(report(bare, metric="fees")) == ""

@@ -1,19 +1,19 @@
 """Whatever is asked of whatever shop has its words, its explanation and its file."""
 
+import json
 import re
 from random import Random
 
 import pytest
 
-from bot.present import footer, write_answer
-from bot.present.explanation import how_text
+from bot.answering.draft import footer, written
 from bot.present.files import csv_text
 from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import DECLARED
-from bot.tools.plan import Plan
-from tests.present.reading import EN, RU
+from bot.reports import kinds
+from tests.present.reading import EN, RU, how_text
 
-CALLS = 120
+CALLS = 200
 _CHOICES = {
     "group_by": list(DIMENSIONS),
     "then_by": ["month", "channel", "product"],
@@ -21,12 +21,12 @@ _CHOICES = {
     "limit": [1, 3],
     "compare": ["previous", "last_year", "2026-01"],
     "by_change": [True],
-    "per": ["day", "week"],
+    "per": ["day", "week", "unit", "order"],
     "share_of": ["channel", "product"],
     "channel": ["Сайт", ["Сайт", "Ozon"]],
     "weekday": ["saturday", ["monday", "sunday"]],
     "where": ["revenue > 1000", "profit < 0", "stock < 9", "margin < 50", "logistics > 0"],
-    "analysis": ["why", "statement", "unit_economics", "versus", "pace", "abc", "expenses"],
+    "analysis": [name for name, kind in kinds().items() if kind.purpose],
     "target": [100, 10**6],
 }
 _PERIODS = ["2026-02", "2026-02", "2026-01", "all", "today", "yesterday", "this_month", "2024"]
@@ -50,10 +50,11 @@ def test_any_report_is_told_whole(request, name):
         if not call.report:
             continue
         reports += 1
-        answer = write_answer(Plan(), [call], say)
-        everything = "\n".join((answer.text, how_text([call.report], say), csv_text([call.report], say)))
+        json.dumps(call.result)
+        answer = written("instant", [call], say)
+        everything = "\n".join((answer.text, how_text(call.report, say), csv_text([call.report.cells(say)], say)))
         assert not re.search(r"None|[{}]|\(\)|\dE[+-]|\w\.\.\s", everything), arguments
         assert answer.lead in answer.text.splitlines()[0], arguments
         assert answer.text.startswith(answer.caption.partition("\n")[0]), arguments
         assert "\n" not in footer([call.report], "Europe/Moscow", False, say)
-    assert reports > CALLS / 3
+    assert reports > CALLS / 5

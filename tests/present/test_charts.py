@@ -8,7 +8,6 @@ from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.image import imread
 
-from bot.present.chart_choice import charted
 from bot.present.charts import chart_png, draw
 from bot.present.charts.canvas import STYLE
 from tests.present.reading import EN, RU, report
@@ -17,7 +16,7 @@ from tests.shops import plain
 
 def drawn(shop, tool="get_sales", say=RU, **arguments):
     with rc_context(STYLE):
-        return draw(charted([report(shop, tool, **arguments)]), say)
+        return draw(report(shop, tool, **arguments).drawing(), say)
 
 
 def words(holder):
@@ -123,7 +122,7 @@ def test_no_words_overlap_or_leave_the_picture_whatever_the_names(shop, argument
 
 
 def test_the_picture_is_as_wide_as_a_phone(whole, tmp_path):
-    (tmp_path / "chart.png").write_bytes(chart_png([report(whole, group_by="channel")], RU))
+    (tmp_path / "chart.png").write_bytes(chart_png(report(whole, group_by="channel").drawing(), RU))
     assert imread(tmp_path / "chart.png").shape[1] == 1080
 
 
@@ -133,4 +132,4 @@ def test_the_picture_is_as_wide_as_a_phone(whole, tmp_path):
     ids=str,
 )
 def test_one_figure_no_data_and_a_list_to_act_on_get_no_chart(sample, arguments):
-    assert chart_png([report(sample, **arguments)], RU) is None
+    assert report(sample, **arguments).drawing() is None

@@ -3,23 +3,25 @@ import io
 import pytest
 from openpyxl import load_workbook
 
-from bot.analyses.statement import LINES
 from bot.present.files import csv_text, workbook
+from bot.query.query import Assumptions
+from bot.reports.books import open_books
 from tests.present.reading import EN, RU, report
+from tests.shops import NOW
 
 
 def csv_lines(shop, tool="get_sales", say=RU, **arguments):
-    return csv_text([report(shop, tool, **arguments)], say).splitlines()
+    return csv_text([report(shop, tool, **arguments).cells(say)], say).splitlines()
 
 
 def book_of(shop):
-    metrics = list(LINES[LINES.index("revenue") : LINES.index("profit") + 1])
-    breakdowns = [report(shop, metric=metrics, group_by=name, limit=100) for name in ("channel", "product")]
-    return load_workbook(io.BytesIO(workbook(report(shop, analysis="statement"), breakdowns, RU)))
+    with open_books(shop.snapshot, Assumptions(NOW, shop.tax)) as books:
+        sheets = report(shop, analysis="statement").worksheets(books, RU)
+    return load_workbook(io.BytesIO(workbook(sheets, RU)))
 
 
 def test_a_csv_suits_the_excel_of_its_language(whole):
-    day = {"period": "2026-02-03", "group_by": "day", "limit": 1}
+    day = {"period": "2026-02-03", "metric": "revenue", "group_by": "day", "limit": 1}
     assert csv_lines(whole, **day) == ["День;Выручка", "03.02.2026;3000,00"]
     assert csv_lines(whole, say=EN, **day) == ["Day,Revenue", "2026-02-03,3000.00"]
 
@@ -31,7 +33,10 @@ def test_a_name_stays_text_in_a_csv_whichever_separator_splits_it(shop):
 
 def test_what_is_not_known_is_an_empty_cell_and_an_unfinished_row_is_marked(sample, whole):
     assert "Коврик в прихожую;RUG;1000,00;" in csv_lines(sample, group_by="product", metric=["revenue", "profit"])
-    assert csv_lines(whole, period="this_year", group_by="month", limit=3)[-1] == "2026-03;51000,00;неполные данные"
+    assert (
+        csv_lines(whole, period="this_year", metric="revenue", group_by="month", limit=3)[-1]
+        == "2026-03;51000,00;неполные данные"
+    )
 
 
 @pytest.mark.parametrize(
@@ -42,7 +47,7 @@ def test_what_is_not_known_is_an_empty_cell_and_an_unfinished_row_is_marked(samp
         ({"analysis": "expenses"}, "Аренда;5000,00"),
         ({"analysis": "versus", "channel": ["Ozon", "Сайт"]}, "Ozon;56000,00"),
         ({"analysis": "statement"}, "Логистика;-3500,00;-4,2"),
-        ({"group_by": "channel", "by_change": True}, "Ozon;56000,00;62000,00;-6000,00"),
+        ({"metric": "revenue", "group_by": "channel", "by_change": True}, "Ozon;56000,00;62000,00;-6000,00"),
     ],
     ids=str,
 )
