@@ -72,7 +72,13 @@ MUGS, POT = Name("product", "кружки"), Name("product", "POT")
         ("get_sales", Ask(period="all", leave_out=(Name("category", "Декор"),), compare="2025", share_of="category")),
         ("get_sales", Ask(period="all", by=("order",), where=(Threshold("sales", ">=", Decimal("1.5")),), limit=3)),
         ("get_sales", Ask("statement", period="last_month", keep=(Name("channel", "Ozon"),))),
-        ("get_sales", Ask(period="all", suppose=(Supposition("price", "percent", -25), Supposition("cost", "to", 9)))),
+        (
+            "get_sales",
+            Ask(
+                period="all",
+                suppose=(Supposition("price", "percent", Decimal(-25)), Supposition("cost", "to", Decimal(9))),
+            ),
+        ),
         ("rank_products", Ask(metrics=("reorder",), period="month", by=("product",), order="top", limit=5)),
         ("get_orders", Ask("orders").with_options(status="to_ship", older_than_days=3)),
         ("get_product_interest", Ask("interest", period="week", keep=(POT,))),
@@ -117,8 +123,8 @@ def kept(*calls, **rest):
             [Ask(period="week", keep=(MUGS,))],
         ),
         (
-            {"calls": [["get_sales", {"period": "week"}], ["rank_products", {}]], "view": "why", "focus": ["profit"]},
-            [Ask("why", metrics=("profit",), period="week")],
+            {"calls": [["get_sales", {"period": "week"}], ["rank_products", {}]], "view": "why", "focus": []},
+            [Ask("why", period="week")],
         ),
     ],
     ids=["words", "an unused argument", "an open choice", "format 1"],

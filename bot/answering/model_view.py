@@ -7,7 +7,7 @@ from typing import Any
 from bot.shop.errors import ToolError
 from bot.tools.calls import ToolCall
 
-MAX_ROWS = 12
+MAX_ROWS = 8
 MAX_NAME = 80
 _SERIES = ("day", "week", "month", "hour")  # their first rows would say less than their largest
 _COMPARED = ("period", "revenue", "orders", "profit")
@@ -24,7 +24,7 @@ def _compact(value: Any) -> str:
 
 
 def _view(result: dict[str, Any], *, is_ranked: bool) -> dict[str, Any]:
-    """Enough to choose the next call and to comment. The owner is shown the whole report by code."""
+    """Enough to choose the next call. The owner is shown the whole report by code."""
     view = {key: value for key, value in result.items() if key not in ("source", "gaps", "change", "previous")}
     if result.get("coverage") == "none":
         return {

@@ -21,7 +21,7 @@ REMEMBERED_LENGTH = 500
 
 @cache
 def tool_specs() -> tuple[ToolSpec, ...]:
-    return tuple(ToolSpec(name, tool.purpose, plain_schema(tool)) for name, tool in TOOLS.items())
+    return tuple(ToolSpec(name, tool.purpose, plain_schema(tool, tool.unlisted)) for name, tool in TOOLS.items())
 
 
 class ToolCalling:

@@ -1,5 +1,6 @@
 """JSON schemas in the dialects that servers take."""
 
+from collections.abc import Container
 from typing import Any
 
 from pydantic import BaseModel
@@ -7,9 +8,10 @@ from pydantic import BaseModel
 _KEPT = ("type", "description", "enum", "items", "properties", "required")
 
 
-def plain_schema(model: type[BaseModel]) -> dict[str, Any]:
+def plain_schema(model: type[BaseModel], left_out: Container[str] = ()) -> dict[str, Any]:
     """Inlined, and down to the keys that Ollama shows to a model: it drops a `$ref` without a word."""
     schema = model.model_json_schema()
+    schema["properties"] = {name: field for name, field in schema["properties"].items() if name not in left_out}
 
     def inline(node: dict[str, Any], *, is_field: bool = False) -> dict[str, Any]:
         if "$ref" in node:

@@ -99,7 +99,7 @@ def total_passage(table: Table, say: Wording) -> Passage:
         if table.total[name] is None:
             passage.notes += why_unknown(table, name, say)
     beside = [name for name in SHOWN_BESIDE.get(query.lead, ()) if name not in query.metrics and table.total.get(name)]
-    if [table.total[name] for name in beside] != [table.value]:
+    if table.share is None and [table.total[name] for name in beside] != [table.value]:
         passage.more += [_labelled(name, table, say) for name in beside]
     if query.lead == "revenue" and table.total.get("gross") == 0 and not query.filters:
         passage.notes.append(say("answers.gap.silence"))

@@ -16,6 +16,8 @@ from bot.shop.catalogue import Catalogue
 from bot.shop.errors import ToolError
 
 MAX_NAMES = 30
+# An answer adds these metrics by itself.
+_OF_WHAT_DATA_LACKS = ("unsorted_fees", "unnamed_fees", "no_cost_percent", "unvalued_products", "_at_most")
 _THRESHOLD = re.compile(r"\s*([a-z_]*)\s*(>=|<=|>|<|=)\s*(-?[0-9]{1,12}(?:\.[0-9]{1,4})?)\s*%?\s*")
 
 
@@ -41,7 +43,8 @@ if TYPE_CHECKING:
     RankedBy = str
     AnotherDimension = str
 else:
-    MetricName, DimensionName = Literal[*DECLARED], Literal[*DIMENSIONS]
+    _SHOWN = {"type": "string", "enum": [name for name in DECLARED if not name.endswith(_OF_WHAT_DATA_LACKS)]}
+    MetricName, DimensionName = Annotated[Literal[*DECLARED], WithJsonSchema(_SHOWN)], Literal[*DIMENSIONS]
     # A model is shown each list once, so that the tools leave room for a question in Ollama's usual window.
     _ANY_TEXT = WithJsonSchema({"type": "string"})
     RankedBy = Annotated[Literal[*DECLARED, "change"], _ANY_TEXT]
@@ -67,6 +70,7 @@ class Tool(Arguments):
     """An adapter between a tool's published arguments and an Ask."""
 
     purpose: ClassVar[str]
+    unlisted: ClassVar[tuple[str, ...]] = ()  # arguments that it takes, and that a model is not shown
 
     def ask(self, catalogue: Catalogue) -> Ask:
         raise NotImplementedError

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, create_model
 
 from bot.ask import Ask, Per, Supposition
 from bot.present.results import ranking_result
+from bot.query.dimensions import FILTERS
 from bot.query.query import Direction
 from bot.reports import kinds
 from bot.reports.report import Report, TableReport
@@ -37,6 +38,7 @@ _SUPPOSITION = re.compile(r"(price|cost|commission)\s*([-+=])\s*([0-9]{1,9}(?:\.
 
 class _Sales(Filtered):
     purpose = "Any figure of sales, fees, profit, buyers or stock: in total, by rows, or against another period."
+    unlisted = ("variant",)  # `product` takes its name too
     metric: Annotated[list[MetricName], BeforeValidator(listed)] = Field(
         [], description="the first leads; default revenue"
     )
@@ -97,6 +99,7 @@ else:
 
 class RankProducts(Filtered):
     purpose = "Best or worst products or categories, what runs out (stock_days), and what to order (reorder)."
+    unlisted = (*(name for name in FILTERS if name not in ("category", "channel")), "all_matching")
     by: RankedBy = Field("revenue", description="a metric of get_sales, or change")
     level: Literal["product", "category"] = "product"
     direction: Direction = "top"

@@ -155,7 +155,7 @@ async def test_the_tools_and_a_long_result_fit_ollamas_default_window(agent, mod
     model.play(calls(("get_sales", {"period": "all", "group_by": "day"})), FINE)
     assert (await answer("Ну?", [], agent())).outcome == "answered"
     shown = json.loads(model.requests[1]["messages"][-1]["content"])
-    assert len(shown["rows"]) == 12 and shown["rows"][0]["key"] == "2026-03-11"
+    assert len(shown["rows"]) == 8 and shown["rows"][0]["key"] == "2026-03-11"
 
 
 async def test_a_snapshot_that_goes_missing_is_an_error_and_never_the_demo(agent, shop):

@@ -121,7 +121,7 @@ def test_a_profit_with_no_fees_says_so_wherever_it_stands(late):
     lines = told(late, metric="profit", channel="Ozon", period="2026-01")
     assert lines[0] == "Прибыль до комиссий за январь 2026 (Ozon): 34 100 ₽"
     assert "нет данных о комиссиях" in lines[1] and "завышен" in lines[1]
-    assert "Маржа до комиссий: 55%" in lines and "денежный отчёт площадки" in lines[-1]
+    assert "Маржа до комиссий: 55%" in lines and "денежный отчёт площадки" in lines[-2]
 
 
 def test_delivery_is_said_to_be_left_out_only_where_none_is_counted(whole, late):
