@@ -17,7 +17,6 @@ from bot.answering.exporting import chart as chart
 from bot.answering.exporting import explanation as explanation
 from bot.answering.exporting import export as export
 from bot.answering.failures import failure_key, failure_text
-from bot.answering.hearing import Before, plain_asks
 from bot.answering.instant import carry_out
 from bot.answering.model_loop import ask_model, warm
 from bot.answering.open_question import OpenQuestion
@@ -27,6 +26,7 @@ from bot.answering.result import Offer as Offer
 from bot.ask import Asks, saying
 from bot.config import SettingsError, load_settings
 from bot.notes.note import Note
+from bot.understand import Before, plain_asks
 
 __all__ = ["AgentResult", "Dependencies", "SettingsError", "answer", "load_settings", "new_history"]
 

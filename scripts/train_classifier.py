@@ -10,18 +10,13 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
-from bot.shop.catalogue import Catalogue, Product
+from bot.shop.catalogue import Catalogue, Product, Variant
 from bot.understand.bank import Example, examples
 from bot.understand.classifier import TRAINED, WEIGHT_STEP, features_of
-from bot.understand.marking import read
-from bot.understand.reading import Reading
+from bot.understand.marking import mark_up
+from bot.understand.sentence import Sentence
+from bot.words.lexicon import lexicon
 
-_SOURCES = (
-    "understand/examples/*.txt",
-    "understand/classifier.py",
-    "words/vocabulary/*.toml",
-    "words/texts/metrics.toml",
-)
 # The classifier sees only that a name, a period or a number stood there. A name like no word is soon ruled out.
 _STAND_INS = {
     "product": "qpp",
@@ -29,41 +24,43 @@ _STAND_INS = {
     "region": "qrr",
     "coupon": "qq10",
     "period": "12.03.2025",
-    "number": "40",
+    "number": "140",
+    "size": "xxl",
 }
 _SHOP = Catalogue(
     [Product(1, "Z-1", _STAND_INS["product"], 1)],
     {kind: {1: _STAND_INS[kind]} for kind in ("channel", "region", "coupon")},
+    [Variant(1, 1, size="XXL")],
 )
 
 
-def reading_of(example: Example) -> Reading:
-    return read(example.text.format(**_STAND_INS), _SHOP, date(2025, 6, 18))
+def sentence_of(example: Example) -> Sentence:
+    return mark_up(example.text.format(**_STAND_INS), _SHOP, date(2025, 6, 18))
 
 
 def fingerprint() -> str:
     """Of the examples and of the words that they are read by, so that a test can tell when training is due."""
-    package = TRAINED.parent.parent
-    sources = [Path(__file__), *(path for pattern in _SOURCES for path in sorted(package.glob(pattern)))]
-    return hashlib.sha256("".join(path.read_text("utf-8") for path in sources).encode()).hexdigest()
+    code = [path.read_text("utf-8") for path in (Path(__file__), TRAINED.with_name("classifier.py"))]
+    words = [lexicon(name).phrases for name in ("questions", "periods", "numbers")]
+    return hashlib.sha256(json.dumps([examples(), code, words]).encode()).hexdigest()
 
 
 def train() -> None:
     bank = examples()
-    readings = [reading_of(example) for example in bank]
+    sentences = [sentence_of(example) for example in bank]
     vectoriser = TfidfVectorizer(analyzer=features_of, min_df=2, sublinear_tf=True, norm=None)
     # These settings did best on files of the bank that were held out of training in turn.
-    values = vectoriser.fit_transform(readings).multiply(1 / np.sqrt(vectoriser.idf_)).tocsr()
+    values = vectoriser.fit_transform(sentences).multiply(1 / np.sqrt(vectoriser.idf_)).tocsr()
     lengths = np.sqrt(values.power(2).sum(axis=1).A1)
     usual = np.median(lengths)
     machine = LinearSVC(C=2.5, tol=0.05, class_weight="balanced", random_state=0)
-    machine.fit(values.multiply(1 / np.sqrt(usual * lengths.clip(1))[:, None]), [example.kind for example in bank])
+    machine.fit(values.multiply(1 / np.sqrt(usual * lengths.clip(1))[:, None]), [example.label for example in bank])
     marks: dict[str, Counter[str]] = defaultdict(Counter)
-    for example, reading in zip(bank, readings, strict=True):
-        for name in {f"{mark.kind}.{mark.value}" for mark in reading.marks if mark.kind not in ("word", "filler")}:
-            marks[name][example.kind] += 1
+    for example, sentence in zip(bank, sentences, strict=True):
+        for name in {f"{mark.kind}.{mark.value}" for mark in sentence.marks if mark.kind not in ("word", "filler")}:
+            marks[name][example.label] += 1
     words = {
-        "kinds": list(machine.classes_),
+        "labels": list(machine.classes_),
         "features": list(vectoriser.get_feature_names_out()),
         "marks": {name: marks[name] for name in sorted(marks)},
         "fingerprint": fingerprint(),

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from bot.answering.hearing import Candidate
 from bot.answering.open_question import OpenQuestion
 from bot.ask import Ask, Asks
 from bot.present.beside import is_a_long_list
 from bot.reports.books import Books, open_books
 from bot.shop.errors import ToolError
+from bot.understand import Candidate
 
 
 def same_reading(asks: Asks, asked: OpenQuestion) -> Candidate | None:

@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bot.answering.hearing import Candidate
 from bot.answering.open_question import GaveUp, OpenQuestion
 from bot.answering.prompt import CHOOSER_EXAMPLES, CHOOSER_PROMPT, choice_among
 from bot.answering.query_thread import on_query_thread
 from bot.answering.result import Outcome
 from bot.llm.protocol import Message, Reply, Request
+from bot.understand import Candidate
 
 MAX_READINGS = 4
 CHOICE_TOKENS = 32

@@ -2,12 +2,13 @@
 
 from bot.answering.draft import Draft
 from bot.answering.failures import NO_MODEL, failure_text
-from bot.answering.hearing import MAX_OFFERS, Before, Candidate, Understood
 from bot.answering.open_question import OpenQuestion
 from bot.answering.result import FAILED, Lesson, Offer
 from bot.ask import Asks
 from bot.present import examples
 from bot.reports.saying import key_of, text_in
+from bot.understand import Before, Candidate, Understood
+from bot.understand.offers import MAX_OFFERS
 from bot.words.wording import Wording, paragraphs
 
 # How likely it must be that no data answers the question, for the owner to be told that reason.

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.answering.hearing import Before
 from bot.answering.result import Offer, Outcome
 from bot.ask import Ask
 from bot.present.chart_choice import repeats_the_rows
 from bot.present.errors import error_text
 from bot.reports.report import Report
 from bot.tools.calls import ToolCall
+from bot.understand import Before
 from bot.words.wording import Wording, capitalised, paragraphs
 
 

@@ -9,8 +9,8 @@ from bot.config import Language
 from bot.query.dimensions import FILTERS
 from bot.shop.catalogue import Catalogue
 from bot.shop.word_forms import fold
-from bot.understand.marking import read
-from bot.understand.meaning import NotUnderstood
+from bot.understand.marking import mark_up
+from bot.understand.sentence import NotUnderstood
 from bot.words.lexicon import lexicon, tokenize
 from bot.words.numerals import numeral_at
 
@@ -30,7 +30,7 @@ def objection(text: str, question: str, catalogue: Catalogue, today: date, langu
     if _has_a_number([token.text for token in tokenize(text)]):
         return "figure"
     try:
-        marked = read(text, catalogue, today)
+        marked = mark_up(text, catalogue, today)
     except NotUnderstood:
         return "length"
     if marked.of(*FILTERS):

@@ -15,7 +15,6 @@ from bot.answering.choosing import Choosing
 from bot.answering.conditions import withhold_all, withhold_strays
 from bot.answering.draft import Draft, written
 from bot.answering.failures import NO_MODEL, failure_key, failure_text
-from bot.answering.hearing import Candidate
 from bot.answering.open_question import GaveUp, OpenQuestion
 from bot.answering.owners_words import is_about_a_made_up_name
 from bot.answering.query_thread import on_query_thread
@@ -24,6 +23,7 @@ from bot.answering.tool_calling import ToolCalling
 from bot.llm.policy import DataPolicyError, why_not_local
 from bot.llm.protocol import Message, ModelError, Reply, Request
 from bot.tools.calls import ToolCall
+from bot.understand import Candidate
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import date
 
 from bot.answering.draft import Draft
-from bot.answering.hearing import Before
 from bot.answering.open_question import OpenQuestion
 from bot.files.expense_kinds import expense_kind
 from bot.files.refusals import Refused
@@ -20,6 +19,7 @@ from bot.shop.period import calendar_unit
 from bot.shop.snapshot import Shop
 from bot.shop.stored import DAY, SCALE, day_number, money, to_date
 from bot.shop.word_forms import fold
+from bot.understand import Before
 from bot.words.wording import Wording, paragraphs
 
 _HAS_A_COST = "SELECT 1 FROM costs WHERE product = ?"

@@ -7,7 +7,6 @@ from typing import Any
 
 from bot.answering.dependencies import Dependencies
 from bot.answering.draft import Draft, footer
-from bot.answering.hearing import Before, Candidate, Understood, understand, worded
 from bot.answering.query_thread import on_query_thread
 from bot.answering.result import HISTORY_PAIRS, AgentResult, History, Turn, Usage
 from bot.answering.text_calls import without_thoughts
@@ -20,6 +19,8 @@ from bot.reports.report import Report
 from bot.shop.catalogue import Catalogue, catalogue_of
 from bot.tools import execute_ask, execute_tool
 from bot.tools.calls import ToolCall
+from bot.understand import Before, Candidate, Understood, understand
+from bot.understand.offers import worded
 from bot.words.wording import paragraphs
 
 MAX_REPLY_LENGTH = 20_000
@@ -55,7 +56,8 @@ class OpenQuestion:
         if self._untapped is not None:
             return Before(offered=self._untapped)
         left = (turn.left or Before() for turn in reversed(self.history))
-        return next((before for before in left if before.asks != (saying("thanks"),)), Before())
+        last, earlier, *_ = *(before for before in left if before.asks != (saying("thanks"),)), Before(), Before()
+        return replace(last, earlier=earlier.asks)
 
     def open_shop(self) -> None:
         self.snapshot = self.dependencies.guarded_snapshot()

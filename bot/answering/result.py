@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-from bot.answering.hearing import Before
 from bot.ask import Asks
 from bot.notes.note import Note
 from bot.present.chart_choice import Drawing
 from bot.query.table import Source
 from bot.reports.report import Report
 from bot.tools.calls import ToolCall
+from bot.understand import Before
 
 HISTORY_PAIRS = 6
 MOST_PERIODS = 4

@@ -1,138 +1,127 @@
-"""From the owner's words to a plan: by the grammar, else by the example questions, else to readings to offer."""
+"""From the owner's words to Asks: by the grammar, else by the example questions, else to candidates to offer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
-from typing import NamedTuple
 
+from bot.ask import Asks, saying
+from bot.notes.note import Note
+from bot.notes.reading import read_note
 from bot.shop.catalogue import Catalogue
-from bot.tools.plan import Plan, saying
+from bot.understand.alternatives import other_readings
+from bot.understand.before import Before
+from bot.understand.building import MAX_ASKS, asks_for
 from bot.understand.clauses import clauses_of
-from bot.understand.context import Context
 from bot.understand.grammar import plain_meaning
-from bot.understand.guessing import Guess, guesses, meaning_as
-from bot.understand.marking import read
-from bot.understand.meaning import NotUnderstood, kinds
-from bot.understand.notes import note_in
+from bot.understand.guessing import Candidate, candidates_for, meaning_as
+from bot.understand.marking import mark_up
+from bot.understand.meanings import meanings
+from bot.understand.passed_over import passed_over
 from bot.understand.periods import with_its_unit
-from bot.understand.planning import plan_for
-from bot.understand.replies import reply_to
+from bot.understand.replies import answer_to_a_note, reply_to
+from bot.understand.sentence import NotUnderstood, Sentence, require
+from bot.understand.watches import asks_to_be_told, watch_in
 
-# How likely a plan must be, adding up the kinds that lead to it, to be answered with no question back.
+__all__ = ["Before", "Candidate", "Understood", "plain_asks", "understand"]
+
+# How likely a candidate must be to be answered with no question back.
 SURE = 0.6
-NOTHING = saying("hello")
-
-
-class Candidate(NamedTuple):
-    plan: Plan
-    kind: str = ""
-    likelihood: float = 1
-    conditions: tuple[str, ...] = ()  # words that it leaves unexplained, and that most likely change what is asked
-    unfamiliar: tuple[str, ...] = ()  # those that might
-    is_whole: bool = True  # it uses every part that code read
+_NOTHING = Before()
 
 
 @dataclass(frozen=True)
 class Understood:
-    plan: Plan | None = None  # where the reading is sure
+    asks: Asks = ()  # where the reading is sure
     candidates: list[Candidate] = field(default_factory=list)  # the likeliest first
     wording: str = ""  # the question without its names, dates and numbers
+    note: Note | None = None  # the message tells something, or answers whether to save it
+    confirms: bool | None = None  # that answer
 
 
-def plain_plan(question: str, catalogue: Catalogue, today: date, earlier: Plan = NOTHING) -> Plan | None:
-    """What the grammar alone makes of a question. `earlier` is the plan of the turn before."""
+def plain_asks(question: str, catalogue: Catalogue, today: date, before: Before = _NOTHING) -> Asks:
+    """What the grammar alone makes of a question. Empty where it gives up."""
     with suppress(NotUnderstood):
-        return _plainly(_context(question, catalogue, today, earlier))
-    return None
+        sentence = _marked(question, catalogue, today, before)
+        return reply_to(before, sentence) or _by_the_grammar(sentence, before)
+    return ()
 
 
 def understand(
     question: str,
     catalogue: Catalogue,
     today: date,
-    earlier: Plan,
+    before: Before = _NOTHING,
     taught: Callable[[str], str | None] = lambda wording: None,
 ) -> Understood:
-    """`taught` gives the kind that the owner once chose for a wording."""
+    """`taught` gives the label that the owner once chose for a wording."""
     try:
-        context = _context(question, catalogue, today, earlier)
+        sentence = _marked(question, catalogue, today, before)
     except NotUnderstood:
         return Understood()
+    if before.note and (confirms := answer_to_a_note(sentence)) is not None:
+        return Understood(note=before.note, confirms=confirms)
     with suppress(NotUnderstood):
-        return Understood(_plainly(context))
-    wording, candidates = context.reading.wording, candidates_for(context)
-    if (kind := taught(wording)) in kinds():
-        with suppress(NotUnderstood):
-            return Understood(plan_for(meaning_as(kind, context.reading), context), candidates, wording)
-    return Understood(_of_two_questions(context) or _sure(candidates), candidates, wording)
-
-
-def _context(question: str, catalogue: Catalogue, today: date, earlier: Plan) -> Context:
-    period = earlier.calls[0].arguments.get("period") if earlier.calls else None
-    return Context(read(with_its_unit(question, period), catalogue, today), earlier)
-
-
-def _plainly(context: Context) -> Plan:
-    if plan := reply_to(context.earlier, context.reading):
-        return plan
-    if note := note_in(context.reading):
-        return Plan(view="note", note=note)
-    if len(clauses_of(context.reading)) > 1:
-        with suppress(NotUnderstood):
-            return _joined([plan_for(plain_meaning(part.reading), part) for part in _parts(context)])
-    return plan_for(plain_meaning(context.reading), context)
-
-
-def _parts(context: Context) -> Iterator[Context]:
-    return (Context(reading, context.earlier) for reading in clauses_of(context.reading))
-
-
-def _joined(plans: list[Plan]) -> Plan:
-    if any(plan.view != "reports" for plan in plans):
-        raise NotUnderstood
-    calls = [call for plan in plans for call in plan.calls]
-    return Plan(tuple(call for place, call in enumerate(calls) if call not in calls[:place]), focus=plans[0].focus)
-
-
-def _of_two_questions(context: Context) -> Plan | None:
-    plans = []
-    for part in _parts(context) if len(clauses_of(context.reading)) > 1 else ():
-        try:
-            plans.append(plan_for(plain_meaning(part.reading), part))
-        except NotUnderstood:
-            if (plan := _sure(candidates_for(part))) is None:
-                return None
-            plans.append(plan)
+        return Understood(note=watch_in(sentence))
+    if asks_to_be_told(sentence):
+        return Understood((saying("questions:cannot.watch"),))
+    if note := read_note(question, catalogue, today):
+        return Understood(note=note)
     with suppress(NotUnderstood):
-        return _joined(plans) if plans else None
-    return None
+        return Understood(reply_to(before, sentence) or _by_the_grammar(sentence, before))
+    candidates = candidates_for(sentence, before)
+    with suppress(NotUnderstood):
+        return Understood(_as_taught(taught(sentence.wording), sentence, before), candidates, sentence.wording)
+    if asks := _of_two_questions(sentence, before) or _sure(candidates):
+        return Understood(asks, candidates, sentence.wording)
+    return Understood((), other_readings(candidates, sentence, before), sentence.wording)
 
 
-def candidates_for(context: Context) -> list[Candidate]:
-    """Kinds that lead to the same plan are one candidate."""
-    found: list[Candidate] = []
-    for guess in guesses(context.reading):
-        if candidate := _candidate(guess, context):
-            same = next((place for place, other in enumerate(found) if other.plan == candidate.plan), None)
-            if same is None:
-                found.append(candidate)
-            else:
-                found[same] = found[same]._replace(likelihood=found[same].likelihood + guess.likelihood)
-    return sorted(found, key=lambda candidate: -candidate.likelihood)
+def _marked(question: str, catalogue: Catalogue, today: date, before: Before) -> Sentence:
+    sentence = mark_up(with_its_unit(question, before.asks[0].period if before.asks else None), catalogue, today)
+    require(sentence.marks)
+    return sentence
 
 
-def _candidate(guess: Guess, context: Context) -> Candidate | None:
-    for loosely in (False, True):
+def _by_the_grammar(sentence: Sentence, before: Before) -> Asks:
+    if len(clauses := clauses_of(sentence)) > 1:
         with suppress(NotUnderstood):
-            plan = plan_for(guess.meaning, context, loosely=loosely)
-            doubts = (guess.conditions, guess.unfamiliar) if plan.calls else ((), ())
-            return Candidate(plan, guess.kind, guess.likelihood, *doubts, is_whole=not loosely)
-    return None
+            return _joined([_plainly(clause, before) for clause in clauses])
+    return _plainly(sentence, before)
 
 
-def _sure(candidates: list[Candidate]) -> Plan | None:
+def _plainly(sentence: Sentence, before: Before) -> Asks:
+    asks = asks_for(plain_meaning(sentence), sentence, before)
+    require(not passed_over(asks, sentence))
+    return asks
+
+
+def _as_taught(label: str | None, sentence: Sentence, before: Before) -> Asks:
+    require(label in meanings())
+    asks = asks_for(meaning_as(label or "", sentence), sentence, before)
+    require(not passed_over(asks, sentence))
+    return asks
+
+
+def _joined(parts: list[Asks]) -> Asks:
+    asks = tuple(dict.fromkeys(ask for part in parts for ask in part))
+    require(all(parts) and len(asks) <= MAX_ASKS and all(ask.kind not in ("saying", "freshness") for ask in asks))
+    return asks
+
+
+def _of_two_questions(sentence: Sentence, before: Before) -> Asks:
+    def of_one(clause: Sentence) -> Asks:
+        with suppress(NotUnderstood):
+            return _plainly(clause, before)
+        return _sure(candidates_for(clause, before))
+
+    with suppress(NotUnderstood):
+        clauses = clauses_of(sentence)
+        return _joined([of_one(clause) for clause in clauses]) if len(clauses) > 1 else ()
+    return ()
+
+
+def _sure(candidates: list[Candidate]) -> Asks:
     best = candidates[0] if candidates else None
-    if best is None or best.conditions or not best.is_whole:
-        return None
-    return best.plan if best.likelihood >= SURE and not best.unfamiliar else None
+    is_sure = best and best.likelihood >= SURE and best.is_whole and not (best.conditions or best.unfamiliar)
+    return best.asks if best and is_sure else ()

@@ -1,7 +1,7 @@
 """The example questions under `examples/`. To teach Polka a wording, add a line and run `make classifier`.
 
-A line `[kind]` names a kind of kinds.toml, and each line after it is an example of that kind. Code reads names, dates
-and numbers, so an example has {product}, {channel}, {region}, {coupon}, {period} or {number} in their place.
+A line `[label]` names a meaning of meanings.toml, and each line after it is an example of it. Code reads names, dates
+and numbers, so an example has {product}, {size}, {channel}, {region}, {coupon}, {period} or {number} in their place.
 """
 
 import re
@@ -17,46 +17,46 @@ _ENDING = re.compile(rf"(?<=...)(?:{_VERB_ENDING}|{_NOUN_ENDING}|ing|ed|e?s|e)$"
 
 
 class Example(NamedTuple):
-    kind: str
+    label: str
     text: str
 
 
 @cache
 def examples() -> list[Example]:
-    found, kind = [], ""
+    found, label = [], ""
     for file in sorted((files("bot.understand") / "examples").iterdir(), key=lambda file: file.name):
         for line in map(str.strip, file.read_text("utf-8").splitlines()):
             if line.startswith("["):
-                kind = line.strip("[]")
+                label = line.strip("[]")
             elif line and not line.startswith("# "):
-                found.append(Example(kind, line))
+                found.append(Example(label, line))
     return found
 
 
 @cache
-def _words_by_kind() -> dict[str, Counter[str]]:
+def _words_by_label() -> dict[str, Counter[str]]:
     texts: dict[str, list[str]] = defaultdict(list)
-    for kind, text in examples():
-        texts[kind].append(text)
-    return {kind: Counter(_WORD.findall(" ".join(lines).lower().replace("ё", "е"))) for kind, lines in texts.items()}
+    for label, text in examples():
+        texts[label].append(text)
+    return {label: Counter(_WORD.findall(" ".join(lines).lower().replace("ё", "е"))) for label, lines in texts.items()}
 
 
 @cache
 def word_counts() -> Counter[str]:
     counts: Counter[str] = Counter()
-    for words in _words_by_kind().values():
+    for words in _words_by_label().values():
         counts.update(words)
     return counts
 
 
 @cache
-def kinds_by_stem() -> dict[str, dict[str, int]]:
-    """How many times the examples of each kind have a stem."""
+def labels_by_stem() -> dict[str, dict[str, int]]:
+    """How many times the examples of each label have a stem."""
     found: dict[str, dict[str, int]] = {}
-    for kind, words in _words_by_kind().items():
+    for label, words in _words_by_label().items():
         for word, count in words.items():
             of_stem = found.setdefault(stem_of(word), {})
-            of_stem[kind] = of_stem.get(kind, 0) + count
+            of_stem[label] = of_stem.get(label, 0) + count
     return found
 
 

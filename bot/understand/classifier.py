@@ -1,4 +1,4 @@
-"""Says which kinds of question a wording is most like, by a linear model over the example questions.
+"""Says which meanings a wording is most like, by a linear model over the example questions.
 
 Training takes half a minute, which no owner should wait for, so `make classifier` does it and its result is shipped.
 """
@@ -14,30 +14,30 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.query.dimensions import FILTERS
 from bot.understand.bank import stem_of
-from bot.understand.reading import Reading
+from bot.understand.sentence import MODELS, NAMES, Sentence
 from bot.words.lexicon import Mark
 
 TRAINED = Path(__file__).with_name("classifier.npz")
 WEIGHT_STEP = 1 / 32  # weights are stored as whole numbers of these
 # Turns the margins of the support vector machine into something like probabilities.
 SHARPNESS = 6.0
-# The margin of a kind that stands for all that the examples lack, so that the best of a poor lot is not likely.
+# The margin of a meaning that stands for all that the examples lack, so that the best of a poor lot is not likely.
 NONE_OF_THEM = -0.1
 _WEIGHT = 2  # of a mark or a whole word, against a piece of one
+_STANDS_FOR = dict.fromkeys((*MODELS, "brand", "colour"), "<goods>") | {"place": "<channel>"}
 
 
-def features_of(reading: Reading) -> list[str]:
+def features_of(sentence: Sentence) -> list[str]:
     """Pieces of the words, pairs of them, and what the grammar made of them. Names and dates count as their kind."""
     found, stems = [], []
-    for mark in [mark for mark in reading.marks if not _is_courtesy(mark)] or reading.marks:
-        if mark.kind in (*FILTERS, "period", "number"):
-            stems.append("<goods>" if mark.kind in ("product", "category") else f"<{mark.kind}>")
+    for mark in [mark for mark in sentence.marks if not _is_courtesy(mark)] or sentence.marks:
+        if mark.kind in (*NAMES, "period", "number"):
+            stems.append(_STANDS_FOR.get(mark.kind, f"<{mark.kind}>"))
             continue
         if mark.kind not in ("word", "filler"):
             found += [f"{mark.kind}={mark.value}"] * _WEIGHT
-        for word in filter(str.isalnum, reading.words[mark.start : mark.end]):
+        for word in filter(str.isalnum, sentence.words[mark.start : mark.end]):
             stems.append(stem_of(word))
             found += _pieces_of(word)
     found += [f"word {stem}" for stem in stems] * _WEIGHT
@@ -52,29 +52,29 @@ def _pieces_of(word: str) -> list[str]:
 
 
 def _is_courtesy(mark: Mark) -> bool:
-    return mark.kind == "greeting" or (mark.kind, mark.value) == ("filler", "courtesy")
+    return mark.kind in ("greeting", "file") or (mark.kind, mark.value) == ("filler", "courtesy")
 
 
 @dataclass(frozen=True)
 class Classifier:
-    kinds: list[str]
+    labels: list[str]
     places: dict[str, int]  # of each feature
     rarity: NDArray[np.float32]
     weights: NDArray[np.int8]  # a row for each feature
     bias: NDArray[np.float32]
-    marks: dict[str, dict[str, int]]  # in how many examples of each kind a mark of the grammar stands
+    marks: dict[str, dict[str, int]]  # in how many examples of each meaning a mark of the grammar stands
     fingerprint: str  # of what it was trained on
 
-    def guess(self, reading: Reading) -> list[tuple[str, float]]:
-        """Every kind with its likelihood, the likeliest first."""
-        found = Counter(self.places[name] for name in features_of(reading) if name in self.places)
+    def likelihoods(self, sentence: Sentence) -> list[tuple[str, float]]:
+        """Every label with its likelihood, the likeliest first."""
+        found = Counter(self.places[name] for name in features_of(sentence) if name in self.places)
         rows = list(found)
         values = np.array([1 + math.log(count) for count in found.values()], np.float32) * self.rarity[rows]
         # Over the root of its length only, so that an aside dilutes a question less, and one word alone says little.
         margins = (values / np.sqrt(np.linalg.norm(values) or 1)) @ (self.weights[rows] * WEIGHT_STEP) + self.bias
         likelihoods = np.exp(SHARPNESS * (margins - NONE_OF_THEM))
         likelihoods /= 1 + likelihoods.sum()
-        return [(self.kinds[place], float(likelihoods[place])) for place in np.argsort(-likelihoods)]
+        return [(self.labels[place], float(likelihoods[place])) for place in np.argsort(-likelihoods)]
 
 
 @cache
@@ -82,7 +82,7 @@ def classifier() -> Classifier:
     with np.load(TRAINED) as arrays:
         words = json.loads(arrays["words"].tobytes())
         return Classifier(
-            kinds=words["kinds"],
+            labels=words["labels"],
             places={name: place for place, name in enumerate(words["features"])},
             rarity=arrays["rarity"],
             weights=arrays["weights"],

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from bot.query.dimensions import FILTERS
-from bot.understand.reading import Reading
+from bot.understand.sentence import NAMES, Sentence
 from bot.words.lexicon import Mark
 
 _OPENERS = ("what", "how_many", "rank")
@@ -11,34 +10,36 @@ _OPENING_WORDS = ("какой", "какая", "какое", "где", "кто", 
 _ASKING = ("metric", "hint", "rank", "topic", "level")
 
 
-def clauses_of(reading: Reading) -> list[Reading]:
+def clauses_of(sentence: Sentence) -> list[Sentence]:
     """Each has the period and the names of the other, unless it has its own."""
-    for joiner in reading.marks:
-        opener = reading.after(joiner, ("joiner",))
-        if reading.text_of(opener) in ("еще", "заодно", "также", "also", "the", "а"):
-            opener = reading.after(opener, ())
-        parts = joiner.kind == "joiner" or reading.text_of(joiner) in ("?", ".", ";")
-        if not parts or not _opens_a_question(opener, reading):
+    for joiner in sentence.marks:
+        opener = sentence.after(joiner, ("joiner",))
+        if sentence.text_of(opener) in ("еще", "заодно", "также", "also", "the", "а"):
+            opener = sentence.after(opener, ())
+        parts = joiner.kind == "joiner" or sentence.text_of(joiner) in ("?", ".", ";")
+        if not parts or not _opens_a_question(opener, sentence):
             continue
-        first = [mark for mark in reading.marks if mark.end <= joiner.start]
-        second = [mark for mark in reading.marks if mark.start >= opener.start]
+        first = [mark for mark in sentence.marks if mark.end <= joiner.start]
+        second = [mark for mark in sentence.marks if mark.start >= opener.start]
         if all(any(mark.kind in _ASKING for mark in half) for half in (first, second)):
-            return [_half(first, second, reading), _half(second, first, reading)]
-    return [reading]
+            return [_half(first, second, sentence), _half(second, first, sentence)]
+    return [sentence]
 
 
-def _opens_a_question(mark: Mark, reading: Reading) -> bool:
-    if reading.words[mark.start : mark.start + 1] == ["по"]:
+def _opens_a_question(mark: Mark, sentence: Sentence) -> bool:
+    if sentence.words[mark.start : mark.start + 1] == ["по"]:
         return False  # «по убыванию» orders the list that was just asked for
-    is_a_ranked_thing = mark.kind == "level" and reading.after(mark).kind == "rank"
-    return is_a_ranked_thing or mark.kind in _OPENERS or reading.text_of(mark) in _OPENING_WORDS
+    is_a_ranked_thing = mark.kind == "level" and sentence.after(mark).kind == "rank"
+    return is_a_ranked_thing or mark.kind in _OPENERS or sentence.text_of(mark) in _OPENING_WORDS
 
 
-def _half(own: list[Mark], other: list[Mark], reading: Reading) -> Reading:
-    lacking = {"period", *FILTERS} - {mark.kind for mark in own}
+def _half(own: list[Mark], other: list[Mark], sentence: Sentence) -> Sentence:
+    lacking = {"period", *NAMES} - {mark.kind for mark in own}
     if {mark.kind for mark in own if mark.kind in _ASKING} == {"rank"}:
         lacking |= {"level", "metric"}  # «лучший и худший месяц»
     if any(mark.kind == "now" for mark in own):
         lacking.discard("period")
+    if any(mark.kind in ("except", "drop", "minus") for mark in other):
+        lacking -= {*NAMES}  # a name that one half leaves out is not what the other is about
     marks = [*own, *(mark for mark in other if mark.kind in lacking)]
-    return replace(reading.only(sorted(marks, key=lambda mark: mark.start)), is_follow_up=False)
+    return replace(sentence.only(marks), is_follow_up=False)

@@ -3,111 +3,128 @@
 It gives up at the first word that it cannot account for, and the example questions take over.
 """
 
+from bot.ask import Ask
 from bot.query.metrics import METRICS
-from bot.understand.meaning import Meaning, kinds, require
-from bot.understand.overlay import MEANING_KINDS, RATES, is_a_label, overlaid
+from bot.understand.entries import asks_to_change_an_entry
+from bot.understand.meanings import Meaning, lead_of, meanings, takes
+from bot.understand.own_reports import FEES
 from bot.understand.periods import days_of
-from bot.understand.reading import Reading
+from bot.understand.sentence import MODELS, SUBJECT, TRAITS, Sentence, require
+from bot.understand.slots import is_an_article
+from bot.understand.subject import RATES, is_a_label, with_subject
+from bot.understand.suppositions import is_a_plain_what_if
 from bot.words.lexicon import Mark
 
 # They change a question in ways that only its examples can account for.
-DOUBTFUL_KINDS = ("word", "negation", "future", "rest", "plan", "expense", "spending", "condition", "including")
-TAKE_ANY_METRIC = ("figures", "why", "abc", "pace")
+DOUBTFUL = ("word", "negation", "future", "debt", "rest", "plan", "expense", "spending", "condition", "including")
 _AS_CONDITION = ("с", "со", "от", "из", "через", "with", "from", "via")
-_EXPLAINED = ("revenue", "profit", "net_profit", "orders", "units", "margin", "average_order")
-_BESIDE_A_LOOK_UP = {
-    "orders": {"metric.orders", "hint.money"},
-    "price": {"metric.units", "level.product", "hint.money"},
-    "views": {"level.product", "rank.top", "rank.often"},
-    "unit_economics": {"level.product", "split.product"},
-}
+_EXPLAINED = ("revenue", "profit", "net_profit", "orders", "units", "margin", "average_order", "payout", *FEES)
 
 
-def plain_meaning(reading: Reading) -> Meaning:
+def plain_meaning(sentence: Sentence) -> Meaning:
     """Raises NotUnderstood unless every word is accounted for."""
-    require(not reading.of(*DOUBTFUL_KINDS))
-    if not reading.of(*MEANING_KINDS, "period", "number", "whole_shop") and not reading.names:
-        require(reading.of("thanks", "greeting"))
-        return kinds()["thanks" if reading.of("thanks") else "hello"]
-    topics, marks = reading.values("topic"), reading.of(*MEANING_KINDS)
+    if asks_to_change_an_entry(sentence):
+        return meanings()["entries"]
+    if is_a_plain_what_if(sentence):
+        return meanings()["what_if"]
+    require(not sentence.of(*DOUBTFUL))
+    if not sentence.of(*SUBJECT, "period", "number", "whole_shop", "file", "same_days") and not sentence.names:
+        require(sentence.of("greeting"))
+        return meanings()["hello"]
+    topics = sentence.values("topic")
     require(len(topics) <= 1 or {*topics} == {"views", "carts"})
-    base = kinds()[topics[-1]] if topics else Meaning()
-    if base.topic not in TAKE_ANY_METRIC:
-        allowed = _BESIDE_A_LOOK_UP.get(base.topic, set())
-        require(all(mark.kind == "topic" or f"{mark.kind}.{mark.value}" in allowed for mark in marks))
+    base = meanings()[topics[-1]] if topics else Meaning()
+    marks = [mark for mark in sentence.of(*SUBJECT) if f"{mark.kind}.{mark.value}" not in base.beside]
+    if not has_a_subject(base.ask):
+        require(all(mark.kind == "topic" or (mark.kind == "level" and is_a_label(mark, sentence)) for mark in marks))
         return base
-    if _names_one_order(reading):
-        return kinds()["one_order"]
-    require(not any(is_a_condition(mark, reading) for mark in reading.of("metric", "level", "rank", "limit")))
-    if base.metrics:  # «отменённые заказы» and «неликвид на складе» name one thing each
-        marks = [mark for mark in marks if mark.kind != "metric" or mark.value not in ("orders", "stock")]
-    meaning = overlaid(base, marks, reading)
-    _require_ties_used(meaning, reading)
-    _require_a_clear_list(meaning, reading)
-    _require_a_clear_metric(meaning, reading)
+    if _names_one_order(sentence):
+        return meanings()["one_order"]
+    if _asks_if_there_is_any(sentence):
+        return meanings()["stock"]
+    require(not any(is_a_condition(mark, sentence) for mark in sentence.of("metric", "level", "rank", "limit")))
+    meaning = with_subject(base, marks, sentence)
+    _require_ties_used(meaning.ask, sentence)
+    _require_a_clear_list(meaning.ask, sentence)
+    _require_a_clear_metric(meaning.ask, sentence)
     return meaning
 
 
-def is_a_condition(mark: Mark, reading: Reading) -> bool:
+def has_a_subject(ask: Ask) -> bool:
+    """Whether words may choose its metric or its rows."""
+    return takes(ask, "metrics") or takes(ask, "by")
+
+
+def is_a_condition(mark: Mark, sentence: Sentence) -> bool:
     """«Заказы со скидкой» and «прибыль без рекламы» name a second metric that the question is not about."""
-    before = reading.before(mark, ())
-    if reading.after(mark, ()) in reading.names:
+    before = sentence.before(mark, ())
+    if sentence.after(mark, ()) in sentence.names:
         return False
-    if mark.kind == "metric" and reading.after(mark).kind == "sign":
+    if mark.kind == "metric" and sentence.after(mark).kind == "sign":
         return False
-    if before.kind in ("except", "including", "negation"):
+    if before.kind in ("except", "drop", "including", "negation"):
         return True
-    is_tied = reading.word_before(mark) in _AS_CONDITION and reading.before(before).kind != "what"
-    return is_tied and mark.kind != "level" and mark.value != "revenue" and reading.after(mark, ()).kind != "metric"
+    is_tied = sentence.word_before(mark) in _AS_CONDITION and sentence.before(before).kind != "what"
+    return is_tied and mark.kind != "level" and mark.value != "revenue" and sentence.after(mark, ()).kind != "metric"
 
 
-def _names_one_order(reading: Reading) -> bool:
-    metrics = reading.of("metric")
-    if [mark.value for mark in metrics] != ["orders"] or reading.of("period", "rank", "topic"):
+def _names_one_order(sentence: Sentence) -> bool:
+    metrics = sentence.of("metric")
+    if [mark.value for mark in metrics] != ["orders"] or sentence.of("period", "rank", "topic"):
         return False
-    return reading.after(metrics[0], ("filler", "number_sign")).kind == "number"
+    number = sentence.after(metrics[0], ("filler", "number_sign"))
+    return number.kind == "number" and not is_an_article(number, sentence)
 
 
-def _require_ties_used(meaning: Meaning, reading: Reading) -> None:
+def _asks_if_there_is_any(sentence: Sentence) -> bool:
+    """«Чёрное 44 есть?», «какие размеры есть», and «сколько на моём складе»."""
+    if sentence.of("period", "metric", "hint", "topic", "rank", "share", "compare", "number", "split"):
+        return False
+    is_of_goods = sentence.of("size", "colour") or (sentence.of(*MODELS) and not sentence.of("how_many"))
+    return bool(sentence.of("place") or (is_of_goods and sentence.has("есть", "have"))) and all(
+        is_a_label(mark, sentence) for mark in sentence.of("level")
+    )
+
+
+def _require_ties_used(ask: Ask, sentence: Sentence) -> None:
     """The small words that mean something only beside another."""
-    require(not reading.of("or") or len(reading.names) > 1 or len(reading.of("period")) > 1)
-    require(not reading.of("addition", "minus") or reading.names)
-    require(not reading.of("wait") or meaning.lead == "reorder")
-    require(not reading.of("average") or meaning.per or meaning.lead in ("average_order", "average_price"))
+    require(not sentence.of("or") or sentence.names[1:] or len(sentence.of("period")) > 1)
+    require(not sentence.of("addition", "minus") or sentence.names)
+    require(not sentence.of("wait") or lead_of(ask) == "reorder" or ask.kind == "transfer" or not ask.metrics)
+    require(not sentence.of("average") or ask.per or lead_of(ask) in ("average_order", "average_price"))
 
 
-def _require_a_clear_list(meaning: Meaning, reading: Reading) -> None:
-    levels = [mark for mark in reading.of("level") if not is_a_label(mark, reading)]
+def _require_a_clear_list(ask: Ask, sentence: Sentence) -> None:
+    levels = [mark for mark in sentence.of("level") if not is_a_label(mark, sentence)]
     # «Прибыль на одного клиента» is an average, and no list of one.
-    require(all(reading.before(mark, ()).value != "1" for mark in levels) or reading.of("rank"))
-    if levels and meaning.topic != "abc" and not reading.of("topic"):
+    require(all(sentence.before(mark, ()).value != "1" for mark in levels) or sentence.of("rank"))
+    if levels and not sentence.of("topic"):
         # «Топ товаров» asks for a list of them, and «сколько вернули товаров» does not.
-        require(meaning.by and reading.of("rank", "what", "sign", "limit", "trend", "number", "split"))
-        require(not reading.of("how_many") or reading.of("sign"))
+        is_listed = sentence.of("rank", "what", "sign", "limit", "trend", "number", "split") or sentence.is_follow_up
+        require(ask.by and is_listed and (not sentence.of("how_many") or sentence.of("sign")))
+        # «Какие размеры есть» asks for stock, which no mark names.
+        require(sentence.of("metric", "hint", "rank", "trend") or {*ask.by}.isdisjoint(TRAITS) or not sentence.of("what"))
     # «Что было в понедельник» is a summary, and «что продали» a list.
-    require(meaning.by or not (reading.of("what") and "sold" in reading.values("hint")))
+    require(ask.by or not (sentence.of("what") and "sold" in sentence.values("hint")))
 
 
-def _require_a_clear_metric(meaning: Meaning, reading: Reading) -> None:
-    hints, is_named = reading.values("hint"), bool(reading.of("metric"))
-    # «Заработал» may be revenue or profit, and «плед ещё есть?» names no metric at all.
+def _require_a_clear_metric(ask: Ask, sentence: Sentence) -> None:
+    hints, is_named, lead = sentence.values("hint"), bool(sentence.of("metric")), lead_of(ask)
+    # «Заработал» may be revenue or profit, and «сколько пледов» names no metric at all.
     require(is_named or "earned" not in hints)
-    require(is_named or hints or reading.of("period", "topic", "rank", "share", "split") or not _asks_of_stock(reading))
-    require(METRICS[meaning.lead].unit == "money" or {"earned", "money"}.isdisjoint(hints))
+    may_be_stock = sentence.of("how_many") or sentence.has("есть")
+    require(is_named or hints or sentence.of("period", "topic", "rank", "share", "split") or not may_be_stock)
+    require(METRICS[lead].unit == "money" or {"earned", "money"}.isdisjoint(hints))
     # «Процент прибыли» may be a margin.
-    is_a_percent = any(reading.text_of(mark).startswith(("проц", "perc")) for mark in reading.of("share"))
-    require(not (is_a_percent or reading.of("percent")) or meaning.lead not in ("profit", *RATES) or reading.of("sign"))
+    is_a_percent = any(sentence.text_of(mark).startswith(("проц", "perc")) for mark in sentence.of("share"))
+    require(not (is_a_percent or sentence.of("percent")) or lead not in ("profit", *RATES) or sentence.of("sign"))
     # «Товары, которых меньше пяти» are in stock, and «которых продано меньше пяти» are not.
-    if reading.of("sign") and meaning.by == ("product",) and meaning.lead in ("revenue", "units"):
-        require(hints or reading.of("period") or "revenue" in reading.values("metric"))
+    if sentence.of("sign") and ask.by == ("product",) and lead in ("revenue", "units"):
+        require(hints or sentence.of("period") or "revenue" in sentence.values("metric"))
     # «Сколько было пледов на первое декабря» asks for a past stock.
-    require(is_named or hints or not any(reading.word_before(mark) == "на" for mark in _days(reading)))
-    require(meaning.topic != "why" or meaning.lead in _EXPLAINED)
+    require(is_named or hints or not any(sentence.word_before(mark) == "на" for mark in _days(sentence)))
+    require(ask.kind != "why" or lead in _EXPLAINED or lead in RATES.values())
 
 
-def _days(reading: Reading) -> list[Mark]:
-    return [mark for mark in reading.of("period") if mark.value and days_of(mark.value, reading.today).days == 1]
-
-
-def _asks_of_stock(reading: Reading) -> bool:
-    return bool(reading.of("how_many")) or "есть" in reading.words
+def _days(sentence: Sentence) -> list[Mark]:
+    return [mark for mark in sentence.of("period") if mark.value and days_of(mark.value, sentence.today).days == 1]

@@ -1,98 +1,131 @@
-"""From the classifier's kinds to meanings, each with what makes it doubtful.
+"""From the classifier's labels to candidates, each with what makes it doubtful.
 
-A word or a mark is accounted for where the examples of that kind have it too. A mark that they lack is put over the
-kind's meaning, so «самая прибыльная категория» needs no example of its own. A word that they lack may be a condition.
+A word or a mark is accounted for where the examples of that label have it too. A mark that they lack is put over the
+label's meaning, so «самая прибыльная категория» needs no example of its own. A word that they lack may be a condition.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from bot.ask import Ask, Asks
 from bot.query.metrics import METRICS
+from bot.understand.before import Before
+from bot.understand.building import asks_for
 from bot.understand.classifier import classifier
-from bot.understand.conditions import is_a_likely_condition, is_unfamiliar, is_usual_in, lone_talk, unanswered_words
-from bot.understand.grammar import DOUBTFUL_KINDS, TAKE_ANY_METRIC, is_a_condition
-from bot.understand.meaning import Meaning, NotUnderstood, kinds, require
-from bot.understand.overlay import MEANING_KINDS, overlaid
-from bot.understand.reading import Reading
+from bot.understand.grammar import DOUBTFUL, has_a_subject, is_a_condition
+from bot.understand.meanings import Meaning, lead_of, meanings, takes
+from bot.understand.passed_over import passed_over
+from bot.understand.sentence import SUBJECT, TRAITS, NotUnderstood, Sentence, require
+from bot.understand.subject import with_subject
+from bot.understand.unknown_words import is_a_likely_condition, is_unfamiliar, is_usual_in, lone_talk
 from bot.words.lexicon import Mark
 
-KINDS_TRIED = 8
+LABELS_TRIED = 8
 _SMALL_TALK = ("hello", "thanks")
 _SAID_OF_ANY_SALES = ("revenue", "orders")
-_USUAL_IN = 3  # examples of a kind, for a mark to be a part of how that kind is asked
+_USUAL_IN = 3  # examples of a label, for a mark to be a part of how it is asked
 
 
-class Guess(NamedTuple):
-    kind: str
-    likelihood: float
-    meaning: Meaning
-    conditions: tuple[str, ...]  # words that may change what is asked
-    unfamiliar: tuple[str, ...]
+class Candidate(NamedTuple):
+    asks: Asks
+    meaning: str = ""  # its label
+    likelihood: float = 1
+    conditions: tuple[str, ...] = ()  # words that it leaves unexplained, and that most likely change what is asked
+    unfamiliar: tuple[str, ...] = ()  # those that might
+    is_whole: bool = True  # it uses every number, and needs nothing from before that is missing
 
 
-def guesses(reading: Reading) -> Iterator[Guess]:
-    ranked, says_nothing = classifier().guess(reading), lone_talk(reading)
-    # A summary takes whatever the marks say, so it is worth an offer however unlike its examples the question is.
-    for kind, likelihood in [*ranked[:KINDS_TRIED], *(one for one in ranked[KINDS_TRIED:] if one[0] == "overview")]:
-        strange = [mark for mark in reading.of(*DOUBTFUL_KINDS) if not is_usual_in(kind, reading.words[mark.start])]
-        conditions = [reading.as_written(mark) for mark in strange if is_a_likely_condition(mark, reading)]
-        conditions += map(reading.as_written, _stray_metrics(kind, reading))
-        unfamiliar = [word for mark in strange if is_unfamiliar(word := reading.words[mark.start], kinds()[kind])]
-        unfamiliar += says_nothing
-        try:
-            meaning = meaning_as(kind, reading)
-        except NotUnderstood:
-            meaning = kinds()[kind]
-            unfamiliar += map(reading.text_of, _unusual_marks(kind, reading) or reading.marks[:1])
-        conditions += unanswered_words(meaning, reading)
-        if kind in _SMALL_TALK and (reading.names or reading.of("metric", "hint", "level", "split", "topic")):
-            continue
-        yield Guess(kind, likelihood, meaning, tuple(dict.fromkeys(conditions)), tuple(unfamiliar))
+def candidates_for(sentence: Sentence, before: Before) -> list[Candidate]:
+    """The likeliest first. Labels that lead to the same Asks are one candidate."""
+    found: dict[Asks, Candidate] = {}
+    for one in _candidates(sentence, before):
+        same = found.get(one.asks)
+        found[one.asks] = same._replace(likelihood=same.likelihood + one.likelihood) if same else one
+    return sorted(found.values(), key=lambda candidate: -candidate.likelihood)
 
 
-def _is_usual(mark: Mark, kind: str) -> bool:
-    return classifier().marks.get(f"{mark.kind}.{mark.value}", {}).get(kind, 0) >= _USUAL_IN
-
-
-def meaning_as(kind: str, reading: Reading) -> Meaning:
-    """Raises NotUnderstood where a mark does not fit the kind."""
-    base = kinds()[kind]
-    if base.topic in ("words", "cannot", "freshness"):
+def meaning_as(label: str, sentence: Sentence) -> Meaning:
+    """Raises NotUnderstood where a mark does not fit the label."""
+    base = meanings()[label]
+    if base.ask.kind in ("saying", "freshness", "entries", "watches"):
         return base
-    marks = _unusual_marks(kind, reading)
+    marks = _marks_that_add(label, sentence)
     for mark in marks:
-        require(mark.kind != "topic" or kinds()[mark.value].topic == "price")
-    if base.topic not in TAKE_ANY_METRIC:
-        require(not any(mark.kind in ("split", "compare", "per") for mark in marks))
+        require(mark.kind != "topic" or mark.value == "price" or meanings()[mark.value].ask == base.ask)
+    if not has_a_subject(base.ask):
+        require(not any(mark.kind == "compare" for mark in marks))
         return base
+    if not takes(base.ask, "metrics"):
+        return with_subject(base, [mark for mark in marks if mark.kind in ("split", "level")], sentence)
     if any(mark.kind == "metric" for mark in marks):
-        marks += [mark for mark in reading.of("metric") if mark.value in base.metrics and mark not in marks]
-        require(not base.where)
-    meaning = overlaid(base, sorted(marks, key=lambda mark: mark.start), reading)
-    # Were the metric of such a kind replaced, nothing would be left of what the classifier said.
-    is_only_a_metric = base.metrics and base == Meaning(metrics=base.metrics)
-    is_replaced = any(mark.kind == "metric" and mark.value == meaning.lead for mark in marks)
-    require(not (is_only_a_metric and is_replaced) or base.lead in meaning.metrics)
+        marks += [mark for mark in sentence.of("metric") if mark.value in base.ask.metrics and mark not in marks]
+        require(not base.ask.where)
+    meaning = with_subject(base, marks, sentence)
+    # Were the metric of such a label replaced, nothing would be left of what the classifier said.
+    is_only_a_metric = base.ask.metrics and base.ask == Ask(metrics=base.ask.metrics)
+    is_replaced = any(mark.kind == "metric" and mark.value == lead_of(meaning.ask) for mark in marks)
+    require(not (is_only_a_metric and is_replaced) or lead_of(base.ask) in meaning.ask.metrics)
     return meaning
 
 
-def _unusual_marks(kind: str, reading: Reading) -> list[Mark]:
-    return [mark for mark in reading.of(*MEANING_KINDS) if _adds_to(kind, mark, reading)]
+def _candidates(sentence: Sentence, before: Before) -> Iterator[Candidate]:
+    ranked = classifier().likelihoods(sentence)
+    # A summary takes whatever the marks say, so it is worth an offer however unlike its examples the question is.
+    for label, likelihood in [*ranked[:LABELS_TRIED], *(one for one in ranked[LABELS_TRIED:] if one[0] == "overview")]:
+        if label in _SMALL_TALK and (sentence.names or sentence.of("metric", "hint", "level", "split", "topic")):
+            continue
+        try:
+            meaning, misfits = meaning_as(label, sentence), []
+        except NotUnderstood:
+            meaning, misfits = meanings()[label], _marks_that_add(label, sentence) or sentence.marks[:1]
+        for loosely in (False, True):
+            with suppress(NotUnderstood):
+                asks = asks_for(meaning, sentence, before, loosely=loosely)
+                doubts = _doubts(label, asks, misfits, sentence) if asks[0].kind != "saying" else ((), ())
+                yield Candidate(asks, label, likelihood, *doubts, is_whole=not loosely)
+                break
 
 
-def _adds_to(kind: str, mark: Mark, reading: Reading) -> bool:
-    base = kinds()[kind]
-    if mark.kind == "split" and base.topic == "figures" and not base.where and not base.per:
+def _doubts(label: str, asks: Asks, misfits: list[Mark], sentence: Sentence) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    strange = [mark for mark in sentence.of(*DOUBTFUL) if not is_usual_in(label, sentence.words[mark.start])]
+    conditions = [mark for mark in strange if is_a_likely_condition(mark, sentence)]
+    conditions += [*_stray_metrics(label, sentence), *passed_over(asks, sentence)]
+    unfamiliar = [*(mark for mark in strange if is_unfamiliar(mark, meanings()[label].ask, sentence)), *misfits]
+    return (
+        tuple(dict.fromkeys(map(sentence.as_written, conditions))),
+        (*map(sentence.text_of, unfamiliar), *lone_talk(sentence)),
+    )
+
+
+def _is_usual(mark: Mark, label: str) -> bool:
+    name = f"{mark.kind}.{mark.value}"
+    return name in meanings()[label].beside or classifier().marks.get(name, {}).get(label, 0) >= _USUAL_IN
+
+
+def _marks_that_add(label: str, sentence: Sentence) -> list[Mark]:
+    return [mark for mark in sentence.of(*SUBJECT) if _adds_to(label, mark, sentence)]
+
+
+def _adds_to(label: str, mark: Mark, sentence: Sentence) -> bool:
+    base = meanings()[label].ask
+    if mark.kind in ("level", "split") and mark.value in (*TRAITS, "variant", "place") and takes(base, "by"):
+        return f"{mark.kind}.{mark.value}" not in meanings()[label].beside
+    if mark.kind == "split" and base.kind == "figures" and not base.where and not base.per:
         return mark.value not in base.by or len(base.by) == 1
-    if mark.kind == "metric" and _is_a_part_of(mark.value, base.lead):
+    if mark.kind == "per" and mark.value in ("unit", "order") and takes(base, "per"):
+        return METRICS[lead_of(base)].adds_up
+    if mark.kind == "metric" and _is_a_part_of(mark.value, lead_of(base)):
         return False
-    if mark.kind == "metric" and not base.metrics and base.topic == "figures":
-        is_counted = reading.before(mark, ()).kind == "how_many" or bool(base.by)
-        return is_counted or mark.value not in _SAID_OF_ANY_SALES or not _is_usual(mark, kind)
-    if mark.kind == "level" and not base.by and not reading.of("what", "rank", "sign", "limit"):
+    if mark.kind == "metric" and not base.metrics and takes(base, "metrics") and base.kind != "pace":
+        is_counted = sentence.before(mark, ()).kind == "how_many" or bool(base.by)
+        is_about_fees = base.kind in ("charges", "fee_change")
+        is_said_in_passing = mark.value in _SAID_OF_ANY_SALES or (is_about_fees and mark.value in ("payout", "profit"))
+        return is_counted or not is_said_in_passing or not _is_usual(mark, label)
+    if mark.kind == "level" and not base.by and not sentence.of("what", "rank", "sign", "limit"):
         # «Доставка покупателям» asks for no list of buyers, but only some orders have a coupon or are from «регионы».
         return mark.value in ("coupon", "region")
-    return not _is_usual(mark, kind)
+    return not _is_usual(mark, label)
 
 
 def _is_a_part_of(name: str, ratio: str) -> bool:
@@ -100,19 +133,19 @@ def _is_a_part_of(name: str, ratio: str) -> bool:
     return name != ratio and METRICS[ratio].unit == "percent" and METRICS[name].inputs <= METRICS[ratio].inputs
 
 
-def _stray_metrics(kind: str, reading: Reading) -> list[Mark]:
-    """A look-up has no use for a metric, and no question has for one that stands as a condition."""
-    base = kinds()[kind]
-    is_a_look_up = base.topic in ("orders", "price", "views", "attention")
+def _stray_metrics(label: str, sentence: Sentence) -> list[Mark]:
+    """A kind that takes no metric has no use for one, and no question has for one that stands as a condition."""
+    base = meanings()[label].ask
+    has_no_use = not takes(base, "metrics") and base.kind not in ("statement", "unit_economics", "full_profit")
     return [
         mark
-        for mark in reading.of("metric", "level")
-        if not (mark.kind == "metric" and _is_a_part_of(mark.value, base.lead))
-        and (is_a_condition(mark, reading) or (is_a_look_up and mark.kind == "metric"))
-        and (not _is_usual(mark, kind) or _is_taken_out_of(mark, base, reading))
+        for mark in sentence.of("metric", "level")
+        if not (mark.kind == "metric" and _is_a_part_of(mark.value, lead_of(base)))
+        and (is_a_condition(mark, sentence) or (has_no_use and mark.kind == "metric"))
+        and (not _is_usual(mark, label) or _is_taken_out_of(mark, base, sentence))
     ]
 
 
-def _is_taken_out_of(mark: Mark, base: Meaning, reading: Reading) -> bool:
+def _is_taken_out_of(mark: Mark, base: Ask, sentence: Sentence) -> bool:
     """«А без рекламы?» and «с учётом рекламы» do not ask what advertising cost."""
-    return mark.value == base.lead and reading.before(mark, ()).kind in ("except", "including")
+    return mark.value == lead_of(base) and sentence.before(mark, ()).kind in ("except", "drop", "including")

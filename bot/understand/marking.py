@@ -5,24 +5,26 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot.shop.catalogue import Catalogue
-from bot.understand.meaning import require
+from bot.understand.corrections import corrected
 from bot.understand.naming import is_a_name, name_at, with_letter_codes
-from bot.understand.neighbours import COUNTED_UNITS, corrected, in_context
-from bot.understand.reading import PUNCTUATION, Reading
+from bot.understand.senses import COUNTED_UNITS, in_context, with_listed_splits
+from bot.understand.sentence import PUNCTUATION, Sentence, require
 from bot.understand.spelling import in_the_right_layout, mended
+from bot.understand.traits import with_traits
 from bot.words.lexicon import Mark, lexicon, tokenize
 from bot.words.numerals import numeral_at
 from bot.words.period_phrases import find_periods
 from bot.words.sums import tidied
 
 MAX_TOKENS = 80
+OLDEST_YEAR = 15  # years ago; an earlier one is a sum: «продавать по 2000»
 _FOLLOW_UP = re.compile(r"(?:\w+[,.!]+ |ну |ok |ок )*(?:а|и|and|now|then|теперь|тогда|(?:what|how) about)\b")
 _BEFORE_A_NUMBER = {"заказ", "заказом", "заказу", "заказа", "заказе", "order", "№", "#", "номер", "теперь", "now",
                     "стала"}  # fmt: skip
 _AFTER_A_NUMBER = {"%", "₽", "р", "руб", "рублей", "шт", "штук"}
 
 
-def read(question: str, catalogue: Catalogue, today: date) -> Reading:
+def mark_up(question: str, catalogue: Catalogue, today: date) -> Sentence:
     require(len(question) <= 10 * MAX_TOKENS)
     text = tidied(with_letter_codes(in_the_right_layout(question), catalogue))
     tokens = tokenize(text)
@@ -41,8 +43,9 @@ def read(question: str, catalogue: Catalogue, today: date) -> Reading:
             # The mark took a period's first words, and the rest may be a period of their own.
             rest = ["|"] * mark.end + _as_dates(words, today)[mark.end :]
             periods = {period.start: period for period in find_periods(rest, today)}
-    reading = Reading(words, written, marks, bool(_FOLLOW_UP.match(text)), today, catalogue)
-    return corrected(reading.only([in_context(mark, reading) for mark in marks]))
+    sentence = Sentence(words, written, marks, bool(_FOLLOW_UP.match(text)), today, catalogue)
+    sentence = with_listed_splits(with_traits(sentence))
+    return corrected(sentence.only(in_context(mark, sentence) for mark in sentence.marks))
 
 
 def _longest_first(mark: Mark) -> tuple[int, bool]:
@@ -91,4 +94,4 @@ def _is_no_date(number: str, before: str, after: str, today: date) -> bool:
         return int(number) > 31 and month is not None and month.kind == "month"
     sign = lexicon("questions").at([before], 0)
     is_a_sum = (sign is not None and sign.kind == "sign") or before in (*_BEFORE_A_NUMBER, "than", "чем")
-    return is_a_sum or len(number) > 4 or not 2000 <= int(number) <= today.year + 1
+    return is_a_sum or len(number) > 4 or not today.year - OLDEST_YEAR <= int(number) <= today.year + 1

@@ -1,15 +1,16 @@
-"""Finds the names of products, categories, channels, regions and coupons, even where they are also words."""
+"""Finds the names of goods, channels, places, regions and coupons, even where they are also words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bot.shop.catalogue import Catalogue
-from bot.shop.word_forms import forms, words_of
+from bot.shop.word_forms import fold, forms, words_of
 from bot.understand.spelling import is_an_everyday_word, is_in_the_lexicon
 from bot.words.lexicon import Mark, Token, lexicon
 
 LONGEST_NAME = 12
-_KINDS = ("channel", "category", "region", "coupon", "product")
+_LOOKED_AT = 50  # of the names that hold a word
+_KINDS = ("channel", "category", "brand", "region", "place", "coupon", "product")
 _QUOTES = '«»"“”„'
 _POINTING = ("по", "для", "без", "кроме", "у", "с", "от", "на", "там", "of", "for")
 _GENERIC = ("магазин", "shop", "store", "товар", "product")
@@ -62,10 +63,16 @@ def name_at(
 def _code_in(spelled: str, catalogue: Catalogue, label: str | None) -> str | None:
     if not 1 < len(spelled) <= catalogue.longest_code or (spelled.isdecimal() and label != "product"):
         return None
-    product = catalogue.coded(spelled)
-    if not product or product.sku == product.name or catalogue.index("category").spelled([spelled]):
+    is_a_word = catalogue.index("category").spelled([spelled]) or (catalogue.has_variants and catalogue.is_size(spelled))
+    return _as_coded(spelled, catalogue) if label == "product" or not is_a_word else None
+
+
+def _as_coded(text: str, catalogue: Catalogue) -> str | None:
+    """A model's own code in its stored spelling. A variant's code stays, or it would stand for the whole model."""
+    product = catalogue.coded(text) if catalogue.is_code(text) else None
+    if product is None:
         return None
-    return product.sku
+    return product.sku if fold(product.sku) == text else text
 
 
 def _label_before(words: Sequence[str], start: int) -> str | None:
@@ -112,8 +119,8 @@ def _quoted(text: str, tokens: Sequence[Token], start: int, catalogue: Catalogue
     ]
     for end in closings[:3]:
         inside = text[tokens[start].end : tokens[end].start].strip()
-        if label in (None, "product") and (product := catalogue.coded(inside)) and product.sku != product.name:
-            return Mark("product", product.sku, start, end + 1)
+        if label in (None, "product") and (code := _as_coded(inside, catalogue)):
+            return Mark("product", code, start, end + 1)
         if found := _best(words_of(inside), catalogue, label, is_strict=False):
             return Mark(*found, start, end + 1)
     return None
@@ -134,8 +141,14 @@ def _best(run: Sequence[str], catalogue: Catalogue, label: str | None, is_strict
         return None
     for loosely in (False,) if is_strict else (False, True):
         found = {kind: catalogue.index(kind).matching(run, loosely=loosely) for kind in _KINDS}
+        if found["product"] and _holds_a_trait(run, found["product"], catalogue):
+            found["product"] = set()
+        if found["category"] and label != "category" and _names_goods_better(run, found["category"], catalogue):
+            found["category"] = set()
         whole = [kind for kind in _KINDS if catalogue.index(kind).whole(found[kind], len(run))]
         partial = [kind for kind in ("product", *_KINDS[:-1]) if found[kind]]
+        if all(map(is_an_everyday_word, run)):
+            partial = [kind for kind in partial if kind != "place"]  # «склад» is no name of «Склад Коледино»
         if label != "coupon" and not run[0].isascii() and not any(map(str.isdecimal, run)):
             # «Другая» is not the coupon DRUG15, nor «полки» POLKA10.
             partial = [kind for kind in partial if kind != "coupon"]
@@ -143,11 +156,31 @@ def _best(run: Sequence[str], catalogue: Catalogue, label: str | None, is_strict
         if is_strict and len(run) == 1:
             partial = [kind for kind in partial if _begins_a_name(run[0], kind, found[kind], catalogue)]
         for kind in sorted((*whole, *partial), key=lambda kind: kind != label):
-            if len(found[kind]) > 1:
-                return kind, " ".join(run)
-            (key,) = found[kind]
-            return kind, catalogue.products[key].sku if kind == "product" else catalogue.names[kind][key]
+            # A product keeps the owner's words, which stand for every listing that holds them.
+            is_one = len(found[kind]) == 1 and kind != "product"
+            return kind, (is_one and catalogue.names[kind][min(found[kind])]) or " ".join(run)
     return None
+
+
+def _holds_a_trait(run: Sequence[str], keys: set[int], catalogue: Catalogue) -> bool:
+    """In «кардиган бежевый M» only the first word is the model's, though a channel's name for it has all three."""
+    words = [word for word in run if catalogue.has_variants and (catalogue.is_colour(word) or catalogue.is_size(word))]
+    return len(run) > 1 and not all(is_in_their_names(word, keys, catalogue) for word in words)
+
+
+def is_in_their_names(word: str, keys: Iterable[int], catalogue: Catalogue) -> bool:
+    spellings = forms(word)
+    return any(not spellings.isdisjoint(words_of(catalogue.products[key].name)) for key in sorted(keys)[:_LOOKED_AT])
+
+
+def _names_goods_better(run: Sequence[str], categories: set[int], catalogue: Catalogue) -> bool:
+    """«Кардиганы» is a category on one channel and only a name on the others, or a category of one model."""
+    named = catalogue.index("product").holding(run, loosely=False)
+    theirs = {catalogue.products[key].category for key in named}
+    if not named or not theirs <= {0, *categories}:
+        return False
+    members = catalogue.variants.filter(catalogue.variants["category"].is_in(list(categories)))["product"]
+    return {*members.unique()} <= named and (0 in theirs or len(named) == 1)
 
 
 def _begins_a_name(word: str, kind: str, keys: set[int], catalogue: Catalogue) -> bool:
@@ -155,4 +188,4 @@ def _begins_a_name(word: str, kind: str, keys: set[int], catalogue: Catalogue) -
     if word.isascii() or re.search("(?:[ыио]й|ая|[ыо]е|[ыи]х|ую|ого)$", word):
         return False
     spellings = forms(word)
-    return any(words_of(catalogue.names[kind][key])[0] in spellings for key in sorted(keys)[:50])
+    return any(not spellings.isdisjoint(words_of(catalogue.names[kind][key])[:1]) for key in sorted(keys)[:_LOOKED_AT])

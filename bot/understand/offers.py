@@ -1,18 +1,46 @@
 """«Вы имели в виду…»: whole questions that the grammar answers at once."""
 
+from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 
+from bot.ask import Ask, Asks, Name
 from bot.shop.catalogue import Catalogue
-from bot.tools.plan import Plan
-from bot.understand import plain_plan
+from bot.understand import plain_asks
+from bot.understand.meanings import takes
+from bot.understand.periods import days_of
 from bot.understand.rewording import question_for
+from bot.understand.rows import without_rows_for_names
+from bot.understand.sentence import NotUnderstood
+from bot.understand.timing import USUAL_PERIOD
 from bot.words.wording import Wording
 
 MAX_OFFERS = 3
 
 
-def worded(plan: Plan, catalogue: Catalogue, today: date, say: Wording) -> str:
-    """Empty unless the grammar reads the words back as a plan with calls."""
-    question = question_for(plan, catalogue, today, say).replace(" ,", ",")
-    again = plain_plan(question, catalogue, today) if question else None
-    return question if again and again.calls else ""
+def worded(asks: Asks, catalogue: Catalogue, today: date, say: Wording) -> str:
+    """Empty unless the grammar reads the words back as these Asks, so that an offer gives just what it says."""
+    with suppress(NotUnderstood):
+        question = question_for(asks, catalogue, today, say)
+        again = plain_asks(question, catalogue, today) if question else ()
+        if [_essence(ask, catalogue, today) for ask in again] == [_essence(ask, catalogue, today) for ask in asks]:
+            return question
+    return ""
+
+
+def _essence(ask: Ask, catalogue: Catalogue, today: date) -> tuple[object, ...]:
+    """Alike for Asks that differ only in how they spell a name, a period or a default."""
+
+    def found(names: tuple[Name, ...]) -> set[tuple[str, object]]:
+        kinds = ((name, "variant" if name.dimension == "product" else name.dimension) for name in names)
+        return {(kind, key) for name, kind in kinds for key in catalogue.find(kind, name.value, every=True) or [name]}
+
+    def days(period: str | None) -> object:
+        is_dated = period not in (None, "previous") and takes(ask, "period")
+        return (span.first, span.last) if is_dated and (span := days_of(period or "", today)) else period
+
+    is_compared_as_it_is = ask.compare == "previous" and (not ask.by or ask.by_change)
+    rest = replace(without_rows_for_names(ask), keep=(), leave_out=(), period=None, compare=None)
+    rest = replace(rest, metrics=()) if rest.metrics == ("revenue",) else rest
+    period = days(ask.period or (USUAL_PERIOD if ask.kind == "figures" else None))
+    return rest, found(ask.keep), found(ask.leave_out), period, None if is_compared_as_it_is else days(ask.compare)

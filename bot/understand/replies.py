@@ -1,67 +1,92 @@
-"""A short reply to what Polka has just said: yes or no to a note, one of several names, or more of a cut list."""
+"""A message that asks nothing new: yes or no, one of the offers or names, more of a cut list, thanks or a refusal."""
 
+from dataclasses import replace
+
+from bot.ask import Asks, saying
 from bot.query.dimensions import DIMENSIONS
 from bot.shop.names import Names
-from bot.tools.calls import Call
-from bot.tools.plan import Plan
-from bot.understand.figures import MAX_RANKED
-from bot.understand.reading import Reading
+from bot.understand.before import Before
+from bot.understand.meanings import takes
+from bot.understand.sentence import SUBJECT, Sentence
 
+LONG_LIST = 50
 _AGREEING = {"давай", "ок", "окей", "ok"}  # fillers in a question, and a yes on their own
 _NO = {"нет", "не", "неа", "отмена", "отмени", "no", "nope", "cancel"}
-_POLITE = {"пожалуйста", "спасибо", "все", "так", "надо", "нужно", "please", "thanks", "it"}
+_POLITE = {"пожалуйста", "спасибо", "все", "так", "надо", "нужно", "please", "thanks", "it", "вариант", "the", "one"}
 _MORE = {"еще", "дальше", "остальные", "все", "всех", "весь", "полный", "целиком", "more", "all", "rest", "full"}
-_ASKING_FOR = {
-    "а",
-    "и",
-    "покажи",
-    "давай",
-    "дай",
-    "список",
-    "пожалуйста",
-    "show",
-    "me",
-    "the",
-    "them",
-    "list",
-    "please",
-}
-_ORDINALS = {
-    **dict.fromkeys(("первый", "первая", "первую", "first"), 1),
-    **dict.fromkeys(("второй", "вторая", "вторую", "second"), 2),
-    **dict.fromkeys(("третий", "третья", "третью", "third"), 3),
-}
+_ASKING_FOR = {"а", "и", "покажи", "давай", "дай", "список", "пожалуйста", "show", "me", "the", "them", "list", "please"}
+_ORDINALS = {"перв": 1, "first": 1, "втор": 2, "second": 2, "трет": 3, "third": 3}
+_ASKING = ("а", "?", "где", "как", "когда", "какой", "какая", "кто", "еще", "теперь", "how", "where", "when", "now")
 
 
-def reply_to(earlier: Plan, reading: Reading) -> Plan | None:
-    words = [word for word in reading.words if word.isalnum() and word not in _POLITE]
-    if earlier.view == "note" and words:
-        yes = {*_AGREEING, *map(reading.text_of, reading.of("yes"))}
-        if words[0] in _NO and {*words} <= _NO | yes:
-            return Plan(view="no")
-        return Plan(view="yes", note=earlier.note) if {*words} <= yes and "?" not in reading.words else None
-    if not earlier.choices:
-        return _at_length(earlier, reading)
-    if not words:
+def answer_to_a_note(sentence: Sentence) -> bool | None:
+    words = _plain_words(sentence)
+    yes = {*_AGREEING, *map(sentence.text_of, sentence.of("yes"))}
+    if words and words[0] in _NO and {*words} <= _NO | yes | {"записывай", "сохраняй"}:
+        return False
+    return True if words and {*words} <= yes and not sentence.has("?") else None
+
+
+def reply_to(before: Before, sentence: Sentence) -> Asks:
+    """Empty where the message is no such reply."""
+    if before.choices and (code := _chosen_name(before.choices, sentence)):
+        return tuple(ask.with_choice(before.asked, code) for ask in before.asks)
+    if (place := _place(sentence)) and place <= len(before.offered):
+        return before.offered[place - 1]
+    if len(before.offered) == 1 and answer_to_a_note(sentence):
+        return before.offered[0]
+    if _is_only_thanks(sentence):
+        return (saying("thanks"),)
+    if _is_a_refusal(sentence):
+        return (saying("questions:refused"),)
+    return _at_length(before.asks, sentence)
+
+
+def _plain_words(sentence: Sentence) -> list[str]:
+    return [word for word in sentence.words if word.isalnum() and word not in _POLITE]
+
+
+def _place(sentence: Sentence) -> int | None:
+    words = [word for word in _plain_words(sentence) if word not in ("да", "давай")]
+    if len(words) != 1 or sentence.of("period"):
         return None
-    offered = list(earlier.choices)
-    if len(words) == 1 and (place := int(words[0][:9]) if words[0].isdecimal() else _ORDINALS.get(words[0])):
-        return earlier.with_choice(offered[place - 1]) if place <= len(offered) else None
-    spellings = [(place, text) for place, code in enumerate(offered) for text in (earlier.choices[code], code)]
-    found = Names(spellings).matching(words)
-    return earlier.with_choice(offered[min(found)]) if len(found) == 1 else None
+    spelled = (place for stem, place in _ORDINALS.items() if words[0].startswith(stem) and sentence.of("word"))
+    return int(words[0][:9]) if words[0].isdecimal() else next(spelled, None)
 
 
-def _at_length(earlier: Plan, reading: Reading) -> Plan | None:
+def _chosen_name(choices: dict[str, str], sentence: Sentence) -> str | None:
+    codes = list(choices)
+    if (place := _place(sentence)) and place <= len(codes):
+        return codes[place - 1]
+    spellings = [(place, text) for place, code in enumerate(codes) for text in (choices[code], code)]
+    found = Names(spellings).matching(_plain_words(sentence))
+    return codes[min(found)] if len(found) == 1 else None
+
+
+def _is_only_thanks(sentence: Sentence) -> bool:
+    """Praise has the grammar's words in it, and asks for nothing: «спасибо, выручил», «спасибо, лучший бот»."""
+    if not sentence.of("thanks") or sentence.names or sentence.has(*_ASKING):
+        return False
+    asking = sentence.of(*SUBJECT, "period", "how_many", "file", "what")
+    praise = ("выручил", "лучш", "сам", "топ", "что", "best", "top")
+    return all(sentence.words[mark.start].startswith(praise) for mark in asking) and len(sentence.of("word")) <= 4
+
+
+def _is_a_refusal(sentence: Sentence) -> bool:
+    """Of all that the message names. «Не надо следить…» is a wish about a watch."""
+    refusals = sentence.of("refusal")
+    is_whole = refusals and not sentence.without(sentence.clause_of(refusals[0]).marks).of(*SUBJECT, "what", "how_many")
+    return bool(is_whole) and not sentence.has_stem("след", "уведомл", "предупре", "оповещ", "alert", "notif", "watch")
+
+
+def _at_length(asks: Asks, sentence: Sentence) -> Asks:
     """«Покажи все» after a list that was cut."""
-    words = {word for word in reading.written if word.isalnum()} - _ASKING_FOR
-    if not words or not words <= _MORE or earlier.view != "reports" or len(earlier.calls) != 1:
-        return None
-    name, given = earlier.calls[0]
-    rows = DIMENSIONS.get(given.get("level") or given.get("group_by", ""))
-    if rows is None:
-        return None
-    is_whole_series = rows.has_own_order and "direction" not in given
-    if is_whole_series or "share_of" in given or int(given.get("limit") or 0) >= MAX_RANKED:
-        return None
-    return Plan((Call(name, given | {"limit": MAX_RANKED}),))
+    words = {word for word in sentence.written if word.isalnum()} - _ASKING_FOR
+    if not words or not words <= _MORE or len(asks) != 1 or not takes(asks[0], "limit"):
+        return ()
+    (ask,) = asks
+    is_a_list = ask.by or not takes(ask, "order")
+    is_a_whole_series = ask.by and DIMENSIONS[ask.by[0]].has_own_order and not ask.order
+    if not is_a_list or is_a_whole_series or ask.share_of or (ask.limit or 0) >= LONG_LIST:
+        return ()
+    return (replace(ask, limit=LONG_LIST, as_file=False),)

@@ -1,174 +1,179 @@
-"""Puts a plan into plain words that the grammar reads back as that very plan."""
+"""Puts Asks into plain words, for an offer."""
 
 import re
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from typing import Any
 
-from bot.query.dimensions import FILTERS
+from bot.ask import Ask, Asks, Name, Supposition
 from bot.query.metrics import METRICS, is_about_stock
+from bot.query.query import Threshold
 from bot.shop.catalogue import Catalogue
 from bot.shop.period import WEEKDAYS
-from bot.tools.arguments import listed
-from bot.tools.plan import Plan
-from bot.words.periods import resolve
-from bot.words.wording import Wording, capitalised, has_text
+from bot.understand.meanings import UNSOLD, lead_of, meanings
+from bot.understand.own_reports import as_figures
+from bot.understand.periods import days_of
+from bot.understand.rows import without_rows_for_names
+from bot.words.wording import LANGUAGES, Wording, capitalised, has_text
 
-_NAMED_LISTS = {"profit < 0": "losses", "sold_units = 0": "dead_stock", "reorder > 0": "reorder"}
+_NAMED_LISTS = {Threshold("profit", "<", Decimal(0)): "losses", UNSOLD: "dead_stock"}
+_LONGEST_NAME = 40
 
 
-def question_for(plan: Plan, catalogue: Catalogue, today: date, say: Wording) -> str:
-    """Of its first call. Empty where the plan has none."""
-    if not plan.calls:
+def question_for(asks: Asks, catalogue: Catalogue, today: date, say: Wording) -> str:
+    """Empty where there are no such words. Several Asks have them only if they differ in their periods alone."""
+    if not asks or asks[0].kind == "saying" or len({replace(ask, period=None) for ask in asks}) > 1:
         return ""
-    name, given = plan.calls[0]
-    words = _Words(given, catalogue, today, say)
-    if plan.view == "attention":
-        parts = [say("questions.attention"), words.period() if given["period"] != "month" else "", words.names()]
-    elif name == "get_orders":
-        parts = words.orders()
-    elif name == "total":
-        parts = [
-            say("questions.price"),
-            ", ".join(f"{line['qty']} {words.name('product', line['sku'])}" for line in given["lines"]),
-        ]
-    elif name == "lookup_price":
-        parts = [
-            say("metrics.metric.stock.name" if "stock" in plan.focus else "questions.price"),
-            words.name("product", given["sku"]),
-        ]
-    elif name == "get_product_interest":
-        parts = [say("questions.views"), words.period(), words.names()]
-    else:
-        parts = words.figures(is_a_ranking=name == "rank_products")
-    return capitalised(" ".join(filter(None, parts)))
+    ask = without_rows_for_names(asks[0])
+    words = _Words(ask, catalogue, today, say)
+    if ask.kind in ("price", "basket"):
+        return capitalised(words.basket())
+    if not (subject := words.subject()):
+        return ""
+    is_timeless = is_about_stock(lead_of(ask)) and UNSOLD not in ask.where
+    is_timeless = is_timeless or any(one.metric == "idle_days" for one in ask.where)
+    periods = "" if is_timeless else f" {say('questions.and')} ".join(words.period(one.period) for one in asks)
+    kept, left_out = words.names()
+    opening = " ".join(filter(None, [*subject, periods, words.compared()]))
+    closing = [left_out, *words.waits(), say("questions.as_file") if ask.as_file else ""]
+    return capitalised(", ".join(filter(None, [f"{opening}: {kept}" if kept else opening, *closing])).replace(" ,", ","))
 
 
+@dataclass(frozen=True)
 class _Words:
-    def __init__(self, given: dict[str, Any], catalogue: Catalogue, today: date, say: Wording) -> None:
-        self.given, self.catalogue, self.today, self.say = given, catalogue, today, say
+    ask: Ask
+    catalogue: Catalogue
+    today: date
+    say: Wording
 
-    def period(self, key: str = "period") -> str:
-        name = self.given.get(key)
+    def subject(self) -> list[str]:
+        ask, say = self.ask, self.say
+        if ask.kind == "orders":
+            return self._orders()
+        if ask.kind == "pace" and (target := ask.option("target")):
+            return [say("questions.target", target=say.number(Decimal(target)))]
+        if as_figures(ask).kind in ("figures", "versus"):
+            return self._figures(as_figures(ask))
+        alike = (one for one in meanings().values() if one.offer and one.ask.kind == ask.kind)
+        meaning = next((one for one in alike if one.ask.option("focus") == ask.option("focus")), None)
+        if meaning is None:
+            return []
+        lead = ask.metrics[0] if ask.metrics else "fees" if ask.kind in ("charges", "fee_change") else "revenue"
+        supposed = f" {say('questions.and')} ".join(map(self._supposed, ask.suppose))
+        offer = meaning.offer[LANGUAGES.index(say.language)]
+        opening = offer.format(metric=self._metric(lead, "asked"), by=self._metric(lead, "by"), supposed=supposed)
+        return [opening, *self._splits(ask)]
+
+    def period(self, name: str | None) -> str:
+        say = self.say
         if not name:
             return ""
         if has_text(f"questions.period.{name}"):
-            return self.say(f"questions.period.{name}")
+            return say(f"questions.period.{name}")
         if quarter := re.fullmatch(r"(\d{4})-Q(\d)", name):
-            return self.say("questions.quarter", year=quarter[1], number=quarter[2])
-        days = resolve(name, self.today)
+            return say("questions.quarter", year=quarter[1], number=quarter[2])
+        days = days_of(name, self.today)
         if days.unit == "month":
-            return self.say("answers.scope.period", period=self.say.date(days.first, "LLLL y"))
+            return say("answers.scope.period", period=say.date(days.first, "LLLL y"))
         if days.unit == "year":
-            return self.say("answers.scope.period", period=self.say("answers.scope.year", year=name))
+            return say("answers.scope.period", period=say("answers.scope.year", year=name))
         if days.last == self.today and days.days > 1 and days.first.day > 1:
-            return self.say("questions.days", count=days.days)
+            return say("questions.days", count=days.days)
         ends = dict.fromkeys(f"{day:%d.%m.%Y}" for day in (days.first, days.last))
-        return self.say("answers.scope.period", period="–".join(ends))
+        return say("answers.scope.period", period="–".join(ends))
 
-    def name(self, kind: str, value: str) -> str:
-        if kind == "weekday":
-            return self.say("answers.scope.weekdays").split("|")[WEEKDAYS.index(value)]
-        found = self.catalogue.find(kind, value, every=True)
-        shown = self.catalogue.names[kind][found[0]] if len(found) == 1 else value
-        is_clear = self.catalogue.find(kind, shown) == found and len(shown) <= 40
-        quoted = self.say("answers.scope.quoted", name=shown if is_clear else value)
-        has_a_namesake = kind == "product" and self.catalogue.find("category", shown)
-        return f"{self.say('metrics.dimension.product.name')} {quoted}" if has_a_namesake else quoted
+    def compared(self) -> str:
+        compare = self.ask.compare
+        if compare in ("previous", "last_year"):
+            return self.say(f"questions.compare.{compare}")
+        return self.say("questions.compare.named", period=self.period(compare)) if compare else ""
 
-    def names(self) -> str:
-        joiner = self.say("questions.or" if self.given.get("analysis") == "versus" else "questions.and")
-        kept = [
-            f" {joiner} ".join(self.name(kind, value) for value in listed(self.given.get(kind))) for kind in FILTERS
-        ]
-        if (first := self.given.get("share_of")) in FILTERS:
-            kept.insert(0, kept.pop(FILTERS.index(first)))
-        left_out = [
-            f"{self.say('questions.except')} {self.name(*text.split(':', 1))}"
-            for text in listed(self.given.get("without"))
-        ]
-        return " ".join(filter(None, [*kept, *left_out]))
+    def names(self) -> tuple[str, str]:
+        """Those kept, and those left out."""
+        ask, say = self.ask, self.say
+        joiner = f" {say('questions.or' if ask.kind == 'versus' else 'questions.and')} "
+        dimensions = sorted(dict.fromkeys(name.dimension for name in ask.keep), key=lambda one: one != ask.share_of)
+        kept = ([text for name in ask.keep if name.dimension == one for text in self._name(name)] for one in dimensions)
+        left_out = f" {say('questions.and')} ".join(text for name in ask.leave_out for text in self._name(name))
+        return " ".join(map(joiner.join, kept)), left_out and f"{say('questions.except')} {left_out}"
 
-    def orders(self) -> list[str]:
-        given, say = self.given, self.say
-        if "number" in given:
-            return [say("questions.order", number=given["number"])]
-        older = say("questions.older", count=given["older_than_days"]) if "older_than_days" in given else ""
-        return [say(f"questions.orders.{given.get('status', 'in_progress')}"), older, self.period(), self.names()]
+    def waits(self) -> list[str]:
+        waits = ((name, self.ask.option(name)) for name in ("lead_days", "cover_days"))
+        return [self.say(f"questions.{name}", count=int(days)) for name, days in waits if days]
 
-    def figures(self, *, is_a_ranking: bool) -> list[str]:
-        given = self.given
-        metrics = listed(given.get("by") if is_a_ranking else given.get("metric")) or ["revenue"]
-        by_change = given.get("by_change") or metrics == ["change"]
-        metrics = ["revenue"] if metrics == ["change"] else metrics
-        by = (
-            [given.get("level", "product")]
-            if is_a_ranking
-            else [given[key] for key in ("group_by", "then_by") if key in given]
-        )
-        by = [name for name in by if "direction" in given or len(by) > 1 or not given.get(name)]
-        where = listed(given.get("where"))
-        is_timeless = given.get("analysis") == "pace" or (given["period"] == "all" and "idle_days" in str(where))
-        is_timeless = is_timeless or (is_about_stock(metrics[0]) and "sold_units = 0" not in where)
-        asked = self._asked(metrics, by, where, by_change)
-        return [*asked, "" if is_timeless else self.period(), self._compared(), self.names(), *self._waits()]
+    def basket(self) -> str:
+        quantities = (self.ask.option("quantities") or "").split(",")
+        lines = (f"{count} {self._name(name)[0]}" for count, name in zip(quantities, self.ask.keep, strict=False))
+        return f"{self.say('questions.price')} {', '.join(map(str.strip, lines))}"
 
-    def _asked(self, metrics: list[str], by: list[str], where: list[str], by_change: bool) -> list[str]:
-        given, say = self.given, self.say
-        what = f" {say('questions.and')} ".join(self._metric(name, "asked") for name in metrics)
-        plural = say(f"metrics.dimension.{by[0]}.plural") if by else ""
-        analysis = given.get("analysis")
-        if analysis == "pace" and "target" in given:
-            return [say("questions.target", target=say.number(Decimal(given["target"])))]
-        if analysis and has_text(f"questions.analysis.{analysis}"):
-            splits = [say(f"metrics.dimension.{name}.by") for name in by]
-            return [say(f"questions.analysis.{analysis}", metric=what, by=self._metric(metrics[0], "by")), *splits]
-        if metrics == ["reorder"] or (where and where[0] in _NAMED_LISTS):
-            return [say(f"questions.list.{_NAMED_LISTS[where[0]] if where else 'reorder'}", plural=plural)]
-        if where and where[0].startswith("idle_days"):
-            return [say("questions.list.lapsed", count=int(where[0].split()[-1]))]
-        if where:
-            return [plural, ",", *(self._threshold(*text.split()) for text in where)]
-        if by_change:
-            return [
-                say(
-                    f"questions.change.{given.get('direction', 'top')}",
-                    plural=plural,
-                    by=self._metric(metrics[0], "by"),
-                )
-            ]
-        share = say("questions.share") if "share_of" in given else ""
-        per = say(f"questions.per.{given['per']}") if "per" in given else ""
-        if by == ["order"]:
-            return [say(f"metrics.dimension.order.{given.get('direction', 'top')}")]
-        if "direction" in given:
-            key = "top_share" if share and given["direction"] == "top" else f"rank.{given['direction']}"
-            end = say(f"questions.{key}", count=given.get("limit", 5), plural=plural)
-            return [end, self._metric(metrics[0], "by"), per]
-        return [
-            share,
-            self._metric(metrics[0], "by") if share else what,
-            per,
-            *(say(f"metrics.dimension.{name}.by") for name in by),
-        ]
+    def _name(self, name: Name) -> list[str]:
+        """As the catalogue spells it, where that means the same. «Маркетплейсы» is several."""
+        catalogue, say, (dimension, value) = self.catalogue, self.say, name
+        if dimension == "weekday":
+            return [say("answers.scope.weekdays").split("|")[WEEKDAYS.index(value)]]
+        found = catalogue.find(dimension, value, every=True)
+        spelled = [catalogue.names[dimension][key] for key in found[:4]]
+        if dimension == "size":
+            return [f"{say('metrics.dimension.size.name')} {spelled[0] if len(found) == 1 else value}"]
+        if dimension in ("channel", "colour", "place"):
+            return spelled if all(spelled) and 0 < len(found) <= 3 else [value]
+        shown = catalogue.goods_named(value).name if dimension == "product" and found else next(iter(spelled), value)
+        kind = "variant" if dimension == "product" else dimension
+        is_the_same = catalogue.find(kind, shown, every=True) == catalogue.find(kind, value, every=True)
+        quoted = say("answers.scope.quoted", name=shown if is_the_same and len(shown) <= _LONGEST_NAME else value)
+        namesake = {"product": "category", "category": "product"}.get(dimension)
+        is_labelled = namesake and catalogue.find(namesake, shown) and (dimension == "category" or found[1:])
+        return [f"{say(f'metrics.dimension.{dimension}.name')} {quoted}" if is_labelled else quoted]
+
+    def _orders(self) -> list[str]:
+        if number := self.ask.option("number"):
+            return [self.say("questions.order", number=number)]
+        days = self.ask.option("older_than_days")
+        older = self.say("questions.older", count=int(days)) if days else ""
+        key = f"questions.orders.{self.ask.option('status') or 'in_progress'}"
+        return [self.say(key), older] if has_text(key) else []
+
+    def _figures(self, ask: Ask) -> list[str]:
+        say, lead = self.say, lead_of(ask)
+        plural = say(f"metrics.dimension.{ask.by[0]}.plural") if ask.by else ""
+        if lead == "reorder":
+            return [say("questions.reorder"), *self._splits(ask)]
+        if ask.where and ask.where[0] in _NAMED_LISTS:
+            return [say(f"questions.list.{_NAMED_LISTS[ask.where[0]]}", plural=plural)]
+        if ask.where and ask.where[0].metric == "idle_days":
+            return [say("questions.list.lapsed", count=int(ask.where[0].bound))]
+        if ask.where:
+            return [plural, ",", *map(self._threshold, ask.where)]
+        if ask.by_change:
+            return [say(f"questions.change.{ask.order or 'top'}", plural=plural, by=self._metric(lead, "by"))]
+        per = say(f"questions.per.{ask.per}") if ask.per else ""
+        if ask.by == ("order",):
+            return [say(f"metrics.dimension.order.{ask.order or 'top'}")]
+        if ask.share_of and ask.order == "top":
+            return [say("questions.top_share", count=ask.limit, plural=plural), self._metric(lead, "by"), per]
+        if ask.order:
+            count = f"{'-' if say.language == 'ru' else ' '}{ask.limit}" if ask.limit else ""
+            ranking = say(f"questions.rank.{ask.order}", count=count, plural=plural)
+            return [ranking, self._metric(lead, "by"), per, *self._splits(ask)[1:]]
+        if ask.share_of:
+            return [say("questions.share"), self._metric(lead, "by"), per]
+        what = f" {say('questions.and')} ".join(self._metric(name, "asked") for name in ask.metrics or (lead,))
+        return [what, per, *self._splits(ask)]
+
+    def _splits(self, ask: Ask) -> list[str]:
+        return [self.say(f"metrics.dimension.{name}.by") for name in ask.by]
 
     def _metric(self, name: str, form: str) -> str:
         return self.say(f"metrics.metric.{name}.{form if has_text(f'metrics.metric.{name}.{form}') else 'name'}")
 
-    def _threshold(self, metric: str, sign: str, number: str) -> str:
-        what = "" if metric == "sales" else self._metric(metric, "asked")
-        unit = "%" if METRICS[metric].unit == "percent" else ""
-        return f"{what} {self.say(f'answers.rows.sign.{sign}')} {number}{unit}".strip()
+    def _threshold(self, threshold: Threshold) -> str:
+        what = "" if threshold.metric == "sales" else self._metric(threshold.metric, "asked")
+        unit = "%" if METRICS[threshold.metric].unit == "percent" else ""
+        return f"{what} {self.say(f'answers.rows.sign.{threshold.sign}')} {threshold.bound}{unit}".strip()
 
-    def _compared(self) -> str:
-        compare = self.given.get("compare")
-        if compare in ("previous", "last_year"):
-            return self.say(f"questions.compare.{compare}")
-        return self.say("questions.compare.named", period=self.period("compare")) if compare else ""
-
-    def _waits(self) -> list[str]:
-        return [
-            self.say(f"questions.{key}", count=self.given[key])
-            for key in ("lead_days", "cover_days")
-            if key in self.given
-        ]
+    def _supposed(self, one: Supposition) -> str:
+        what, size = self.say(f"questions.supposed.{one.of}"), abs(one.size)
+        shown = self.say.percent(size) if one.how == "percent" or one.of == "commission" else self.say.money(size)
+        if one.how == "to":
+            return self.say("questions.supposed.to", what=what, size=shown)
+        return f"{what} {'−' if one.size < 0 else '+'}{shown}"

@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from bot.understand.bank import kinds_by_stem, stem_of, word_counts
+from bot.understand.bank import labels_by_stem, stem_of, word_counts
 from bot.words.lexicon import lexicon
 
 SHORTEST_MENDED = 5  # of the right word; a slip may leave a letter out
@@ -23,12 +23,12 @@ def in_the_right_layout(question: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def is_in_the_lexicon(word: str) -> bool:
-    return any(lexicon(name).knows(word) for name in ("questions", "periods", "numbers"))
+    return any(lexicon(name).knows(word) for name in ("questions", "periods", "numbers", "suppositions", "watches", "entries"))
 
 
 def is_an_everyday_word(word: str) -> bool:
     """Some of the examples have slips of their own, but no two the same."""
-    return is_in_the_lexicon(word) or sum(kinds_by_stem().get(stem_of(word), {}).values()) > 1
+    return is_in_the_lexicon(word) or sum(labels_by_stem().get(stem_of(word), {}).values()) > 1
 
 
 @cache

@@ -1,74 +1,84 @@
-"""What a question's numbers say: thresholds on its rows, or a month's target."""
+"""What a question's numbers say of its rows: a threshold, or how many to list."""
 
+from dataclasses import replace
 from decimal import Decimal
-from typing import Any
 
+from bot.ask import Ask
 from bot.query.metrics import METRICS, is_about_stock
-from bot.understand.meaning import Meaning, require
-from bot.understand.parts import Bound, Parts, unit_after
+from bot.query.query import Sign, Threshold
+from bot.understand.meanings import lead_of, takes
 from bot.understand.periods import days_of
-from bot.understand.reading import Reading
+from bot.understand.sentence import Sentence, require
+from bot.understand.slots import Bound, Slots, unit_after
 
-_SMALLEST_TARGET = 100
+MAX_LISTED = 1000
 _LONGEST_BARE_LIMIT = 20  # «крупные заказы, 10» asks for ten of them, and «крупные заказы, 5000» for those above it
 _UNITS = {"percent": "percent", "currency": "money", "days": "days"}
 _AS_PERCENT = {"profit": "margin", "refunds": "return_rate"}
 
 
-def sifting(meaning: Meaning, parts: Parts, reading: Reading) -> dict[str, Any]:
-    """Takes what it uses out of `parts`."""
-    if meaning.topic == "pace":
-        return _target(parts)
-    if meaning.lead == "discount_room" and not meaning.by:
-        parts.numbers, parts.bounds = [], []  # «переживёт скидку 20%?» is answered by the room itself
-    _take_bare_number(meaning, parts, reading)
-    where = [_idle(text, parts, reading) if text.startswith("idle_days") else text for text in meaning.where]
-    for bound in [*parts.bounds]:
-        if meaning.by and (bound.unit != "days" or meaning.lead == "stock_days"):
-            parts.bounds.remove(bound)
-            where.append(f"{_bounded_metric(bound, meaning)} {bound.sign} {bound.number}")
-    return {"where": list(dict.fromkeys(where))} if where else {}
+def with_thresholds(ask: Ask, bare_number: Sign | None, slots: Slots, sentence: Sentence) -> Ask:
+    if not takes(ask, "where"):
+        return ask
+    # «А 10?» after «меньше пяти» moves the threshold.
+    inherited = ask.where[0].sign if len(ask.where) == 1 and ask.where[0].bound else None
+    _take_bare_number(bare_number or inherited, slots, sentence, is_sure=bool(inherited))
+    where = [_idle(one, slots, sentence) if one.metric == "idle_days" else one for one in ask.where]
+    bounds = [bound for bound in slots.bounds if ask.by and (bound.unit != "days" or lead_of(ask) == "stock_days")]
+    slots.bounds = [bound for bound in slots.bounds if bound not in bounds]
+    said = [Threshold(bounded_metric(bound, ask), bound.sign, bound.number) for bound in bounds]
+    where = [*(one for one in where if all(one.metric != new.metric for new in said)), *said]
+    require(ask.by or not where)
+    usual_order = ("bottom" if "<" in where[0].sign else "top") if where else None
+    return replace(ask, where=tuple(dict.fromkeys(where)), order=ask.order or usual_order)  # type: ignore[arg-type]
 
 
-def _target(parts: Parts) -> dict[str, Any]:
-    large = [mark for mark in parts.numbers if Decimal(mark.value) > _SMALLEST_TARGET]
-    sums = {*(Decimal(mark.value) for mark in large), *(bound.number for bound in parts.bounds)}
-    require(len(sums) <= 1)
-    parts.numbers, parts.bounds = [mark for mark in parts.numbers if mark not in large], []
-    return {"target": str(sums.pop())} if sums else {}
+def with_limit(ask: Ask, slots: Slots, sentence: Sentence) -> Ask:
+    is_a_list = takes(ask, "limit") and (ask.by or not takes(ask, "order"))
+    if not is_a_list or len(slots.numbers) != 1:
+        return ask
+    (number,) = slots.numbers
+    if not number.value.isdecimal() or not 0 < int(number.value) <= MAX_LISTED:
+        return ask
+    is_a_top = number.kind == "limit" or sentence.before(number).kind == "rank"
+    # «Пять заказов» may be a list's length, but «пять штук» and «пять процентов» only in «топ 5».
+    require(is_a_top or unit_after(number, sentence) in ("", "orders"))
+    require(is_a_top or not sentence.of("product") or sentence.of("rank", "level"))  # «есть 5 пледов?»
+    slots.numbers.clear()
+    return replace(ask, limit=int(number.value), order=ask.order or ("top" if takes(ask, "order") else None))
 
 
-def _take_bare_number(meaning: Meaning, parts: Parts, reading: Reading) -> None:
-    """In some kinds of question a number is a threshold even with no «больше» or «меньше» before it."""
-    if not meaning.sign or parts.bounds or len(parts.numbers) != 1:
-        return
-    number = parts.numbers[0]
-    if number.kind == "limit" or "rank" in (reading.before(number).kind, reading.after(number).kind):
-        return
-    value, unit = Decimal(number.value), unit_after(number, reading)
-    if meaning.sign == "<" or value > _LONGEST_BARE_LIMIT or unit == "percent":
-        parts.numbers.clear()
-        sign = "<=" if meaning.sign == "<" and value == 0 else meaning.sign  # «чего ноль на складе»
-        parts.bounds.append(Bound(sign, value, None, unit))
-
-
-def _idle(usual: str, parts: Parts, reading: Reading) -> str:
-    """«Кто не покупал полгода» gives the days without a purchase, and no period."""
-    spans = [days_of(mark.value, reading.today) for mark in parts.periods]
-    require(all(span.last == reading.today for span in spans) and all(bound.unit == "days" for bound in parts.bounds))
-    days = [*(span.days for span in spans), *(int(bound.number) for bound in parts.bounds)]
-    require(len(days) <= 1)
-    parts.periods, parts.bounds = [], []
-    return f"idle_days > {days[0]}" if days else usual
-
-
-def _bounded_metric(bound: Bound, meaning: Meaning) -> str:
-    metric = bound.unit if bound.unit in METRICS else bound.metric or meaning.lead
-    if "order" in meaning.by and metric in ("orders", "average_order", "revenue"):
+def bounded_metric(bound: Bound, ask: Ask) -> str:
+    lead = lead_of(ask)
+    metric = bound.unit if bound.unit in METRICS else bound.metric or lead
+    if "order" in ask.by and metric in ("orders", "average_order", "revenue"):
         metric = "sales"
-    if metric == "units" and is_about_stock(meaning.lead):
+    if metric == "units" and is_about_stock(lead):
         metric = "stock"
     if bound.unit == "percent" and METRICS[metric].unit != "percent":
-        metric = _AS_PERCENT.get(metric, meaning.lead)
+        metric = _AS_PERCENT.get(metric, lead)
     require(bound.unit not in _UNITS or METRICS[metric].unit == _UNITS[bound.unit])
     return metric
+
+
+def _take_bare_number(sign: Sign | None, slots: Slots, sentence: Sentence, *, is_sure: bool) -> None:
+    """In some meanings a number is a threshold even with no «больше» or «меньше» before it."""
+    if not sign or slots.bounds or len(slots.numbers) != 1:
+        return
+    number = slots.numbers[0]
+    if number.kind == "limit" or "rank" in (sentence.before(number).kind, sentence.after(number).kind):
+        return
+    value, unit = Decimal(number.value), unit_after(number, sentence)
+    if is_sure or sign == "<" or value > _LONGEST_BARE_LIMIT or unit == "percent":
+        slots.numbers.clear()
+        slots.bounds.append(Bound("<=" if sign == "<" and value == 0 else sign, value, None, unit))  # «чего ноль»
+
+
+def _idle(usual: Threshold, slots: Slots, sentence: Sentence) -> Threshold:
+    """«Кто не покупал полгода» gives the days without a purchase, and no period."""
+    spans = [days_of(mark.value, sentence.today) for mark in slots.periods]
+    require(all(span.last == sentence.today for span in spans) and all(bound.unit == "days" for bound in slots.bounds))
+    days = [*(span.days for span in spans), *(int(bound.number) for bound in slots.bounds)]
+    require(len(days) <= 1)
+    slots.periods, slots.bounds = [], []
+    return usual._replace(bound=Decimal(days[0])) if days else usual

@@ -49,6 +49,7 @@ class _Node:
 
 class Lexicon:
     def __init__(self, kinds: dict[str, Any]) -> None:
+        self.phrases = kinds
         self._root = _Node()
         self._vocabulary: set[str] = set()
         for kind, values in kinds.items():
@@ -102,17 +103,21 @@ def _keys(word: str) -> list[str]:
     return [word, *inflected, *(f"{word[:cut]}*" for cut in cuts)]
 
 
+def vocabulary(name: str) -> dict[str, Any]:
+    return tomllib.loads((files("bot.words") / "vocabulary" / f"{name}.toml").read_text("utf-8"))
+
+
 @cache
 def lexicon(name: str) -> Lexicon:
-    kinds = tomllib.loads((files("bot.words") / "vocabulary" / f"{name}.toml").read_text("utf-8"))
     if name != "questions":
-        return Lexicon(kinds)
+        return Lexicon(vocabulary(name))
     declared = texts("metrics")
     return Lexicon(
         {
             "metric": {metric: entry["words"] for metric, entry in declared["metric"].items()},
             "split": {dimension: entry["split"] for dimension, entry in declared["dimension"].items()},
-            **kinds,
+            **vocabulary(name),
+            "topic": {label: meaning.get("words", "") for label, meaning in vocabulary("meanings").items()},
             "level": {dimension: entry["words"] for dimension, entry in declared["dimension"].items()},
         }
     )

@@ -1,1 +1,0 @@
-"""What the grammar plans «где я теряю деньги» with."""

@@ -1,0 +1,244 @@
+"""A follow-up is the question before, with what it says in place of what that one said."""
+
+import re
+from dataclasses import fields, replace
+from typing import Any
+
+from bot.ask import Ask, Asks, Name
+from bot.query.dimensions import DIMENSIONS, NEVER_PAIRED
+from bot.query.metrics import METRICS, is_about_stock
+from bot.understand.before import Before
+from bot.understand.meanings import SOMETHING, lead_of, takes
+from bot.understand.own_reports import as_figures, is_sound
+from bot.understand.periods import days_of
+from bot.understand.rows import without_rows_for_names
+from bot.understand.scope import group_of, listed_dimension
+from bot.understand.sentence import MODELS, SUBJECT, TRAITS, Sentence, require
+from bot.understand.subject import IN_UNITS, RATES, is_a_label, with_its_rate
+from bot.words.lexicon import Mark
+
+MOST_COMPARED = 10
+_VERB = re.compile(r".{2,}(?:[аиуя]ли|ло|лось|ит|ает)")
+_NO_ROWS: dict[str, Any] = {"by": (), "order": None, "by_change": False, "where": (), "limit": None}
+_IN_MONEY = {rate: metric for metric, rate in reversed(RATES.items())} | {
+    "returned_units": "refunds",
+    "margin": "profit",
+    "stock": "stock_value",
+    "stock_days": "stock_value",
+    "reorder": "reorder",
+}
+_HAVE_NO_SUM = ("cancelled_orders", "cancel_rate", "buyout_rate", "discount_room", "markup")
+# These have days of their own, whatever the talk was about.
+_TAKE_NO_EARLIER_PERIOD = ("todo", "entries", "orders", "vat_threshold", "tax_choice")
+
+
+def answered(before: Before) -> Asks:
+    return tuple(ask for ask in before.asks if ask.kind != "saying")
+
+
+def leans_back(sentence: Sentence, previous: Asks) -> bool:
+    """Whether it goes on from these, or would be incomplete without something before it."""
+    is_about_it = "это" in (sentence.words[0], *(() if sentence.names or sentence.of("period") else sentence.words))
+    asks_why = {"why", "charges"} & {*sentence.values("topic")} and not sentence.of("period", "hint")
+    is_of_a_trait = sentence.of("size", "colour") and not sentence.of(*MODELS, "period")
+    return bool(
+        sentence.is_follow_up
+        or is_about_it
+        or is_of_a_trait
+        or (asks_why and not sentence.of("metric"))
+        or _points_back(sentence)
+        or is_bare(sentence)
+        or _is_terse(sentence, previous)
+        or _is_elliptic(sentence, previous)
+    )
+
+
+def is_bare(sentence: Sentence) -> bool:
+    """Whether it names no subject of its own, as «за месяц» or «по пледам» do."""
+    return not sentence.of("word") and all(mark.kind == "compare" for mark in _subject(sentence))
+
+
+def lacks_its_subject(sentence: Sentence, before: Before) -> bool:
+    """«А в Казани?» or «его прибыль» after a question that got no figures, whose conditions may still hold."""
+    if answered(before) or (sentence.of("period") and sentence.of("metric", "topic")):
+        return False
+    if _points_back(sentence) and not sentence.of("period", "level", "what") and not sentence.names:
+        return True
+    was_left_open = before.offered or any("cannot." in (ask.option("text") or "") for ask in before.asks)
+    is_a_fragment = is_bare(sentence) and not sentence.of("how_many")
+    return bool(was_left_open and (sentence.is_follow_up or is_a_fragment or _is_terse(sentence, ())))
+
+
+def following(said: Ask, is_vague: bool, sentence: Sentence, before: Before) -> list[Ask]:
+    """`said` holds only what this message says. Its period and its numbers are put in afterwards."""
+    previous = [_as_it_was_asked(ask) for ask in answered(before)]
+    if not (is_bare(sentence) or (is_vague and sentence.is_follow_up and said.parts <= {"keep", "leave_out"})):
+        return [_with_new_subject(_with_names(previous[0], said, sentence, before), said, sentence)]
+    if (said.compare or said.kind == "versus") and sentence.of("pronouns") and not sentence.of("period"):
+        return [_compared(previous, sentence, before)]
+    again = [_with_names(ask, said, sentence, before) for ask in previous]
+    if said.compare:
+        again = [replace(ask, compare=said.compare) for ask in again]
+    return [replace(ask, as_file=said.as_file) for ask in again]
+
+
+def _subject(sentence: Sentence) -> list[Mark]:
+    marks = (mark for mark in sentence.of(*SUBJECT) if mark.value != "brought")
+    return [mark for mark in marks if mark.kind != "level" or not is_a_label(mark, sentence)]
+
+
+def _points_back(sentence: Sentence) -> bool:
+    return bool(sentence.of("same_days") or (sentence.of("pronoun", "pronouns", "same") and not sentence.of(*MODELS)))
+
+
+def _is_terse(sentence: Sentence, previous: Asks) -> bool:
+    """«Прибыль?», «худшие?» or «по категориям» can only lean on what came before."""
+    subject = _subject(sentence)
+    is_one_thing = len(subject) == 1 or (subject and all(mark.kind == "split" for mark in subject))
+    if not is_one_thing or sentence.of("period", "topic", "what") or sentence.names:
+        return False
+    was_about_goods = any(name.dimension in (*MODELS, "variant") for ask in previous for name in ask.keep)
+    return not sentence.of("how_many") or (was_about_goods and subject[0].value in ("stock", "reorder"))
+
+
+def _is_elliptic(sentence: Sentence, previous: Asks) -> bool:
+    """«Что там берут?» or «сколько вернули?», with no names or days of its own, after a question that had names."""
+    if sentence.names or sentence.of("period", "whole_shop", "together"):
+        return False
+    if not any(ask.keep or ask.where for ask in previous):
+        return False
+    if {"size", "colour"} & {mark.value for mark in sentence.of("level", "split")} or sentence.of("if"):
+        return not sentence.of("every")
+    said = [word for word in sentence.words if word.isalnum()]
+    is_only_a_verb = len(said) <= 3 and any(map(_VERB.fullmatch, said)) and not sentence.of("what")
+    is_there = "там" in said[1:] and not {"у", "с", "по"} & {*said[said.index("там") :]}
+    return (is_only_a_verb or is_there) and not sentence.of("topic")
+
+
+def _as_it_was_asked(ask: Ask) -> Ask:
+    ask = without_rows_for_names(as_figures(ask))
+    return replace(ask, share_of=SOMETHING if ask.share_of and not ask.keep[1:] else ask.share_of, as_file=False)
+
+
+def _with_names(previous: Ask, said: Ask, sentence: Sentence, before: Before) -> Ask:
+    """A new product takes the place of the earlier product or category, and a new channel of the earlier channel."""
+    if sentence.of("whole_shop"):
+        return replace(previous, keep=said.keep, leave_out=said.leave_out)
+    own, rows = said.keep, {}
+    if _points_back(sentence) and before.ranked and sentence.of("pronoun", "pronouns"):
+        ranked = [name for name in before.ranked if DIMENSIONS[name.dimension].is_named]
+        require(ranked or not previous.order)  # «а его прибыль» after the best day or buyer
+        own, rows = (*(ranked if sentence.of("pronouns") else ranked[:1]), *own), _NO_ROWS
+    adds = sentence.of("addition", "together") or sentence.words[0] in ("и", "плюс", "+", "plus")
+    is_a_rival = (said.compare or sentence.of("or")) and len(own) == 1 and not sentence.of("period")
+    replaced = set() if adds or is_a_rival else {group_of(name.dimension) for name in own}
+    if "product" in replaced:
+        replaced |= {*TRAITS}
+    replaced |= {group_of(one) for one in said.by if one != "product" and len(previous.kept(one)) == 1}
+    kept = [name for name in previous.keep if group_of(name.dimension) not in replaced]
+    keep = tuple(name for name in dict.fromkeys([*kept, *own]) if not _is_among(name, said.leave_out, sentence))
+    left_out = (name for name in (*previous.leave_out, *said.leave_out) if not _is_among(name, own, sentence))
+    is_no_duel = previous.kind == "versus" and not listed_dimension(keep)
+    kind = "figures" if is_no_duel else previous.kind
+    return replace(previous, kind=kind, keep=keep, leave_out=tuple(dict.fromkeys(left_out)), **rows)
+
+
+def _is_among(name: Name, others: tuple[Name, ...], sentence: Sentence) -> bool:
+    def found(one: Name) -> tuple[str, object]:
+        return one.dimension, [*sentence.catalogue.find(one.dimension, one.value, every=True)] or one.value
+
+    return found(name) in map(found, others)
+
+
+def _with_new_subject(previous: Ask, said: Ask, sentence: Sentence) -> Ask:
+    """«А по категориям?» keeps the metric, and «а по прибыли?» the list."""
+    changes = {part.name: getattr(said, part.name) for part in fields(said) if part.name in said.parts}
+    changes |= {"keep": previous.keep, "leave_out": previous.leave_out, "as_file": said.as_file}
+    if said.kind == previous.kind != "figures":
+        return replace(previous, **changes).with_options(**dict(said.options))
+    if said.kind not in ("figures", "versus"):
+        return _of_another_kind(previous, said)
+    if said.metrics and previous.metrics:
+        changes["metrics"] = _in_the_unit_said(previous, said, sentence)
+    if previous.kind not in ("figures", "versus"):
+        # «А по прибыли?» suits «почему упала выручка», and «а прибыль?» after a price is a new question.
+        same_kind = replace(previous, **changes)
+        if is_sound(same_kind) and not sentence.of("how_many", "what") and _stays_in_its_kind(same_kind):
+            return same_kind
+        require(said.metrics or said.order or previous.metrics or not takes(previous, "period"))
+        previous = replace(_of_another_kind(previous, Ask()), metrics=previous.metrics)
+    ask = replace(_cleared_for(said, previous, sentence), **changes)
+    if previous.by and said.order and not sentence.of("level", "split", "what", "product"):
+        ask = replace(ask, by=previous.by)  # «а худшие?»
+    # «Сколько из них вернулось» is about those very buyers.
+    require(not (sentence.of("pronouns") and "customers" in lead_of(previous) and "customers" not in lead_of(ask)))
+    return with_its_rate(ask)
+
+
+def _stays_in_its_kind(ask: Ask) -> bool:
+    is_a_fee = lead_of(ask) in RATES and lead_of(ask) not in ("refunds", "returned_units", "cancelled_orders")
+    return is_a_fee if ask.kind in ("charges", "fee_change") else not is_about_stock(lead_of(ask))
+
+
+def _cleared_for(said: Ask, previous: Ask, sentence: Sentence) -> Ask:
+    """Without the parts that suit only the earlier subject."""
+    lead = lead_of(said if said.metrics else previous)
+    is_a_new_sum = sentence.of("whole_shop", "how_many", "product", "together") or said.share_of
+    is_sifted_anew = said.where or (previous.where and said.metrics and not sentence.is_follow_up)
+    is_a_series = any(DIMENSIONS[name].has_own_order for name in said.by)
+    crosses_over = is_about_stock(lead) != is_about_stock(lead_of(previous))
+    if is_a_new_sum or is_sifted_anew or is_a_series or (said.by and said.order):
+        previous = replace(previous, **_NO_ROWS)
+    if said.order and previous.where:
+        previous = replace(previous, where=())
+    if said.by or sentence.of("together"):
+        previous = replace(previous, kind="figures", share_of=None)
+    if crosses_over or not NEVER_PAIRED.isdisjoint(said.by):
+        previous = replace(previous, compare=None, by_change=False, options=())
+    if crosses_over or not METRICS[lead].adds_up or sentence.of("together"):
+        previous = replace(previous, per=None, share_of=None)
+    if crosses_over and any(DIMENSIONS[name].has_own_order for name in previous.by):
+        previous = replace(previous, **_NO_ROWS)
+    return previous
+
+
+def _in_the_unit_said(previous: Ask, said: Ask, sentence: Sentence) -> tuple[str, ...]:
+    """«А в рублях?» after the return rate asks for refunds, and not for revenue."""
+    lead, subject = lead_of(previous), _subject(sentence)
+    if len(subject) != 1 or sentence.of("word"):
+        return said.metrics
+    if subject[0].value == "money":
+        require(lead not in _HAVE_NO_SUM)
+        return (lead if METRICS[lead].unit == "money" else _IN_MONEY.get(lead, "revenue"),)
+    if subject[0].value == "units":
+        return (IN_UNITS.get(_IN_MONEY.get(lead, lead), "units"),)
+    return said.metrics
+
+
+def _of_another_kind(previous: Ask, said: Ask) -> Ask:
+    """It inherits what it takes of the scope and the metric."""
+    require(said.kind != "why" or not previous.where)  # «почему?» after the loss makers is about each of them
+    ask = replace(said, keep=previous.keep, leave_out=previous.leave_out) if takes(said, "keep") else said
+    if takes(said, "period") and said.kind not in _TAKE_NO_EARLIER_PERIOD:
+        ask = replace(ask, period=previous.period)
+    if said.kind != "figures" and takes(said, "metrics") and not said.metrics:
+        ask = replace(ask, metrics=previous.metrics[:1] if lead_of(previous) != "revenue" else ())
+    return replace(ask, compare=previous.compare) if said.kind == "why" and not said.compare else ask
+
+
+def _compared(previous: list[Ask], sentence: Sentence, before: Before) -> Ask:
+    """«Сравни их»: the names or the periods of the last answer, its rows, or the last two answers."""
+    last = previous[-1]
+    if len(previous) == 1 and listed_dimension(last.keep):
+        return replace(last, kind="versus", **_NO_ROWS)
+    if len(previous) == 1 and 2 <= len(before.ranked) <= MOST_COMPARED:
+        others = [name for name in last.keep if name.dimension != before.ranked[0].dimension]
+        return replace(last, kind="versus", keep=(*before.ranked, *others), **_NO_ROWS)
+    pair = previous if len(previous) > 1 else [*map(_as_it_was_asked, before.earlier), last]
+    require(len(pair) == 2 and last.kind == "figures")
+    first = pair[0]
+    if first.period != last.period and replace(first, period=last.period) == last:
+        earlier, later = sorted(pair, key=lambda ask: days_of(ask.period or "", sentence.today).first)
+        return replace(later, compare=earlier.period)
+    require(replace(first, keep=last.keep) == last and len(first.keep) == len(last.keep) and first != last)
+    return replace(last, kind="versus", keep=tuple(dict.fromkeys([*first.keep, *last.keep])), **_NO_ROWS)

@@ -1,0 +1,149 @@
+"""The last check of any reading: each mark that changes a question must have left its trace in the Asks.
+
+Whatever chose the meaning, and however likely it is, a reading that passes over such a mark is only offered.
+"""
+
+import re
+from collections.abc import Callable
+from datetime import timedelta
+
+from bot.ask import Ask, Asks
+from bot.query.metrics import METRICS, is_about_stock
+from bot.shop.period import add_months
+from bot.understand.meanings import lead_of, takes
+from bot.understand.periods import days_of, lacks_a_year
+from bot.understand.scope import left_out_by, stands_apart
+from bot.understand.sentence import Sentence
+from bot.words.lexicon import Mark
+
+_SOON = timedelta(62)
+_LOOK_AHEAD = (
+    "pace", "what_if", "lowest_price", "break_even", "reorder", "transfer", "incoming", "todo", "orders", "price",
+    "basket", "tax_due", "tax_choice", "vat_threshold",
+)  # fmt: skip
+_LEFT_AFTER_SOMETHING = ("net_profit", "profit", "payout", "discount_room", "full_profit", "unit_profit")
+_PER_UNIT_AS_IT_IS = ("unit_economics", "what_if", "lowest_price", "price", "basket")
+_NOT_PAST = re.compile(r".{3,}(?:[еи]т|[аяую]т|[её]м|им|ть|ти)(?:ся)?|.{3,}[аяи]ю")
+_PAST = re.compile(r".{2,}л[аио]?(?:с[ья])?|was|were|did|.{3,}ed")
+
+
+def passed_over(asks: Asks, sentence: Sentence) -> list[Mark]:
+    figures = [ask for ask in asks if ask.kind not in ("saying", "freshness", "entries", "watches")]
+    return [
+        mark
+        for mark in (sentence.marks if figures else ())
+        if mark.kind in _TRACES and not any(_TRACES[mark.kind](mark, ask, sentence) for ask in figures)
+    ] + [mark for ask in figures[:1] for mark in _unanswered_openers(ask, sentence)]
+
+
+def _is_left_out(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    """Polka can leave out only a name. «Без движения» and «за вычетом расходов» are a part of what is asked."""
+    if left_out_by(mark, sentence):
+        return bool(ask.leave_out)
+    thing = sentence.after(mark, ("filler", "every", "pronoun"))
+    if thing.kind in ("rank", "period", "number", "limit", "level") or thing.value == "orders" or thing in sentence.names:
+        return False
+    if sentence.clause_of(mark).of("rank") and mark.kind == "drop":
+        return False  # «самый крупный заказ не считай»
+    is_a_remainder = lead_of(ask) in _LEFT_AFTER_SOMETHING or is_about_stock(lead_of(ask))
+    return bool(ask.where) or is_a_remainder or not takes(ask, "metrics")
+
+
+def _is_no_doubt_of_a_name(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    """«…, свечи не в тему» and «если бы не свечи» turn a name round in words that Polka does not know."""
+    return not any(stands_apart(name, sentence) for name in sentence.clause_of(mark).names) or bool(ask.leave_out)
+
+
+def _is_supposed(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    """«Если поднять цену» asks for more than today's profit."""
+    clause = sentence.clause_of(mark)
+    if ask.kind in _LOOK_AHEAD or not clause.of("word", "topic", "trend") or clause.of("drop", "except", "addition"):
+        return True
+    return not (clause.names or clause.of("metric", "topic", "number")) or sentence.has_stem("счита", "брат", "взят", "смотр")
+
+
+def _is_looked_ahead_to(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    """What will come or is owed «за ноябрь» is November's figure. With no such days it is one that Polka lacks."""
+    if ask.kind in _LOOK_AHEAD or lead_of(ask) in ("stock_days", "reorder", "discount_room"):
+        return True
+    is_for_days = any(sentence.word_before(period) in ("за", "for") for period in sentence.of("period"))
+    has_ended = is_for_days and all(_has_ended(period, sentence) for period in sentence.of("period"))
+    is_next = sentence.words[mark.start].startswith(("след", "будущ", "завтра", "послезавтра", "next", "tomorrow"))
+    is_owed = ask.kind == "tax" or (lead_of(ask) == "payout" and is_for_days)
+    return not is_next and (is_owed or has_ended)
+
+
+def _has_ended(period: Mark, sentence: Sentence) -> bool:
+    return bool(period.value) and days_of(period.value, sentence.today).last < sentence.today and not _is_soon(period, sentence)
+
+
+def _is_soon(period: Mark, sentence: Sentence) -> bool:
+    """In December «январь» is nearer ahead than behind."""
+    if not period.value or not lacks_a_year(period, sentence) or sentence.has_stem("прошл", "last"):
+        return False
+    again = add_months(days_of(period.value, sentence.today).first, 12)
+    return sentence.today < again <= sentence.today + _SOON
+
+
+def _is_in_the_past(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    """«Придёт в январе» and «напомни 25 января» are not about last January, though «было в январе» is."""
+    if not ask.period or not _is_soon(mark, sentence):
+        return True
+    verbs = [sentence.words[one.start] for one in sentence.of("word", "hint", "metric", "filler", "future")]
+    if any(_PAST.fullmatch(word) for word in verbs if not word.startswith(("прибыл", "чис"))):
+        return True
+    is_told = sentence.has_stem("напомн", "remind") or sentence.word_before(mark) in ("на", "к", "до", "by")
+    nouns = ("возврат", "оборот", "процент", "результат", "объем", "отчет")
+    return not (is_told or sentence.of("word") or any(_NOT_PAST.fullmatch(word) and word not in nouns for word in verbs))
+
+
+def _is_split(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    if mark.value in ask.by or ask.kept(mark.value) or (mark.value == "day" and ask.by):
+        return True
+    of_goods = mark.value in ("product", "variant", "size", "colour")
+    if of_goods and ("variant" in ask.by or not takes(ask, "metrics")):
+        return ask.kind not in ("statement", "tax", "orders", "expenses", "break_even")
+    return (mark.value, ask.kind) in (("reason", "charges"), ("category", "expenses"), ("channel", "unit_economics"), ("product", "abc"), ("product", "why"), ("channel", "why"), ("day", "pace"))
+
+
+def _is_an_average(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    lead = lead_of(ask)
+    if ask.per == mark.value or ask.kind in ("pace", "break_even") or is_about_stock(lead):
+        return True
+    if mark.value in ("day", "week"):
+        return mark.value in ask.by or "weekday" in ask.by
+    return ask.kind in _PER_UNIT_AS_IT_IS or (takes(ask, "metrics") and METRICS[lead].per is not None) or "order" in ask.by
+
+
+def _is_in_units(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    if mark.value != "units" or not takes(ask, "metrics") or (sentence.word_before(mark) not in ("в", "по", "in", "by") and mark.end == mark.start + 1):
+        return True
+    return any(METRICS[name].unit != "money" for name in ask.metrics)
+
+
+_TRACES: dict[str, Callable[[Mark, Ask, Sentence], bool]] = {
+    "except": _is_left_out,
+    "drop": _is_left_out,
+    "negation": _is_no_doubt_of_a_name,
+    "refusal": lambda *_: False,
+    "if": _is_supposed,
+    "future": _is_looked_ahead_to,
+    "debt": _is_looked_ahead_to,
+    "period": _is_in_the_past,
+    "split": _is_split,
+    "per": _is_an_average,
+    "metric": _is_in_units,
+    "condition": lambda _, ask, __: ask.kind in ("reorder", "transfer", "todo") or is_about_stock(lead_of(ask)),
+    "expense": lambda _, ask, __: ask.kind != "pace",  # the rent is no target for revenue
+}
+
+
+def _unanswered_openers(ask: Ask, sentence: Sentence) -> list[Mark]:
+    """«Когда выплата», «где дороже» and «какие артикулы дороже хранить» are not answered by one sum."""
+    lead = lead_of(ask)
+    if ask.kind != "figures" or ask.by or sentence.of("or") or is_about_stock(lead):
+        return []
+    opener = next((mark for mark in sentence.marks if mark.kind != "filler"), sentence.marks[0])
+    marks = [opener] if sentence.text_of(opener) in ("когда", "when", "где", "where") else []
+    marks += [mark for mark in sentence.of("level") if sentence.word_before(mark) in ("какие", "каких", "which")]
+    return marks + (sentence.of("average") if METRICS[lead].adds_up and not ask.per else [])

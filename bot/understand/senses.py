@@ -1,0 +1,176 @@
+"""Marks whose sense depends on the words around them."""
+
+import re
+
+from bot.understand.sentence import NAMES, Sentence
+from bot.words.lexicon import Mark, lexicon
+from bot.words.period_phrases import find_periods
+
+_COMPARATIVES = (
+    "лучше", "хуже", "больше", "меньше", "выше", "ниже", "сильнее", "слабее", "better", "worse", "more", "less",
+)  # fmt: skip
+_COMMANDS = ("refund", "return", "cancel")  # before an order, these are verbs and no metrics
+_LENGTH = re.compile(
+    r"\d+ (?:дн|нед|мес|day|week|month)|мес|недел|год|квартал|пол|дв|тр|пят[иь]|(?:a )?(?:week|month|year)"
+)
+_UNITS_AS_ROWS = {
+    **dict.fromkeys(("день", "day"), "day"),
+    **dict.fromkeys(("неделя", "неделе", "week"), "week"),
+    **dict.fromkeys(("месяц", "месяце", "month"), "month"),
+}
+COUNTED_UNITS = {
+    **dict.fromkeys(("дня", "дней", "days"), "day"),
+    **dict.fromkeys(("недели", "недель", "weeks"), "week"),
+    **dict.fromkeys(("месяца", "месяцев", "months"), "month"),
+}
+_WEEK_BY_NUMBER = re.compile(r"(?!1 )\d+ недел[юяе]")
+
+
+def with_listed_splits(sentence: Sentence) -> Sentence:
+    """«По товарам и месяцам» and «каналы х недели» are two breakdowns each."""
+    marks = list(sentence.marks)
+    for place in range(len(marks) - 2):
+        first, tie, second = marks[place : place + 3]
+        if tie.kind not in ("joiner", "times") or second.kind in (*NAMES, "split"):
+            continue
+        one, other = _rows_named(first, sentence), _rows_named(second, sentence)
+        is_a_list = first.kind == "split" or tie.kind == "times" or "level" in (first.kind, second.kind)
+        # In «по каналам, месяц» and «по товарам и неделю» the second is the period.
+        is_a_period = second.kind == "period" and sentence.words[second.start] not in ("недели", "weeks", "months")
+        if one and other and is_a_list and not (is_a_period and sentence.text_of(tie) not in ("and", "x", "х")):
+            marks[place] = first._replace(kind="split", value=one)
+            marks[place + 1] = tie._replace(kind="joiner")
+            marks[place + 2] = second._replace(kind="split", value=other)
+    return sentence.only(marks)
+
+
+def _rows_named(mark: Mark, sentence: Sentence) -> str | None:
+    if mark.kind in ("split", "level"):
+        return None if sentence.after(mark, ()).kind == mark.value else mark.value
+    words = sentence.words[mark.start : mark.end]
+    after_by = (lexicon("questions").at([by, *words], 0) for by in ("по", "by"))
+    split = next((found.value for found in after_by if found and found.kind == "split"), None)
+    return split or (COUNTED_UNITS | _UNITS_AS_ROWS).get(" ".join(words))
+
+
+def in_context(mark: Mark, sentence: Sentence) -> Mark:
+    match mark.kind:
+        case _ if mark.start == 0 and sentence.text_of(mark) in _COMMANDS and "order" in sentence.words:
+            return mark._replace(kind="topic", value="change_request")
+        case "sign" | "rank" | "word" if _sets_against_a_period(mark, sentence):
+            return mark._replace(kind="compare", value="than")
+        case "word" if _is_the_one_before(mark, sentence):
+            return mark._replace(kind="compare", value="any")
+        case "level" if mark.value == "hour" and sentence.word_before(mark).startswith(
+            ("за", "последн", "last", "past")
+        ):
+            return mark._replace(kind="period", value="")  # no period is shorter than a day
+        case "period" | "word" if _is_a_ranked_unit(mark, sentence):
+            return mark._replace(kind="level", value=COUNTED_UNITS[sentence.text_of(mark)])
+        case "period":
+            return _period_in_context(mark, sentence)
+        case "sign":
+            return _sign_in_context(mark, sentence)
+        case "percent" if "number" not in (sentence.before(mark, ()).kind, sentence.after(mark, ()).kind):
+            return mark._replace(kind="share")
+        case "currency" if "number" not in (sentence.before(mark, ()).kind, sentence.after(mark, ()).kind):
+            return mark._replace(kind="hint", value="money")
+        case "spending" if sentence.text_of(mark) in ("расходы", "expenses") and _is_alone(mark, sentence, "period"):
+            return mark._replace(kind="metric", value="expenses")
+        case "ordinal" if _is_a_bare_date(mark, sentence):
+            return mark._replace(kind="period", value=next(find_periods([mark.value, "числа"], sentence.today)).value)
+        case "ordinal":
+            return _as_a_word(mark, sentence)
+        case "rank" if sentence.word_before(mark) in ("ты", "вы"):
+            return mark._replace(kind="thanks", value="")  # «ты лучший»
+        case "per" if mark.value == "order" and _is_made_to_order(mark, sentence):
+            return _as_a_word(mark, sentence)
+        case "address":
+            return mark._replace(kind="filler")
+    return mark
+
+
+def _is_made_to_order(mark: Mark, sentence: Sentence) -> bool:
+    """«Логистика на заказ» is an average, and «пледы на заказ» is not."""
+    return sentence.text_of(mark) == "на заказ" and not any(one.end <= mark.start for one in sentence.of("metric"))
+
+
+def _is_a_ranked_unit(mark: Mark, sentence: Sentence) -> bool:
+    """«Три лучших недели» ranks weeks, where «хит недели» and «топ 5 недели» rank the week's products."""
+    word = sentence.text_of(mark)
+    if word not in COUNTED_UNITS:
+        return False
+    if sentence.before(mark, ()).kind == "how_many" and sentence.of("sign") and not sentence.of("topic"):
+        return True  # «сколько дней выручка была выше»
+    sentence = sentence.only([one for one in sentence.marks if one.value != "-"])
+    rank = sentence.before(mark, ("number",))
+    if mark.start == 0:
+        return sentence.words[1:2] == [":"]  # as an offer has it: «Недели: топ-5»
+    counts = [one.value for one in (sentence.before(mark, ()), sentence.before(rank, ())) if one.kind == "number"]
+    return rank.kind == "rank" and (word.endswith(("й", "ь", "в")) or not {"2", "3", "4"}.isdisjoint(counts))
+
+
+def _sets_against_a_period(mark: Mark, sentence: Sentence) -> bool:
+    """«Лучше ноября» and «больше, чем в ноябре», but not «больше месяца» or «что лучше в ноябре»."""
+    if sentence.words[mark.start] not in _COMPARATIVES:
+        return False
+    if _is_the_one_before(sentence.after(mark, ()), sentence):
+        return True
+    period = next((other for other in sentence.of("period") if other.start >= mark.end), None)
+    if period is None or _LENGTH.match(sentence.text_of(period)):
+        return False
+    between = sentence.words[mark.start + 1 : period.start]
+    is_genitive = not between and sentence.words[period.start].endswith(("я", "а", "го", "ой"))
+    says_than = not {"чем", "than"}.isdisjoint(between[:2]) and len(between) <= 4
+    return says_than or (is_genitive and sentence.words[period.start] not in ("сегодня", "вчера"))
+
+
+def _is_the_one_before(mark: Mark, sentence: Sentence) -> bool:
+    """«Эта неделя против прошлой» leaves the second unit out."""
+    is_last = mark.kind == "word" and sentence.after(mark).kind not in ("word", "period")
+    ties = (*_COMPARATIVES, "с", "к", "от")
+    is_tied = sentence.before(mark, ()).kind == "compare" or sentence.word_before(mark) in ties
+    periods = [sentence.text_of(period) for period in sentence.of("period")]
+    if not is_last or not is_tied or len(periods) != 1:
+        return False
+    return mark.value.startswith(("позапрошл", "предыдущ") if "прошл" in periods[0] else ("прошл", "предыдущ"))
+
+
+def _is_alone(mark: Mark, sentence: Sentence, but_for: str) -> bool:
+    return all(other == mark or other.kind in ("filler", but_for) for other in sentence.marks)
+
+
+def _is_a_bare_date(mark: Mark, sentence: Sentence) -> bool:
+    """«14го» is the latest such day, but «до 20го» looks ahead."""
+    is_alone = not sentence.of("period") and sentence.word_before(mark) not in ("до", "к", "с", "со", "после")
+    return is_alone and re.fullmatch(r"\d\d?(?: - )?го", sentence.text_of(mark)) is not None
+
+
+def _as_a_word(mark: Mark, sentence: Sentence) -> Mark:
+    return mark._replace(kind="word", value=sentence.text_of(mark))
+
+
+def _period_in_context(mark: Mark, sentence: Sentence) -> Mark:
+    word, before = sentence.text_of(mark), sentence.before(mark, ())
+    if _WEEK_BY_NUMBER.fullmatch(word):
+        return mark._replace(value="")  # the fiftieth week is not fifty weeks
+    if word in _UNITS_AS_ROWS and sentence.word_before(mark) not in ("за", "на", "for", "a", "the", "past"):
+        asks_which = before.kind in ("rank", "what") or sentence.word_before(mark) in ("какой", "какая")
+        if asks_which or word in ("день", "day"):
+            return mark._replace(kind="level", value=_UNITS_AS_ROWS[word])
+    # Three letters among unknown words are as likely anything else as a month or a weekday cut short.
+    is_stray = len(word) <= 3 and before.kind == "word" and _is_alone(mark, sentence, "word")
+    return _as_a_word(mark, sentence) if is_stray else mark
+
+
+def _sign_in_context(mark: Mark, sentence: Sentence) -> Mark:
+    """«Больше» is a threshold only before a number or a length of time."""
+    word, after = sentence.text_of(mark), sentence.after(mark, ())
+    if sentence.after(mark, ("filler", "currency")).kind not in ("number", "period"):
+        return _as_a_word(mark, sentence)
+    if after.kind != "period" or sentence.words[after.start].isdecimal():
+        return mark
+    if word == "over":
+        return mark._replace(kind="filler")
+    is_a_length = after.value in ("week", "month", "quarter", "year") or ".." in after.value
+    return mark if is_a_length and word not in ("от", "до") else _as_a_word(mark, sentence)

@@ -1,0 +1,65 @@
+"""Whether a word that the grammar does not know may change what is asked, judged by the examples that have it."""
+
+import re
+
+from bot.ask import Ask
+from bot.understand.bank import labels_by_stem, stem_of
+from bot.understand.meanings import meanings
+from bot.understand.scope import ADJECTIVE_ENDINGS, stands_apart
+from bot.understand.sentence import Sentence
+from bot.words.lexicon import Mark
+
+# After one of these, a word is most likely a filter: «по Казани», «от женщин», "from Instagram".
+_FILTERING_WORDS = (
+    "по", "в", "во", "из", "через", "от", "на", "с", "со", "без", "кроме", "для", "среди", "у", "при",
+    "in", "for", "from", "via", "by", "on", "with", "without", "through", "among", "to", "of",
+)  # fmt: skip
+# In how many answerable meanings a word must stand to be mere talk.
+TALK_AFTER_A_PREPOSITION, TALK = 8, 3
+_VERB_OR_ADVERB = re.compile(
+    r".{3,}(?:ть|[аяиеыу]л[аио]?|[аеяуи](?:ем|ет|ют|ю|ешь)|ся|сь|[нкчс]о|[аи]й|[иьй]те|[её]е|ly|ed|ing)"
+)
+
+
+def is_usual_in(label: str, word: str) -> bool:
+    return label in labels_by_stem().get(stem_of(word), ())
+
+
+def is_a_likely_condition(mark: Mark, sentence: Sentence) -> bool:
+    """It stands where a filter would, or belongs mostly to questions that no data answers."""
+    word = sentence.words[mark.start]
+    seen = labels_by_stem().get(stem_of(word), {})
+    unanswerable = sum(count for label, count in seen.items() if meanings()[label].is_unanswerable)
+    if 2 * unanswerable > sum(seen.values()):
+        return True
+    narrows = sentence.word_before(mark) in _FILTERING_WORDS or _narrows_a_product(mark, sentence)
+    return narrows and _spread(word) < TALK_AFTER_A_PREPOSITION
+
+
+def is_unfamiliar(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    """A noun may narrow any question. A verb may narrow a count, «сколько клиентов пожаловались», or undo a name."""
+    word = sentence.words[mark.start]
+    if any(stands_apart(name, sentence) for name in sentence.clause_of(mark).names):
+        return _spread(word) < TALK_AFTER_A_PREPOSITION
+    is_a_count = ask.metrics in (("orders",), ("customers",)) and not ask.by
+    may_undo_a_name = bool(sentence.names) and not _spread(word)
+    return (is_a_count or may_undo_a_name or not _VERB_OR_ADVERB.fullmatch(word)) and _spread(word) < TALK
+
+
+def lone_talk(sentence: Sentence) -> list[str]:
+    """One word that questions of many meanings have, such as «раз» or «а раньше», says nothing by itself."""
+    said = sentence.words[1:] if sentence.is_follow_up else sentence.words
+    words = [word for word in said if word.isalnum()]
+    least = TALK if sentence.is_follow_up else TALK_AFTER_A_PREPOSITION
+    return words if len(words) == 1 and sentence.of("word") and _spread(words[0]) >= least else []
+
+
+def _spread(word: str) -> int:
+    return sum(not meanings()[label].is_unanswerable for label in labels_by_stem().get(stem_of(word), ()))
+
+
+def _narrows_a_product(mark: Mark, sentence: Sentence) -> bool:
+    """«Красные кружки» are not all the mugs, where the catalogue has no red one."""
+    noun = sentence.after(mark, ())
+    is_an_adjective = mark.kind == "word" and sentence.words[mark.start].endswith(ADJECTIVE_ENDINGS)
+    return is_an_adjective and "product" in (noun.kind, noun.value)
