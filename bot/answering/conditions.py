@@ -72,7 +72,10 @@ def _withhold_made_up_filters(asked: OpenQuestion, sentence: Sentence) -> None:
 
 def _has_a_groundless_filter(call: ToolCall, sentence: Sentence, before: Before) -> bool:
     """An exclusion or a weekday needs a word for it in this question, or a place in the answer before."""
-    grounds = {"without": sentence.of("except", "drop", "minus"), "weekday": [*sentence.of("weekday"), *weekdays_in(sentence)]}
+    grounds = {
+        "without": sentence.of("except", "drop", "minus"),
+        "weekday": [*sentence.of("weekday"), *weekdays_in(sentence)],
+    }
     inherited = {name for ask in before.asks for name in call_for(ask).arguments}
     return any(call.arguments.get(name) and not grounds[name] and name not in inherited for name in grounds)
 

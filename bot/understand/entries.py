@@ -14,7 +14,9 @@ def asks_to_change_an_entry(sentence: Sentence) -> bool:
     """«Удали файл…», «верни отчёт…», «убери запись про аренду». A file's name may hold any words."""
     cues = _cues(sentence)
     actions, things = ([cue for cue in cues if cue.kind == kind] for kind in ("action", "what"))
-    if not actions or (sentence.of("negation", "if", "what", "how_many") and not sentence.has_stem("ошиб", "тот", "ту")):
+    if not actions or (
+        sentence.of("negation", "if", "what", "how_many") and not sentence.has_stem("ошиб", "тот", "ту")
+    ):
         return False
     is_of_an_expense = sentence.of("expense") and not sentence.of("metric", "hint", "topic")
     # «Убери свечи из отчёта» is an exclusion.

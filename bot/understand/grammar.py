@@ -103,7 +103,9 @@ def _require_a_clear_list(ask: Ask, sentence: Sentence) -> None:
         is_listed = sentence.of("rank", "what", "sign", "limit", "trend", "number", "split") or sentence.is_follow_up
         require(ask.by and is_listed and (not sentence.of("how_many") or sentence.of("sign")))
         # «Какие размеры есть» asks for stock, which no mark names.
-        require(sentence.of("metric", "hint", "rank", "trend") or {*ask.by}.isdisjoint(TRAITS) or not sentence.of("what"))
+        require(
+            sentence.of("metric", "hint", "rank", "trend") or {*ask.by}.isdisjoint(TRAITS) or not sentence.of("what")
+        )
     # «Что было в понедельник» is a summary, and «что продали» a list.
     require(ask.by or not (sentence.of("what") and "sold" in sentence.values("hint")))
 

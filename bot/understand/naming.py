@@ -63,7 +63,9 @@ def name_at(
 def _code_in(spelled: str, catalogue: Catalogue, label: str | None) -> str | None:
     if not 1 < len(spelled) <= catalogue.longest_code or (spelled.isdecimal() and label != "product"):
         return None
-    is_a_word = catalogue.index("category").spelled([spelled]) or (catalogue.has_variants and catalogue.is_size(spelled))
+    is_a_word = catalogue.index("category").spelled([spelled]) or (
+        catalogue.has_variants and catalogue.is_size(spelled)
+    )
     return _as_coded(spelled, catalogue) if label == "product" or not is_a_word else None
 
 

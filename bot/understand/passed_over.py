@@ -41,7 +41,11 @@ def _is_left_out(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     if left_out_by(mark, sentence):
         return bool(ask.leave_out)
     thing = sentence.after(mark, ("filler", "every", "pronoun"))
-    if thing.kind in ("rank", "period", "number", "limit", "level") or thing.value == "orders" or thing in sentence.names:
+    if (
+        thing.kind in ("rank", "period", "number", "limit", "level")
+        or thing.value == "orders"
+        or thing in sentence.names
+    ):
         return False
     if sentence.clause_of(mark).of("rank") and mark.kind == "drop":
         return False  # «самый крупный заказ не считай»
@@ -59,7 +63,9 @@ def _is_supposed(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     clause = sentence.clause_of(mark)
     if ask.kind in _LOOK_AHEAD or not clause.of("word", "topic", "trend") or clause.of("drop", "except", "addition"):
         return True
-    return not (clause.names or clause.of("metric", "topic", "number")) or sentence.has_stem("счита", "брат", "взят", "смотр")
+    return not (clause.names or clause.of("metric", "topic", "number")) or sentence.has_stem(
+        "счита", "брат", "взят", "смотр"
+    )
 
 
 def _is_looked_ahead_to(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
@@ -74,7 +80,11 @@ def _is_looked_ahead_to(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
 
 
 def _has_ended(period: Mark, sentence: Sentence) -> bool:
-    return bool(period.value) and days_of(period.value, sentence.today).last < sentence.today and not _is_soon(period, sentence)
+    return (
+        bool(period.value)
+        and days_of(period.value, sentence.today).last < sentence.today
+        and not _is_soon(period, sentence)
+    )
 
 
 def _is_soon(period: Mark, sentence: Sentence) -> bool:
@@ -94,7 +104,9 @@ def _is_in_the_past(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
         return True
     is_told = sentence.has_stem("напомн", "remind") or sentence.word_before(mark) in ("на", "к", "до", "by")
     nouns = ("возврат", "оборот", "процент", "результат", "объем", "отчет")
-    return not (is_told or sentence.of("word") or any(_NOT_PAST.fullmatch(word) and word not in nouns for word in verbs))
+    return not (
+        is_told or sentence.of("word") or any(_NOT_PAST.fullmatch(word) and word not in nouns for word in verbs)
+    )
 
 
 def _is_split(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
@@ -103,7 +115,15 @@ def _is_split(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     of_goods = mark.value in ("product", "variant", "size", "colour")
     if of_goods and ("variant" in ask.by or not takes(ask, "metrics")):
         return ask.kind not in ("statement", "tax", "orders", "expenses", "break_even")
-    return (mark.value, ask.kind) in (("reason", "charges"), ("category", "expenses"), ("channel", "unit_economics"), ("product", "abc"), ("product", "why"), ("channel", "why"), ("day", "pace"))
+    return (mark.value, ask.kind) in (
+        ("reason", "charges"),
+        ("category", "expenses"),
+        ("channel", "unit_economics"),
+        ("product", "abc"),
+        ("product", "why"),
+        ("channel", "why"),
+        ("day", "pace"),
+    )
 
 
 def _is_an_average(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
@@ -112,11 +132,17 @@ def _is_an_average(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
         return True
     if mark.value in ("day", "week"):
         return mark.value in ask.by or "weekday" in ask.by
-    return ask.kind in _PER_UNIT_AS_IT_IS or (takes(ask, "metrics") and METRICS[lead].per is not None) or "order" in ask.by
+    return (
+        ask.kind in _PER_UNIT_AS_IT_IS or (takes(ask, "metrics") and METRICS[lead].per is not None) or "order" in ask.by
+    )
 
 
 def _is_in_units(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
-    if mark.value != "units" or not takes(ask, "metrics") or (sentence.word_before(mark) not in ("в", "по", "in", "by") and mark.end == mark.start + 1):
+    if (
+        mark.value != "units"
+        or not takes(ask, "metrics")
+        or (sentence.word_before(mark) not in ("в", "по", "in", "by") and mark.end == mark.start + 1)
+    ):
         return True
     return any(METRICS[name].unit != "money" for name in ask.metrics)
 

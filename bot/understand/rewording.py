@@ -36,7 +36,9 @@ def question_for(asks: Asks, catalogue: Catalogue, today: date, say: Wording) ->
     kept, left_out = words.names()
     opening = " ".join(filter(None, [*subject, periods, words.compared()]))
     closing = [left_out, *words.waits(), say("questions.as_file") if ask.as_file else ""]
-    return capitalised(", ".join(filter(None, [f"{opening}: {kept}" if kept else opening, *closing])).replace(" ,", ","))
+    return capitalised(
+        ", ".join(filter(None, [f"{opening}: {kept}" if kept else opening, *closing])).replace(" ,", ",")
+    )
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,9 @@ def with_places(ask: Ask, sentence: Sentence) -> Ask:
     if not is_about_stock(lead_of(ask)) and ask.kind not in ("sold_out", "transfer"):
         return ask
     keep = (
-        Name("place", name.value) if name.dimension == "region" and sentence.catalogue.find("place", name.value) else name
+        Name("place", name.value)
+        if name.dimension == "region" and sentence.catalogue.find("place", name.value)
+        else name
         for name in ask.keep
     )
     ask = replace(ask, keep=tuple(keep))

@@ -23,7 +23,9 @@ def in_the_right_layout(question: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def is_in_the_lexicon(word: str) -> bool:
-    return any(lexicon(name).knows(word) for name in ("questions", "periods", "numbers", "suppositions", "watches", "entries"))
+    return any(
+        lexicon(name).knows(word) for name in ("questions", "periods", "numbers", "suppositions", "watches", "entries")
+    )
 
 
 def is_an_everyday_word(word: str) -> bool:

@@ -76,7 +76,9 @@ def _stands_as_a_size(size: Mark, sentence: Sentence) -> bool:
         return before.kind in _GOODS and sentence.word_after(size) in _ASKING_IF_ANY
     if text in ("м", "л"):
         return before.kind != "number" and (is_beside_goods or is_alone or after.kind in (*MODELS, "or"))
-    return sentence.word_before(size) not in ("'", "’", "&") and (len(text) > 1 or is_beside_goods or is_alone or not "".join(sentence.words).isascii())
+    return sentence.word_before(size) not in ("'", "’", "&") and (
+        len(text) > 1 or is_beside_goods or is_alone or not "".join(sentence.words).isascii()
+    )
 
 
 def _reason_at(mark: Mark, sentence: Sentence) -> Mark | None:
