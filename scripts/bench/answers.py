@@ -16,7 +16,7 @@ import duckdb
 from bot.agent import AgentResult, Dependencies, answer, load_settings
 from bot.query.table import Table
 from bot.shop.catalogue import Catalogue, catalogue_of
-from bot.understand import plain_plan
+from bot.understand import plain_asks
 from scripts.bench import shop_files
 from scripts.bench.goals import Row, against, at_most
 from scripts.bench.shop_files import NOW
@@ -184,7 +184,7 @@ def measured(home: Path, orders: int, env: dict[str, str]) -> Iterator[Row]:
 
 
 def _classified(ask: Callable[[str], AgentResult], catalogue: Catalogue) -> Row:
-    declined = [question for question in CLASSIFIED if plain_plan(question, catalogue, NOW.date()) is None]
+    declined = [question for question in CLASSIFIED if not plain_asks(question, catalogue, NOW.date())]
     spans = [in_turns(partial(ask, question))[0] for question in declined if ask(question).outcome == "instant"]
     beside = f"the slowest of {len(spans)} wordings"
     return at_most("an answer through the classifier", max(spans, default=math.inf), "ms", 100, beside)

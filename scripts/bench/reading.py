@@ -5,7 +5,7 @@ from functools import partial
 from itertools import cycle
 from pathlib import Path
 
-from bot.understand import NOTHING, understand
+from bot.understand import understand
 from scripts.bench import shop_files
 from scripts.bench.answers import catalogue_in, dependencies_of, in_turns
 from scripts.bench.goals import Row, at_most
@@ -30,7 +30,7 @@ def measured(folder: Path, env: dict[str, str]) -> Iterator[Row]:
         """The numbers change each time, so that no question is read twice."""
         catalogue.find.cache_clear()
         question = "".join(wording.format(next(numbers), next(numbers)) for _ in range(LENGTH // 10))[:LENGTH]
-        understand(question, catalogue, shop_files.NOW.date(), NOTHING)
+        understand(question, catalogue, shop_files.NOW.date())
 
     slowest = max(in_turns(*(partial(read, wording) for wording in _REPEATED), times=5))
     what = f"reading a question of {LENGTH} characters over {PRODUCTS:,} products"

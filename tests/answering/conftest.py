@@ -1,6 +1,6 @@
 import pytest
 
-from bot.answering.hearing import Understood
+from bot.understand import Understood
 
 
 @pytest.fixture

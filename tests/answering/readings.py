@@ -1,4 +1,4 @@
-from bot.answering.hearing import Candidate
+from bot.understand import Candidate
 from bot.ask import Ask
 
 
