@@ -12,6 +12,7 @@ import bot.agent
 from bot.cli.arguments import parser
 from bot.config import Settings
 from bot.files.choices import FIELDS
+from bot.reports import kinds
 from bot.telegram.handlers import COMMANDS
 from bot.tools import TOOLS
 from scripts.make_readme_example import CHART, EXAMPLE, README, make_example
@@ -40,7 +41,8 @@ def test_every_setting_is_documented():
 
 
 def test_every_tool_and_its_arguments_are_documented():
-    assert not undocumented([*TOOLS, *(name for tool in TOOLS.values() for name in tool.model_fields)], "metrics")
+    assert not undocumented([*TOOLS, *(name for tool in TOOLS.values() for name in tool.model_fields)], "tools")
+    assert not undocumented([name for name, kind in kinds().items() if kind.purpose], "tools")
 
 
 def test_every_field_of_a_file_is_documented():

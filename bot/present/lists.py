@@ -29,6 +29,7 @@ from bot.present.totals import (
     not_compared,
     share_name,
     share_passage,
+    shared_days_line,
     total_passage,
 )
 from bot.query.dimensions import DIMENSIONS
@@ -67,7 +68,7 @@ def _of_comparing(table: Table, say: Wording) -> list[str]:
     lines = [say("answers.compare.unlike")] if not table.are_rows_alike and len(table.rows) > 1 else []
     if comparison and table.query.by_change:
         against = say("answers.compare.against", period=compared_days(comparison.period, say))
-        return [*lines, against, left_out_line(comparison, say)]
+        return [*lines, against, left_out_line(comparison, say), *shared_days_line(table, say)]
     if comparison and _leads_with_the_total(table) and not comparison.obstacle:
         return [*change_lines(table, table.query.lead, say), *lines]
     return lines

@@ -189,10 +189,18 @@ def change_lines(table: Table, metric: str, say: Wording) -> list[str]:
     if comparison.left_out:
         channels = " + ".join(map(say.channel, comparison.channels))
         part = say("answers.compare.of_channels", channels=channels, now=now, verdict=verdict)
-        return [left_out_line(comparison, say), part]
+        return [left_out_line(comparison, say), *shared_days_line(table, say), part]
     if comparison.days and comparison.now[metric] != table.total[metric]:
-        return [say("answers.compare.of_days", period=compared_days(comparison.days, say), now=now, verdict=verdict)]
+        part = say("answers.compare.of_days", period=compared_days(comparison.days, say), now=now, verdict=verdict)
+        return [*shared_days_line(table, say), part]
     return [say("answers.compare.whole", verdict=verdict)]
+
+
+def shared_days_line(table: Table, say: Wording) -> list[str]:
+    """Where a channel that ends early has cut both periods short, though others have the later days."""
+    days, data = table.comparison and table.comparison.days, table.source.data
+    is_cut = days and data and days.last < min(table.period.last, data.last)
+    return [say("answers.compare.shared_days")] if is_cut else []
 
 
 def left_out_line(comparison: Comparison, say: Wording) -> str:

@@ -22,6 +22,7 @@ _DOUBTFUL_GROWTH = 2  # times. Few promotions double the sales
 
 @dataclass(frozen=True)
 class WhatIf(PricingReport, kind="what_if"):
+    purpose = "see suppose"
     takes = (*SCOPE, "suppose")
 
     supposed: tuple[Supposition, ...]

@@ -20,7 +20,7 @@ from bot.present.phrases import (
     title,
     trend_of,
 )
-from bot.present.totals import lead_name, left_out_line, not_compared, total_passage
+from bot.present.totals import lead_name, left_out_line, not_compared, shared_days_line, total_passage
 from bot.query.causes import causes_of, figures_behind, units_in_an_order
 from bot.query.coverage import channels_of, last_whole_week
 from bot.query.metrics import METRICS
@@ -85,6 +85,7 @@ class Why(TableReport, kind="why"):
             say("answers.why.against", now=now, before=before, period=compared_days(comparison.period, say)),
             left_out_line(comparison, say),
             *warnings(table, say),
+            *shared_days_line(table, say),
         ]
         parts = sorted((part for part in self.parts.items() if part[1]), key=lambda part: -abs(part[1]))
         causes = [

@@ -11,6 +11,7 @@ from bot.llm.policy import why_not_local
 from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import DECLARED
 from bot.query.query import Assumptions
+from bot.reports import kinds
 from bot.shop.snapshot import RealDataError
 from bot.tools import TOOLS, execute_tool
 from tests.shops import NOW, ORDERS
@@ -18,10 +19,10 @@ from tests.standins.model_api import MODEL, ModelApi, calls, says
 
 DEEPSEEK = {"LLM_PROVIDER": "deepseek", "LLM_MODEL": "deepseek-flash", "LLM_API_KEY": "sk-test"}
 _OF_SALES = [
-    *({"group_by": name} for name in DIMENSIONS),
+    *({"group_by": name, "metric": {"reason": "fees", "place": "stock"}.get(name)} for name in DIMENSIONS),
     *({"metric": name} for name in DECLARED),
-    *({"analysis": name} for name in ("why", "statement", "pace", "abc", "expenses")),
-    {"analysis": "unit_economics", "product": "POT"},
+    *({"analysis": name} for name in kinds() if kinds()[name].purpose and name not in ("versus", "what_if")),
+    {"analysis": "what_if", "product": "POT", "suppose": "price -10%"},
     {"analysis": "versus", "channel": ["Ozon", "Сайт"]},
 ]
 EVERY_KIND_OF_CALL = [

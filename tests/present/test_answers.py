@@ -107,14 +107,23 @@ def test_why_gives_parts_that_add_up_to_the_change(whole):
     ]
 
 
-def test_a_channel_that_ends_early_is_named_and_left_out_of_the_change(late):
+def test_a_channel_that_ends_early_cuts_both_periods_to_its_days(late):
     assert told(late)[:4] == [
         "Выручка за февраль 2026: 56 000 ₽",
         "⚠️ Ozon: данные есть только за 1–14 февраля 2026.",
-        "Не сравниваю из-за неполных данных: Ozon.",
-        "Только Сайт: 28 000 ₽ — на 3 000 ₽ (9,7%) меньше, чем за январь 2026 (было 31 000 ₽).",
+        "Сравниваю только дни, которые есть у всех каналов.",
+        "За 1–14 февраля 2026: 42 000 ₽ — столько же, сколько за 1–14 января 2026.",
     ]
-    assert "(Сайт)" in told(late, "rank_products", by="change", direction="bottom")[0]
+    assert "Сравниваю только дни, которые есть у всех каналов." in told(late, analysis="why")
+
+
+def test_one_with_under_half_of_the_days_is_named_and_left_out_of_the_change(late):
+    period = "2026-02-12..2026-02-21"
+    assert told(late, period=period)[2:4] == [
+        "Не сравниваю из-за неполных данных: Ozon.",
+        "Только Сайт: 10 000 ₽ — столько же, сколько за 2–11 февраля 2026.",
+    ]
+    assert "(Сайт)" in told(late, "rank_products", period=period, by="change", direction="bottom")[0]
 
 
 def test_a_profit_with_no_fees_says_so_wherever_it_stands(late):
