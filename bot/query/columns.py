@@ -19,6 +19,7 @@ from bot.shop.stored import day_number
 
 Part = Literal["facts", "days", "goods"]
 _TYPES = ("<u1", "<u2", "<i4", "<i8")
+_LONGEST_MONTH = 31
 _STORED = "SELECT month, rowid, type FROM columns WHERE part = ? AND name = ? AND month BETWEEN ? AND ? ORDER BY month"
 
 
@@ -44,18 +45,29 @@ def read_columns(db: sqlite3.Connection, part: Part, period: Period, names: Iter
 
     spans = {}
     for month, place in stored("day").items():
-        days = _values(db, *place)
-        spans[month] = range(bisect_left(days, first, key=int), bisect_right(days, last, key=int))
+        if first <= month and month + _LONGEST_MONTH <= last:
+            spans[month] = range(_length(db, *place))
+        else:
+            days = _values(db, *place)
+            spans[month] = range(bisect_left(days, first, key=int), bisect_right(days, last, key=int))
 
     def column(name: str) -> NDArray[Any]:
         places = stored(name)
-        pieces = [
-            _values(db, *places[month], span) if month in places else np.zeros(len(span), _TYPES[0])
-            for month, span in spans.items()
-        ]
-        return np.concatenate(pieces) if pieces else np.zeros(0, "i4")
+        kinds = [places[month][1] if month in places else _TYPES[0] for month in spans]
+        # Filled a month at a time, since fresh memory costs more than the reading does.
+        whole, start = np.zeros(sum(map(len, spans.values())), max(kinds, key=_TYPES.index, default="<i4")), 0
+        for month, span in spans.items():
+            if month in places:
+                whole[start : start + len(span)] = _values(db, *places[month], span)
+            start += len(span)
+        return whole
 
     return pl.DataFrame({name: column(name) for name in names})
+
+
+def _length(db: sqlite3.Connection, row: int, kind: str) -> int:
+    with db.blobopen("columns", "packed", row, readonly=True) as blob:
+        return len(blob) // np.dtype(kind).itemsize
 
 
 def _values(db: sqlite3.Connection, row: int, kind: str, span: range | None = None) -> NDArray[Any]:

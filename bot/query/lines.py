@@ -1,6 +1,7 @@
 """Reads the lines that a query takes in, and adds them up by its keys."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 import polars as pl
@@ -9,8 +10,9 @@ from polars import col
 from bot.query.columns import read_columns
 from bot.query.coverage import WHOLE_SHOP, gaps_in
 from bot.query.dimensions import DIMENSIONS, GOODS, goods
-from bot.query.measures import SUMS, measured
+from bot.query.measures import OF_CUSTOMERS, SUMS, measured
 from bot.query.query import Filter, Query
+from bot.query.tallies import TALLIED, buyers_counted, is_dense, tallied
 from bot.shop.catalogue import Catalogue, catalogue_of
 from bot.shop.period import ONE_DAY, Period, month_end
 from bot.shop.snapshot import About, Shop
@@ -22,14 +24,32 @@ _MANY_LINES = 300_000
 
 def from_lines(shop: Shop, query: Query, measures: Sequence[str]) -> pl.DataFrame:
     """A row for each combination of keys that some line has, and for each product, category or hour that none has."""
+    if len(query.by) == 1 and query.by[0] in TALLIED:
+        return _by_order_or_buyer(shop, query, measures)
+    if not query.by:
+        return _in_all(lines_of(shop, query, measures), measures)
     groups = summed(shop, lines_of(shop, query, measures), query.by, measured(measures) or [pl.len()])
     if query.by == ("hour",):
         keys = pl.DataFrame({"hour": range(24)})
-    elif query.by and {*query.by} <= {*GOODS}:
+    elif {*query.by} <= {*GOODS}:
         keys = _keys_of_goods(shop, query)
     else:
         return groups
     return keys.join(groups, query.by, "left").fill_null(0)
+
+
+def _by_order_or_buyer(shop: Shop, query: Query, measures: Sequence[str]) -> pl.DataFrame:
+    [key] = query.by
+    lines = lines_of(shop, replace(query, by=()), measures, also=[key])
+    if is_dense(lines[key]):
+        return tallied(lines, key, measures)
+    return summed(shop, lines.filter(col(key) != 0), query.by, measured(measures) or [pl.len()])
+
+
+def _in_all(lines: pl.DataFrame, measures: Sequence[str]) -> pl.DataFrame:
+    of_buyers = [name for name in measures if name in OF_CUSTOMERS and is_dense(lines["customer"])]
+    counts = {name: pl.lit(buyers_counted(lines, name), pl.Int64) for name in of_buyers}
+    return lines.select(measured(name for name in measures if name not in counts) or pl.len(), **counts)
 
 
 def lines_of(shop: Shop, query: Query, measures: Sequence[str], also: Collection[str] = ()) -> pl.DataFrame:
@@ -86,7 +106,7 @@ def _read(shop: Shop, query: Query, measures: Sequence[str], columns: set[str]) 
     """Where nothing finer is asked, a whole month comes as its sums by product, each standing for its lines."""
     period, months = query.period, _whole_months(query.period)
     is_coarse = {*measures} <= SUMS.keys() and {*query.dimensions} <= _IN_SUMS_OF_GOODS and not period.until
-    if months is None or not is_coarse:
+    if months is None or not is_coarse or not columns <= {*SUMS, "product", "day"}:
         return read_columns(shop.db, "facts", period, columns)
     edges = (Period(period.first, months.first - ONE_DAY), Period(months.last + ONE_DAY, period.last))
     parts = [read_columns(shop.db, "facts", edge, columns) for edge in edges if edge.days]

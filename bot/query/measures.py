@@ -63,18 +63,22 @@ _MARKED: dict[str, pl.Expr] = {
     "repeat_customers": _has_customer & (col("is_first") == 0),
 }
 MARKS = pl.sum_horizontal(is_marked.cast(pl.Int64) * (1 << bit) for bit, is_marked in enumerate(_MARKED.values()))
-_OF_CUSTOMERS = ("new_customers", "customers", "repeat_customers")
+OF_CUSTOMERS = ("new_customers", "customers", "repeat_customers")
+
+
+def bit_of(name: str) -> int:
+    return 1 << list(_MARKED).index(name)
 
 
 def _is_marked(name: str) -> pl.Expr:
-    return (col("marks") & (1 << list(_MARKED).index(name))) != 0
+    return (col("marks") & bit_of(name)) != 0
 
 
 # Each measure over a group of stored lines.
 MEASURES: dict[str, pl.Expr] = {
     **{name: col(name).cast(pl.Int64).sum() for name in SUMS},
     **{
-        name: col("customer" if name in _OF_CUSTOMERS else "order").filter(_is_marked(name)).n_unique().cast(pl.Int64)
+        name: col("customer" if name in OF_CUSTOMERS else "order").filter(_is_marked(name)).n_unique().cast(pl.Int64)
         for name in _MARKED
     },
     "last_sale_day": (col("day") * (col("sold_units") > 0)).max().cast(pl.Int64),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+import numpy as np
 import polars as pl
 from polars import col
 
@@ -19,6 +20,7 @@ from bot.shop.snapshot import Shop
 from bot.shop.stored import percent, to_date
 
 _SIGNS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
+_MANY_ROWS = 100
 _NOW, _BEFORE = " now", " before"
 
 
@@ -27,7 +29,7 @@ def with_rows(shop: Shop, table: Table, sides: Sides | None, assumed: Assumption
     if query.by_change and sides is None:
         return table
     metrics = [*query.asked, *query.beside_rows, *(["no_cost_percent"] if METRICS[lead].rests_on_cost else [])]
-    groups = evaluated(shop, query, metrics, assumed, [_sign_of_life(query)])
+    groups = evaluated(shop, query, metrics, assumed, [_sign_of_life(query)] if _keeps_zeros(query) else [])
     if "channel" in query.by:
         groups = groups.filter(col("channel").is_in([channel.id for channel in channels_of(shop.about, query)]))
     whole = _sum(groups, lead) if _is_partition(query) else None
@@ -55,6 +57,14 @@ def _sum(groups: pl.DataFrame, metric: str) -> int:
 def _sign_of_life(query: Query) -> str:
     """The measure that is above zero in a row worth listing. A refund of an earlier order is no order of size 0."""
     return "lines" if METRICS[query.lead].may_be_negative else "sold_units"
+
+
+def _looks_for_little(query: Query) -> bool:
+    return query.order == "bottom" or any(sign in ("<", "<=", "=") for _, sign, _ in query.thresholds)
+
+
+def _keeps_zeros(query: Query) -> bool:
+    return _looks_for_little(query) or METRICS[query.lead].may_be_negative
 
 
 def _shown(metric: str, value: int) -> Value:
@@ -128,11 +138,10 @@ def _worth_listing(query: Query) -> list[pl.Expr]:
         conditions.append(~col("is_unfinished"))
     if not query.thresholds:
         conditions.append(value.is_not_null())
-    looks_for_little = query.order == "bottom" or any(sign in ("<", "<=", "=") for _, sign, _ in query.thresholds)
     has_unsold_rows = all(one.lists_the_unsold or one.by_day_and_channel for one in dimensions)
-    if is_about_stock(query.lead) or (looks_for_little and has_unsold_rows):
+    if is_about_stock(query.lead) or (_looks_for_little(query) and has_unsold_rows):
         return conditions
-    if looks_for_little or METRICS[query.lead].may_be_negative:
+    if _keeps_zeros(query):
         return [*conditions, is_alive | (value != 0)]
     return [*conditions, value.fill_null(1) != 0]
 
@@ -143,8 +152,16 @@ def _change(metric: str) -> pl.Expr:
 
 def _ordered(groups: pl.DataFrame, query: Query) -> pl.DataFrame:
     keys = [key.alias(f"sort {place}") for place, key in enumerate(_sort_keys(query))]
+    if query.limit and len(groups) > _MANY_ROWS:
+        groups = _contenders(groups, groups.select(keys[0]).to_series(), query.limit)
     ordered = groups.lazy().sort(keys, nulls_last=True)
     return (ordered.head(query.limit) if query.limit else ordered).collect(engine="in-memory")
+
+
+def _contenders(groups: pl.DataFrame, first_key: pl.Series, limit: int) -> pl.DataFrame:
+    """The rows that may stand within the limit, found without a sort."""
+    known = first_key.drop_nulls().to_numpy()
+    return groups.filter(first_key <= np.partition(known, limit)[limit]) if len(known) > limit else groups
 
 
 def _sort_keys(query: Query) -> list[pl.Expr]:
