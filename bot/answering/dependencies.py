@@ -53,12 +53,12 @@ class Dependencies:
     def snapshot(self) -> Snapshot:
         """The demo until the owner's shop appears; from then on a missing file is an error. May block."""
         self._has_own_shop = self._has_own_shop or self.own_snapshot.shop_path.exists()
-        if self.own_snapshot.is_outdated():
-            from bot.ledger.migration import migrate
-            from bot.ledger.swap import locked
+        if self.own_snapshot.is_outdated(self.now()):
+            from bot.ledger.saving import bring_up_to_date
 
-            with locked(self.own_snapshot):
-                migrate(self.own_snapshot)
+            bring_up_to_date(self.own_snapshot, self.now())
+        if self._has_own_shop and self.settings.shop_db is None and self.own_snapshot.about().is_empty:
+            self._has_own_shop = False
         if self._has_own_shop and not is_demo_path(self.own_snapshot.shop_path, self.settings):
             return self.own_snapshot
         demo = demo_snapshot(self.settings)

@@ -14,19 +14,21 @@ from bot.cli.screen import COULD_NOT, DONE, WRONG_USAGE, complain, show
 from bot.config import Settings
 from bot.files.choices import choices_of, options_of
 from bot.files.refusals import Refused
+from bot.importing import taking_back
 from bot.importing.following import Followed, Following, NotFollowed
-from bot.importing.importing import Job, Progress
+from bot.importing.importing import Job, Progress, Step
 from bot.importing.outcome import Outcome, outcome_of
-from bot.ledger.builder import correct_currency
-from bot.ledger.swap import undo
+from bot.ledger.saving import correct_currency
 from bot.llm.policy import why_not_local
 from bot.shop.snapshot import Snapshot
 from bot.words.wording import Wording, paragraphs
 
+_TASKS = ("files", "follow", "unfollow", "list", "undo", "remove", "put_back")
+
 
 def run(options: Namespace, settings: Settings) -> int:
-    say, snapshot = Wording(settings.bot_language), Snapshot(settings.shop_path, settings.analytics_path)
-    tasks = sum(map(bool, (options.files, options.undo, options.follow, options.unfollow)))
+    say = Wording(settings.bot_language)
+    tasks = sum(bool(vars(options)[task]) for task in _TASKS)
     if tasks > 1 or not (tasks or options.currency):
         complain(say("uploads.usage"))
         return WRONG_USAGE
@@ -37,26 +39,43 @@ def run(options: Namespace, settings: Settings) -> int:
             return _report(_settled(job, options, settings), options, settings)
         if options.follow:
             return _follow(options, settings)
-        if options.unfollow:
-            Following(settings.data_dir).unfollow(str(options.unfollow.expanduser().resolve()))
-            show(say("uploads.follow.stopped"))
-        elif options.undo:
-            undo(snapshot)
-            show(say("uploads.undone"))
-        else:
-            correct_currency(snapshot, options.currency)
-            show(say("uploads.currency_corrected", currency=options.currency))
+        outcome = Outcome("done", _managed(options, settings))
     except Refused as refusal:
-        complain(refusal.text(say))
-        return COULD_NOT
-    return DONE
+        outcome = Outcome("refused", refusal.text(say))
+    if options.json:
+        print(json.dumps(asdict(outcome)))
+    else:
+        (show if outcome.status == "done" else complain)(outcome.text)
+    return DONE if outcome.status == "done" else COULD_NOT
+
+
+def _managed(options: Namespace, settings: Settings) -> str:
+    """Does what needs no file, and gives what to say of it."""
+    say, snapshot = Wording(settings.bot_language), Snapshot(settings.shop_path, settings.analytics_path)
+    now = datetime.now(settings.timezone)
+    if options.unfollow:
+        Following(settings.data_dir).unfollow(str(options.unfollow.expanduser().resolve()))
+        return say("uploads.follow.stopped")
+    if options.list:
+        return taking_back.listing(snapshot, now, say)
+    if options.put_back:
+        return taking_back.put_back(snapshot, options.put_back, now, say)
+    if options.undo or options.remove:
+        text = (
+            taking_back.remove(snapshot, options.remove, now, say)
+            if options.remove
+            else taking_back.undo(snapshot, now, say)
+        )
+        return f"{text} {say('ledger.to_put_back')}"
+    correct_currency(snapshot, options.currency, now)
+    return say("uploads.currency_corrected", currency=options.currency)
 
 
 def _settled(job: Job, options: Namespace, settings: Settings, *, asks_if_unrelated: bool = True) -> Outcome:
     """Runs the import again with each round of answers, for as long as there is someone to ask."""
     say, snapshot = Wording(settings.bot_language), Snapshot(settings.shop_path, settings.analytics_path)
     while True:
-        with _progress_bar(say) as progress:
+        with _progress(say, as_json=options.progress) as progress:
             now = datetime.now(settings.timezone)
             outcome = outcome_of(replace(job, progress=progress), snapshot, now, say, asks_first=options.ask_first)
         is_wanted = asks_if_unrelated or outcome.status != "unrelated"
@@ -89,9 +108,16 @@ def _report(outcome: Outcome, options: Namespace, settings: Settings) -> int:
         print(json.dumps(asdict(outcome)))
     elif outcome.status == "done":
         currency = say("uploads.to_correct_currency") if outcome.currency_was_assumed else ""
+        take_back = (
+            say("uploads.to_undo")
+            if len(outcome.entries) == 1
+            else say("ledger.to_remove", first=str(outcome.entries[0]), last=str(outcome.entries[-1]))
+        )
+        more = say("ledger.to_see_details") if outcome.details and not options.details else ""
         show(
             paragraphs(
-                [outcome.text, say("uploads.to_undo"), currency],
+                outcome.details if options.details else "",
+                [outcome.text, more, take_back, currency],
                 say("uploads.cloud") if why_not_local(settings) else "",
             )
         )
@@ -131,14 +157,18 @@ def _query(options: Namespace) -> str | None:
 
 
 @contextmanager
-def _progress_bar(say: Wording) -> Iterator[Progress]:
-    if not sys.stderr.isatty():
-        yield lambda name, share: None
+def _progress(say: Wording, *, as_json: bool) -> Iterator[Progress]:
+    if as_json or not sys.stderr.isatty():
+        yield _print_step if as_json else lambda step: None
         return
     from rich import console, markup, progress
 
     with progress.Progress(console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=1)
-        yield lambda name, share: bar.update(
-            task, completed=share, description=markup.escape(name or say("uploads.summing"))
+        yield lambda step: bar.update(
+            task, completed=step.done / step.total, description=markup.escape(step.file or say("uploads.summing"))
         )
+
+
+def _print_step(step: Step) -> None:
+    print(json.dumps(step._asdict()), file=sys.stderr, flush=True)

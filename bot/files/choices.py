@@ -12,7 +12,7 @@ from bot.shop.stored import STATUS_CODES
 
 DateOrder = Literal["dmy", "mdy"]
 DecimalMark = Literal["dot", "comma"]
-Overlap = Literal["replace", "merge", "add"]
+Overlap = Literal["replace", "merge", "add", "keep"]
 
 # What `--status` may say of a word besides the statuses themselves.
 REFUND_ROW = "refund"  # the row is money returned, though its figures are positive
@@ -122,6 +122,10 @@ def _currency(text: str) -> str:
     return text.upper()
 
 
+def _name(text: str) -> str:
+    return " ".join(text.split())
+
+
 def _overlap(text: str) -> tuple[str, str]:
     table, _, way = text.rpartition("=")
     return table.strip(), _one_of(get_args(Overlap), way)
@@ -157,15 +161,13 @@ def add_options(parser: ArgumentParser) -> None:
     repeatable("--sheet", type=_meaning(_SHEET_KINDS), metavar="NAME=KIND", help="explain a sheet")
     parser.add_argument("--date-order", choices=("dmy", "mdy"), help="how to read 01/02/2026")
     parser.add_argument("--decimal", choices=("dot", "comma"), help="how to read 1,234")
-    repeatable("--overlap", type=_overlap, metavar="[TABLE=]replace|merge|add", help="for days that are stored already")
+    repeatable("--overlap", type=_overlap, metavar="[TABLE=]WAY", help="for stored days: replace, merge, add or keep")
     parser.add_argument("--as-of", type=_day, metavar="DAY", help="the day that the file is true for")
     parser.add_argument("--costs", choices=("today", "correction"), help="from when a new cost with no date holds")
     parser.add_argument("--missing", choices=("zero", "keep"), help="for goods that a count of stock leaves out")
     parser.add_argument("--unmatched", choices=("names", "keep"), help="for costs whose codes match nothing sold")
     parser.add_argument("--rate", type=_rate, help="what a unit of the costs' currency is in the shop's")
-    parser.add_argument(
-        "--channel", type=lambda text: " ".join(text.split()), metavar="NAME", help="for rows that name none"
-    )
+    parser.add_argument("--channel", type=_name, metavar="NAME", help="for rows that name none")
     parser.add_argument("--currency", type=_currency, metavar="CODE", help="for files that name none")
     parser.add_argument("--skip-bad-rows", action="store_true", help="leave out rows that cannot be read")
     parser.add_argument("--confirmed", action="store_true", help="change earlier data without asking, in the chat too")

@@ -1,67 +1,75 @@
-"""`import_files`: all of the files go into the snapshot, or none."""
+"""`import_files`: each file becomes an entry of the ledger. All of them go in, or none."""
 
-import sqlite3
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial
 from pathlib import Path
-from typing import Any
-from zoneinfo import ZoneInfo
+from typing import Any, NamedTuple
+
+import polars as pl
 
 from bot.files.choices import Choices
-from bot.files.meaning.doubts import rows_of
-from bot.files.meaning.recognition import Reading, check_named_columns, readings_of, survey
-from bot.files.reading.files import Part, parts_of
 from bot.files.reading.grid import PassedOver
-from bot.files.reading.sheet import Sheet
-from bot.files.reading.unread_money import UnreadMoney
-from bot.files.reading.workbooks import forget_sheets
-from bot.files.refusals import Answer, Refused, Unrelated, Unsettled
-from bot.files.rows import in_columns
-from bot.ledger.builder import Builder, building
-from bot.ledger.changes import ClosedMonths, MonthChange, fingerprint
-from bot.ledger.events import LoadedEvents, load_events
-from bot.ledger.expenses import LoadedExpenses, load_expenses
-from bot.ledger.orders import LoadedOrders, load_orders
-from bot.ledger.swap import locked
-from bot.shop.snapshot import Snapshot, SnapshotError
-from bot.shop.stored import DEFAULT_CHANNEL, STATUS_CODES, UNCOUNTED
-
-Progress = Callable[[str, float], None]  # what is being read, or "" for the sums, and the share done
-_MOST_ROWS_TO_WEIGH = 200_000  # each answer's total takes a reading of the whole table
+from bot.files.refusals import Refused
+from bot.files.tables import Context, File, Table, opened
+from bot.ledger.admitting import NewEntry
+from bot.ledger.arrivals import Arrival, arrival_of
+from bot.ledger.building import build, currency_of, goods_facts
+from bot.ledger.changes import ClosedMonths, MonthChange
+from bot.ledger.drafts import Draft
+from bot.ledger.goods.doubts import settled
+from bot.ledger.removal import compact, supersede
+from bot.ledger.saving import changing
+from bot.ledger.totals import Totals
+from bot.ledger.weighing import Doubt
+from bot.shop.entries import Entry, entries
+from bot.shop.snapshot import Snapshot
 
 
-@dataclass(frozen=True)
-class LoadedListings:
-    listed: int
-    new: int
+class Step(NamedTuple):
+    done: float  # of `total`: a step for each file, and one for the sums
+    total: int
+    file: str  # empty for the sums
 
 
-Loaded = LoadedOrders | LoadedListings | LoadedEvents | LoadedExpenses
+Progress = Callable[[Step], None]
+_REMEMBERED = """SELECT choices FROM remembered WHERE header = ? AND entry IN (
+    SELECT id FROM entries WHERE removed_at IS NULL) ORDER BY rowid DESC"""
 
 
 @dataclass(frozen=True)
 class ImportedTable:
-    reading: Reading
-    sheet: Sheet
-    loaded: Loaded
+    table: Table
+    totals: Totals | None = None
+    goods: pl.DataFrame | None = None  # of GOODS, where it is a table of goods
 
 
 @dataclass
 class Imported:
+    entries: list[int] = field(default_factory=list)
     tables: list[ImportedTable] = field(default_factory=list)
+    repeated: list[tuple[str, Entry]] = field(default_factory=list)  # a file's name, and the entry that it is already
+    superseded: list[Entry] = field(default_factory=list)  # the same files, as they were read before
     passed_over: list[PassedOver] = field(default_factory=list)
     changed_months: list[MonthChange] = field(default_factory=list)
     currency: str = ""
     currency_was_assumed: bool = False
-    earlier_timezone: str | None = None
 
 
 class NothingNew(Exception):
-    """The files hold only what is stored already, so the snapshot and its step of undo stay as they are."""
+    """The files hold only what is stored already, so no entry is made."""
+
+    def __init__(self, imported: Imported) -> None:
+        self.imported = imported
+
+
+class InDoubt(Exception):
+    """The files cover stored days, and do not settle what their rows are."""
+
+    def __init__(self, doubts: list[Doubt], currency: str | None, *, of_several: bool) -> None:
+        self.doubts, self.currency, self.of_several = doubts, currency, of_several
 
 
 @dataclass(frozen=True)
@@ -72,144 +80,139 @@ class Job:
     only_if_new: bool = False
     # Sees the finished import just before it takes effect, and may raise to stop it.
     review: Callable[[Imported], None] = lambda imported: None
-    progress: Progress = lambda name, share: None
+    progress: Progress = lambda step: None
 
 
 def import_files(job: Job, snapshot: Snapshot, now: datetime) -> Imported:
-    with _named_failures(snapshot), tempfile.TemporaryDirectory() as scratch:
-        try:
-            files = [(path.name, parts_of(path, Path(scratch), job.query)) for path in job.paths]
-            with locked(snapshot), building(snapshot, "real", now) as builder:
-                return _Import(job, builder, now).run(files)
-        finally:
-            forget_sheets()
-
-
-@contextmanager
-def _named_failures(snapshot: Snapshot) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, sqlite3.Error) as error:
-        if isinstance(error, sqlite3.Error) and snapshot.shop_path.exists():
-            snapshot.check()
-        if isinstance(error, OSError | sqlite3.OperationalError):
-            raise Refused("disk", error=getattr(error, "strerror", None) or str(error)) from error
-        if type(error) is sqlite3.DatabaseError:
-            raise SnapshotError("damaged") from error
-        raise
+    with changing(snapshot, now) as draft:
+        return _Import(job, draft).run()
 
 
 class _Import:
-    def __init__(self, job: Job, builder: Builder, now: datetime) -> None:
-        self._job, self._builder, self._now = job, builder, now
-        self._imported = Imported()
+    def __init__(self, job: Job, draft: Draft) -> None:
+        self._job, self._draft, self._imported = job, draft, Imported()
+        self._doubts: list[Doubt] = []
+        self._files_read, self._databases = 0, list[str]()
 
-    def run(self, files: list[tuple[str, list[Part]]]) -> Imported:
-        job, builder, imported = self._job, self._builder, self._imported
-        before = fingerprint(builder.shop, builder.analytics) if job.only_if_new else None
-        closed_months = ClosedMonths(builder.shop, self._now.date())
-        surveys = [survey(name, parts, job.choices, builder.remembered) for name, parts in files]
-        check_named_columns(surveys, job.choices)
-        for (name, parts), found in zip(files, surveys, strict=True):
-            with self._weighing_answers(name, parts):
-                readings, passed_over = readings_of(found)
-                imported.passed_over += passed_over
-                shared: dict[str, Any] = {}
-                for reading in readings:
-                    self._load(reading, shared)
+    def run(self) -> Imported:
+        job, draft, imported = self._job, self._draft, self._imported
+        closed_months, had_currency = ClosedMonths(draft.db, draft.today), currency_of(draft)[0]
+        context = Context(job.choices, self._remembered, draft.zone, draft.salt, job.query, self._report)
+        with opened(job.paths, context) as files:
+            # Costs and counts are held against what is sold, so they come last.
+            for file in sorted(files, key=lambda file: all(table.layout.holds == "goods" for table in file.tables)):
+                self._take(file)
+                self._files_read += 1
+        currency, is_assumed = currency_of(draft)
+        if self._doubts:
+            raise InDoubt(self._doubts, currency, of_several=len(imported.tables) > 1)
         if not imported.tables:
-            raise Refused("empty", file=files[0][0])
-        builder.finish(partial(job.progress, ""))
-        if before and before == fingerprint(builder.shop, builder.analytics):
-            raise NothingNew
-        imported.changed_months, imported.currency = closed_months.changes(), builder.currency or ""
+            raise NothingNew(imported) if imported.repeated else Refused("empty", file=job.paths[0].name)
+        has_changed = build(draft, lambda share: self._report("", share))
+        are_all_rows = all(one.table.layout.holds in ("orders", "expenses") for one in imported.tables)
+        if job.only_if_new and are_all_rows and not has_changed:
+            raise NothingNew(Imported())
+        for origin in self._databases:
+            compact(draft, origin)
+        imported.changed_months, imported.currency = closed_months.changes(), currency or ""
+        imported.currency_was_assumed = is_assumed and not had_currency
         job.review(imported)
         return imported
 
-    def _sheet(self, reading: Reading) -> Sheet:
-        choices = replace(reading.choices, statuses=reading.implied_statuses | reading.choices.statuses)
-        zone, salt = ZoneInfo(str(self._now.tzinfo)), self._builder.salt
-        sheet = Sheet(reading.grid, reading.header, reading.layout.columns, reading.places, choices, zone, salt)
-        sheet.holds_returns = reading.holds_returns
-        return sheet
+    def _report(self, name: str, share: float) -> None:
+        self._job.progress(Step(self._files_read + min(share, 1), len(self._job.paths) + 1, name))
 
-    def _load(self, reading: Reading, shared: dict[str, Any]) -> None:
-        builder, layout, sheet = self._builder, reading.layout, self._sheet(reading)
-        sheet.shared, sheet.on_progress = shared, partial(self._job.progress, reading.grid.name)
-        sheet.unread = UnreadMoney(reading.unread_money() if layout.holds in ("orders", "expenses") else ())
-        builder.products.begin_table()
-        try:
-            loaded = self._write(reading, sheet)
-        except Refused as refusal:
-            if refusal.reason != "empty" or not reading.grid.is_one_of_several:
-                raise
-            builder.shop.commit()
-            self._imported.passed_over.append(PassedOver(reading.grid.name, "empty"))
+    def _remembered(self, header: str) -> dict[str, Any]:
+        row = self._draft.db.execute(_REMEMBERED, (header,)).fetchone()
+        return json.loads(row[0]) if row else {}
+
+    def _take(self, file: File) -> None:
+        self._report(file.path.name, 0)
+        self._imported.passed_over += file.passed_over
+        read = [(table, arrival) for table in file.tables if (arrival := self._arrival(table))]
+        if not read:
             return
-        self._imported.tables.append(ImportedTable(reading, sheet, loaded))
-        # A marketplace's usual currency counts only where neither the file nor the owner names one.
-        named = sheet.readers.currencies | set(filter(None, [reading.choices.currency]))
-        named = named or set(filter(None, [layout.currency]))
-        has_orders = layout.holds == "orders"
-        self._imported.currency_was_assumed |= has_orders and not named and not builder.currency
-        builder.accept_currency(named, reading.grid.name, has_orders=has_orders)
-        builder.remember(reading.header.id, reading.choices.to_remember())
-        if has_orders and builder.timezone != str(self._now.tzinfo):
-            self._imported.earlier_timezone = builder.timezone
-            builder.shop.execute("UPDATE about SET timezone = ?", (str(self._now.tzinfo),))
+        draft, choices = self._draft, self._job.choices
+        is_a_database = _is_a_database(file.path)
+        origin = self._origin(file.path, is_a_database=is_a_database)
+        content = self._content([arrival for _, arrival in read], origin, is_a_database=is_a_database)
+        if same := self._live("content = ? AND (origin = ? OR ?)", content, origin, choices.overlap != "add"):
+            self._imported.repeated.append((file.path.name, same[-1]))
+            return
+        earlier = self._live("origin = ?", origin)
+        entry = NewEntry.begin(draft, "file", file.path.name, choices)
+        draft.db.execute("UPDATE entries SET content = ?, origin = ? WHERE id = ?", (content, origin, entry.id))
+        if is_a_database:
+            entry.predecessors = [one.id for one in earlier]
+        elif any(arrival.holds != "goods" for _, arrival in read):
+            draft.db.executemany(
+                "UPDATE entries SET superseded_by = ? WHERE id = ?", [(entry.id, one.id) for one in earlier]
+            )
+            self._imported.superseded += earlier
+        read.sort(key=lambda pair: pair[1].holds == "goods")
+        while read:  # so that each table's rows are let go of once they are stored
+            self._admit(entry, *read.pop(0))
+        if is_a_database:
+            supersede(draft, entry.id, entry.predecessors)
+            self._databases.append(origin)
+        self._imported.entries.append(entry.id)
+        self._doubts += entry.doubts
 
-    def _write(self, reading: Reading, sheet: Sheet) -> Loaded:
-        builder, layout, choices, name = self._builder, reading.layout, reading.choices, reading.grid.name
-        rows = rows_of(layout, sheet)
-        match layout.holds:
-            case "orders":
-                channel = choices.channel or layout.channel or DEFAULT_CHANNEL
-                sheet.export.names_its_channel = not choices.channel
-                if "coupon" in sheet.places:  # left empty, it says that none was used
-                    sheet.export.facets.add("coupons")
-                return load_orders(
-                    builder.shop, builder.products, rows, channel, name, builder.now, sheet.export, choices.overlap
-                )
-            case "events":
-                return load_events(builder.analytics, rows, name)
-            case "expenses":
-                return load_expenses(builder.shop, builder.products, rows, name)
-        listings = LoadedListings(*builder.products.list_all(rows))
-        if not listings.listed:
-            raise Refused("empty", file=name)
-        return listings
+    def _arrival(self, table: Table) -> Arrival | None:
+        holds = table.layout.holds
+        channel = table.channel if holds == "orders" else table.choices.channel or table.layout.channel
+        arrival = arrival_of(self._draft, table.name, holds, table.facts(), channel, table.export)
+        if arrival is None and not table.plan.grid.is_one_of_several:
+            raise Refused("empty", file=table.name)
+        if arrival is None:
+            self._imported.passed_over.append(PassedOver(table.name, "empty"))
+        return arrival
 
-    @contextmanager
-    def _weighing_answers(self, name: str, parts: list[Part]) -> Iterator[None]:
-        try:
-            yield
-        except Unsettled as unsettled:
-            total_for = partial(self._revenue_with, name, parts, str(unsettled.details["file"]))
-            unsettled.questions = [
-                question.with_totals(list(map(total_for, question.answers))) if question.weighs_answers else question
-                for question in unsettled.questions
-            ]
-            raise
+    def _origin(self, path: Path, *, is_a_database: bool) -> str:
+        if is_a_database:
+            return hashlib.sha256(repr((str(path.resolve()), self._job.query)).encode()).hexdigest()
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
-    def _revenue_with(self, name: str, parts: list[Part], table: str, answer: Answer) -> int | None:
-        """What the table comes to under this answer. None where that would take another answer, or too long."""
-        choices = self._job.choices.with_options(answer.options)
-        # The order of dates changes no total, and the one answer about an unreadable row is to skip it.
-        choices = replace(choices, date_order=choices.date_order or "dmy", skip_bad_rows=True)
-        with suppress(Refused, Unrelated):
-            readings, _ = readings_of(survey(name, parts, choices, self._builder.remembered))
-            for reading in readings:
-                is_wanted = reading.grid.name == table and reading.layout.holds == "orders"
-                if is_wanted and reading.grid.size <= _MOST_ROWS_TO_WEIGH:
-                    return _revenue_of(reading, self._sheet(reading))
-        return None
+    def _content(self, arrivals: list[Arrival], origin: str, *, is_a_database: bool) -> str:
+        """Two counts of stock may be equal and yet be two, so such a file is the same only if its bytes are."""
+        choices, said = self._job.choices, list[object]()
+        if any(one.holds == "goods" for one in arrivals):
+            has_counts = any(one.holds == "goods" and "count" in one.facts["fact"] for one in arrivals)
+            said = [choices.costs, choices.missing, choices.unmatched]
+            said += [origin, is_a_database and self._draft.today] if has_counts else []
+        return hashlib.sha256(repr(([one.digest() for one in arrivals], choices.as_of, said)).encode()).hexdigest()
+
+    def _live(self, condition: str, *values: object) -> list[Entry]:
+        found = {key for (key,) in self._draft.db.execute(f"SELECT id FROM live_entries WHERE {condition}", values)}
+        return [entry for entry in entries(self._draft.db) if entry.id in found] if found else []
+
+    def _admit(self, entry: NewEntry, table: Table, arrival: Arrival) -> None:
+        draft = self._draft
+        if arrival.holds == "goods":
+            draft.db.execute("UPDATE about SET currency = ?", currency_of(draft)[:1])
+            stored = goods_facts(draft, draft.live_entries())
+            goods = settled(draft.db, stored, arrival.facts, table.name, table.choices, draft.today)
+            self._accept_currency(entry, table)
+            draft.parts.add(entry.id, "goods", goods)
+            self._imported.tables.append(ImportedTable(table, goods=goods.with_columns(entry=entry.id)))
+        else:
+            self._accept_currency(entry, table)
+            self._imported.tables.append(ImportedTable(table, entry.admit(arrival)))
+        if choices := table.choices.to_remember():
+            draft.db.execute(
+                "INSERT INTO remembered VALUES (?, ?, ?)", (table.header_id, json.dumps(choices), entry.id)
+            )
+
+    def _accept_currency(self, entry: NewEntry, table: Table) -> None:
+        if not table.currencies:
+            return
+        codes = table.currencies | set(filter(None, currency_of(self._draft)[:1]))
+        if len(codes) > 1:
+            raise Refused("currencies", file=table.name, currencies=", ".join(sorted(codes)))
+        self._draft.db.execute("UPDATE entries SET currency = ? WHERE id = ?", (*codes, entry.id))
 
 
-def _revenue_of(reading: Reading, sheet: Sheet) -> int | None:
-    uncounted = {STATUS_CODES[status] for status in UNCOUNTED}
-    revenue = 0
-    for lines in in_columns(rows_of(reading.layout, sheet)):
-        revenue += sum(
-            amount for amount, status in zip(lines["amount"], lines["status"], strict=True) if status not in uncounted
-        )
-    return None if any(error.reason == "disagree" for error in sheet.bad_rows) else revenue
+def _is_a_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"

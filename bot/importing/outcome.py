@@ -6,21 +6,16 @@ from datetime import datetime
 from functools import partial
 from typing import Literal
 
+from bot.files.choices import overlap_option
 from bot.files.refusals import Refused, Unrelated, Unsettled, as_typed
-from bot.importing.importing import Imported, Job, NothingNew, import_files
-from bot.importing.receipt import changes, receipt
-from bot.ledger.orders import LoadedOrders
+from bot.importing.importing import Imported, InDoubt, Job, NothingNew, import_files
+from bot.importing.receipt import change_lines, receipt, repeated_lines
+from bot.ledger.weighing import Doubt
 from bot.shop.snapshot import Snapshot
-from bot.words.wording import Wording, paragraphs
+from bot.shop.stored import money
+from bot.words.wording import Wording, has_text, paragraphs
 
 log = logging.getLogger(__name__)
-_OTHER_READING = {
-    "different": "add",
-    "moved": "add",
-    "log_replaced": "add",
-    "kept_apart": "replace",
-    "log_added": "replace",
-}
 _PASSING = ("busy", "disk")
 _NO_TABLE = ("pdf", "picture", "document", "markup", "other_archive", "archive", "not_text", "needs_query")
 
@@ -49,6 +44,10 @@ class Outcome:
     questions: list[Asked] = field(default_factory=list)
     revision: str = ""
     currency_was_assumed: bool = False
+    details: str = ""  # of each table, where the text sums several up
+    entries: list[int] = field(default_factory=list)  # those that were made
+    unread: list[str] = field(default_factory=list)  # sheets, and members of an archive, that were passed over
+    proposals: list[Asked] = field(default_factory=list)  # questions that the import did not have to wait for
 
 
 class _WouldChange(Exception):
@@ -57,13 +56,16 @@ class _WouldChange(Exception):
 
 
 def outcome_of(job: Job, snapshot: Snapshot, now: datetime, say: Wording, *, asks_first: bool = False) -> Outcome:
-    """With `asks_first`, a change to earlier data is a question and not only a warning on the receipt."""
+    """With `asks_first`, a change to the revenue of closed days is a question, and not only shown on the receipt."""
     if asks_first and not job.choices.confirmed:
         job = replace(job, review=partial(_ask_about_changes, say))
     try:
         imported = import_files(job, snapshot, now)
-    except NothingNew:
-        return Outcome("nothing_new", say("uploads.nothing_new"))
+    except NothingNew as nothing:
+        text = paragraphs([*repeated_lines(nothing.imported, say), say("uploads.nothing_new")])
+        return Outcome("nothing_new", text, unread=_unread(nothing.imported))
+    except InDoubt as stop:
+        return _in_doubt(stop, replace(say, currency=stop.currency or say.currency))
     except _WouldChange as stop:
         return stop.outcome
     except Unrelated as unrelated:
@@ -71,9 +73,20 @@ def outcome_of(job: Job, snapshot: Snapshot, now: datetime, say: Wording, *, ask
     except Refused as refusal:
         stopped = _stopped(refusal, say)
         return replace(stopped, status="unrelated") if refusal.reason in _NO_TABLE else stopped
-    revision = snapshot.about().revision
-    text = receipt(imported, snapshot, now.date(), say)
-    return Outcome("done", text, revision=revision, currency_was_assumed=imported.currency_was_assumed)
+    text, details = receipt(imported, snapshot, now.date(), say)
+    return Outcome(
+        "done",
+        text,
+        revision=snapshot.about().revision,
+        currency_was_assumed=imported.currency_was_assumed,
+        details=details,
+        entries=imported.entries,
+        unread=_unread(imported),
+    )
+
+
+def _unread(imported: Imported) -> list[str]:
+    return [part.name for part in imported.passed_over if part.why != "empty"]
 
 
 def _stopped(refusal: Refused, say: Wording) -> Outcome:
@@ -94,19 +107,43 @@ def _stopped(refusal: Refused, say: Wording) -> Outcome:
     return Outcome("asked", text, refusal.lead(say), questions)
 
 
+def _asking(lead: str, questions: list[Asked], say: Wording) -> Outcome:
+    blocks = (
+        [one.text, *(f"  • {offer.text}: {as_typed(offer.options)}" for offer in one.offers)] for one in questions
+    )
+    return Outcome("asked", paragraphs(lead, *blocks, say("imports.refused.unchanged")), lead, questions)
+
+
+def _in_doubt(stop: InDoubt, say: Wording) -> Outcome:
+    questions = [_question(doubt, say, is_one_of_several=stop.of_several) for doubt in stop.doubts]
+    tables = ", ".join(doubt.table for doubt in stop.doubts[:3]) + ("…" if len(stop.doubts) > 3 else "")
+    return _asking(say("ledger.ask.lead", file=tables), questions, say)
+
+
+def _question(doubt: Doubt, say: Wording, *, is_one_of_several: bool) -> Asked:
+    """Its totals are shown, so an answer is also the consent to what it does to a closed month."""
+    table, topic = doubt.table if is_one_of_several else "", next(iter(doubt.topics))
+    differing = [
+        name for name in ("revenue", "fees", "expenses") if len({sums[name] for sums in doubt.totals.values()}) > 1
+    ]
+    offers = []
+    for way, sums in doubt.totals.items():
+        label = say(next(key for key in (f"ledger.answer.{topic}.{way}", f"ledger.answer.any.{way}") if has_text(key)))
+        totals = ", ".join(f"{say(f'ledger.figure.{name}')} {say.money(money(sums[name]))}" for name in differing)
+        offers.append(Offer(label, f"{label} — {totals}", [overlap_option(table, way), "--confirmed"]))
+    causes = [say(f"ledger.ask.{name}", count=count) for name, count in doubt.topics.items()]
+    where = f" ({', '.join(map(say.channel, doubt.channels))})" if doubt.channels else ""
+    return Asked(
+        paragraphs([table and f"{table}:", *causes, say("ledger.ask.totals", span=doubt.span, where=where)]),
+        table,
+        offers,
+    )
+
+
 def _ask_about_changes(say: Wording, imported: Imported) -> None:
-    lines = changes(imported, replace(say, currency=imported.currency or say.currency))
-    if not lines:
+    if not any(change.is_restated for change in imported.changed_months):
         return
-    answers = {"go_on": ["--confirmed"]}
-    for table in imported.tables:
-        doubts = table.loaded.doubts if isinstance(table.loaded, LoadedOrders) else {}
-        for way in filter(None, map(_OTHER_READING.get, doubts)):
-            answers[way] = [f"--overlap={way}", "--confirmed"]
-    labels = {name: say(f"uploads.changes.{name}") for name in answers}
-    offers = [Offer(labels[name], labels[name], options) for name, options in answers.items()]
-    lead = say("uploads.changes.lead", file=imported.tables[0].sheet.grid.name)
-    flags = [f"  • {offer.label}: {as_typed(offer.options)}" for offer in offers]
-    text = paragraphs(lead, lines, flags, say("imports.refused.unchanged"))
-    question = Asked(paragraphs(lines, say("uploads.changes.question")), "", offers)
-    raise _WouldChange(Outcome("asked", text, lead, [question]))
+    lines = change_lines(imported.changed_months, replace(say, currency=imported.currency or say.currency))
+    label = say("uploads.changes.go_on")
+    question = Asked(paragraphs(lines, say("uploads.changes.question")), "", [Offer(label, label, ["--confirmed"])])
+    raise _WouldChange(_asking(say("uploads.changes.lead", file=imported.tables[0].table.name), [question], say))

@@ -1,79 +1,93 @@
 """Which days each channel's files covered, and what they held for those days.
 
-Every imported table is kept as a source, and the coverage is worked out afresh from all of them. So it does not depend
-on the order of the imports, and a file that brings orders without their fees takes those days out of `fees`.
+It is worked out afresh from the claims of all entries. So it does not depend on the order in which they came, and a
+file that brings orders without their fees takes those days out of `fees`.
 """
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
-from bot.shop.stored import FACETS, FEE_KINDS, Facet
+from bot.ledger.sources import facets_of, mask_of
+from bot.shop.stored import DAY, FEE_KINDS, Facet, to_moment, wall_seconds
 
 # Fewer days than this between two files are taken for days without orders, since a file shows only its first and last.
 GAP_DAYS = 7
 FEE_FACETS: tuple[Facet, ...] = ("fees", *FEE_KINDS)
 # A money report books these when an order is delivered. Storage and ads it has for each of its own days.
 LAGGING: tuple[Facet, ...] = ("sales", "numbers", "fees", "commission", "logistics")
-_ORDERS_LACKING = """
-SELECT DISTINCT at / 86400, facets FROM orders WHERE channel = ? AND at NOT NULL AND status BETWEEN 2 AND 5"""
+_CLAIMS = """SELECT DISTINCT channel, first_at, last_at, is_instant, facets, is_whole, lag, e.kind = 'note'
+FROM claims JOIN live_entries e ON e.id = entry"""
 Run = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Source:
+class Claim:
     channel: int
-    first_day: int
-    last_day: int
+    first_at: int
+    last_at: int
     facets: set[Facet]
     is_whole: bool = False
     lag: int = 0
-    begins_at: int = 0
+
+    @property
+    def days(self) -> Run:
+        return self.first_at // DAY, self.last_at // DAY
 
 
-def mask_of(facets: Iterable[Facet]) -> int:
-    """A facet's bit is its place in FACETS, so a new one goes at the end."""
-    return sum(1 << FACETS.index(facet) for facet in set(facets))
+def save_claims(db: sqlite3.Connection, entry: int, claims: Iterable[Claim], zone: ZoneInfo | None = None) -> None:
+    """`zone` is given where the rows are instants, and so the claims must follow the shop's zone as they do."""
+    for claim in claims:
+        moments = [claim.first_at, claim.last_at]
+        if zone:
+            moments = [int(to_moment(moment).replace(tzinfo=zone).timestamp()) for moment in moments]
+        row = (entry, claim.channel, *moments, bool(zone), mask_of(claim.facets), claim.is_whole, claim.lag)
+        db.execute("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
-def add_source(db: sqlite3.Connection, source: Source) -> int:
-    cursor = db.execute(
-        """INSERT INTO sources (channel, first_day, last_day, facets, is_whole, lag, begins_at)
-        VALUES (:channel, :first_day, :last_day, :facets, :is_whole, :lag, :begins_at)""",
-        vars(source) | {"facets": mask_of(source.facets)},
-    )
-    return cursor.lastrowid or 0
+def write_coverage(db: sqlite3.Connection, zone: ZoneInfo, more: Iterable[Claim]) -> None:
+    by_channel: dict[int, list[Claim]] = defaultdict(list)
+    for claim in (*_stored_claims(db, zone), *more):
+        by_channel[claim.channel].append(claim)
+    db.execute("DELETE FROM coverage")
+    for channel, claims in by_channel.items():
+        known = db.execute("SELECT day, facets FROM days WHERE channel = ?", (channel,)).fetchall()
+        for facet in set().union(*(claim.facets for claim in claims)):
+            holding, bit = [claim for claim in claims if facet in claim.facets], mask_of([facet])
+            lacking = {day for day, mask in known if not mask & bit} - _days(c for c in holding if c.is_whole)
+            unbooked = _unbooked(holding) if facet in LAGGING else set()
+            runs = _runs(((day, day) for day in _days(holding) - lacking - unbooked), gap=1)
+            db.executemany("INSERT INTO coverage VALUES (?, ?, ?, ?)", [(channel, facet, *run) for run in runs])
 
 
-def derive_coverage(db: sqlite3.Connection, channel: int) -> None:
-    sources = [
-        Source(channel, first, last, {facet for facet in FACETS if mask & mask_of([facet])}, is_whole, lag)
-        for first, last, mask, is_whole, lag in db.execute(
-            "SELECT DISTINCT first_day, last_day, facets, is_whole, lag FROM sources WHERE channel = ?", (channel,)
-        )
+def _stored_claims(db: sqlite3.Connection, zone: ZoneInfo) -> list[Claim]:
+    """A sale in a note says nothing of the rest of its day, unless notes are all that its channel has."""
+    claims, noted = [], defaultdict(list)
+    for channel, first, last, is_instant, mask, is_whole, lag, is_a_note in db.execute(_CLAIMS):
+        moments = [wall_seconds(datetime.fromtimestamp(at, zone)) if is_instant else at for at in (first, last)]
+        claim = Claim(channel, moments[0], moments[1], facets_of(mask), is_whole, lag)
+        (noted[channel] if is_a_note and "sales" in claim.facets else claims).append(claim)
+    with_files = {claim.channel for claim in claims if "sales" in claim.facets}
+    return claims + [
+        replace(own[0], first_at=min(c.first_at for c in own), last_at=max(c.last_at for c in own))
+        for channel, own in noted.items()
+        if channel not in with_files
     ]
-    are_all_alike = len({mask_of(source.facets) for source in sources if "sales" in source.facets}) <= 1
-    known = [] if are_all_alike else db.execute(_ORDERS_LACKING, (channel,)).fetchall()
-    db.execute("DELETE FROM coverage WHERE channel = ?", (channel,))
-    for facet in FACETS:
-        holding, bit = [source for source in sources if facet in source.facets], mask_of([facet])
-        lacking = {day for day, mask in known if not mask & bit} - _days(s for s in holding if s.is_whole)
-        unbooked = _unbooked(holding) if facet in LAGGING else set()
-        runs = _runs(((day, day) for day in _days(holding) - lacking - unbooked), gap=1)
-        db.executemany("INSERT INTO coverage VALUES (?, ?, ?, ?)", [(channel, facet, *run) for run in runs])
 
 
-def _days(sources: Iterable[Source]) -> set[int]:
-    runs = _runs(((source.first_day, source.last_day) for source in sources), GAP_DAYS)
-    return {day for first, last in runs for day in range(first, last + 1)}
+def _days(claims: Iterable[Claim]) -> set[int]:
+    return {day for first, last in _runs((claim.days for claim in claims), GAP_DAYS) for day in range(first, last + 1)}
 
 
-def _unbooked(sources: list[Source]) -> set[int]:
+def _unbooked(claims: list[Claim]) -> set[int]:
     """The last days of a money report that no later report follows and no other file covers."""
-    reported = _days(source for source in sources if source.is_whole)
-    ends = [source for source in sources if source.lag and source.last_day + 1 not in reported]
-    tails = {source.last_day - back for source in ends for back in range(source.lag)}
-    return tails - _days(source for source in sources if not source.lag)
+    reported = _days(claim for claim in claims if claim.is_whole)
+    ends = [claim for claim in claims if claim.lag and claim.days[1] + 1 not in reported]
+    tails = {claim.days[1] - back for claim in ends for back in range(claim.lag)}
+    return tails - _days(claim for claim in claims if not claim.lag)
 
 
 def _runs(spans: Iterable[Run], gap: int) -> list[Run]:
@@ -84,11 +98,3 @@ def _runs(spans: Iterable[Run], gap: int) -> list[Run]:
         else:
             runs.append((first, last))
     return runs
-
-
-def note_freshness(db: sqlite3.Connection, channel: int, newest_at: int, now: int, *, has_new_statuses: bool) -> None:
-    """An old file makes a channel no fresher. One that ends on the same row does, if its orders have moved on."""
-    db.execute(
-        "UPDATE channels SET newest_at = ?, imported_at = ? WHERE id = ? AND coalesce(newest_at, -1) < ?",
-        (newest_at, now, channel, newest_at + has_new_statuses),
-    )

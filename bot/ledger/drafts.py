@@ -1,23 +1,73 @@
-"""Opens a file that is to become a part of the next snapshot."""
+"""The next snapshot while it is being made."""
 
+import secrets
+import shutil
 import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
+from typing import Literal
+from zoneinfo import ZoneInfo
 
-from bot.shop.snapshot import APPLICATION_ID, FORMAT_VERSION
+from bot.ledger.names import Mentions, Names
+from bot.ledger.parts import Parts
+from bot.ledger.swap import drafted
+from bot.shop.snapshot import APPLICATION_ID, FORMAT_VERSION, Snapshot
+from bot.shop.stored import wall_seconds
 
-# A draft that fails is thrown away, so it needs no journal.
-_FAST = """
-PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -64000;
-PRAGMA temp.page_size = 16384; PRAGMA temp.journal_mode = OFF; PRAGMA temp.cache_size = -64000; PRAGMA threads = 2;
+ShopKind = Literal["demo", "real"]
+# A draft that fails is thrown away, so it needs no journal. What is deleted must not linger in a free page.
+_PRAGMAS = """
+PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;
+PRAGMA threads = 2; PRAGMA secure_delete = ON;
 """
 
 
-def open_draft(path: Path, schema: str | None) -> sqlite3.Connection:
-    """`schema` names the script in `bot.shop` that fills an empty file."""
+class Draft:
+    def __init__(self, db: sqlite3.Connection, paths: Snapshot, now: datetime, *, is_new: bool) -> None:
+        self.db, self.paths, self.is_new = db, paths, is_new
+        self.now, self.today, self.zone = wall_seconds(now), now.date(), ZoneInfo(str(now.tzinfo))
+        self.salt: bytes = db.execute("SELECT salt FROM about").fetchone()[0]
+        self.channels, self.regions = Names(db, "channels"), Names(db, "regions")
+        self.coupons, self.reasons = Names(db, "coupons"), Names(db, "reasons")
+        self.mentions, self.parts = Mentions(db), Parts(db)
+        self.built_from = self.live_entries()
+
+    def live_entries(self) -> set[int]:
+        return {key for (key,) in self.db.execute("SELECT id FROM live_entries")}
+
+
+@contextmanager
+def drafting(snapshot: Snapshot, now: datetime, *, anew: ShopKind | None = None) -> Iterator[Draft]:
+    """A copy of the snapshot, or with `anew` an empty one. Hold the lock around this, and build before it ends."""
+    with drafted(snapshot) as paths:
+        if not anew:
+            shutil.copyfile(snapshot.shop_path, paths.shop_path)
+        schemas = ("schema.sql", "goods.sql", "ledger.sql") if anew else ()
+        with closing(opened_for_writing(paths.shop_path, *schemas)) as db:
+            db.execute("BEGIN")
+            if anew:
+                db.execute(
+                    "INSERT INTO about (kind, timezone, imported_at, revision, salt) VALUES (?, ?, ?, '', ?)",
+                    (anew, str(now.tzinfo), wall_seconds(now), secrets.token_bytes(16)),
+                )
+            yield Draft(db, paths, now, is_new=bool(anew))
+            db.commit()
+
+
+def opened_for_writing(path: Path, *schemas: str) -> sqlite3.Connection:
+    """`schemas` name the scripts in `bot.shop` that fill an empty file."""
+    path.touch(mode=0o600)
     db = sqlite3.connect(path, isolation_level=None)
-    db.executescript(_FAST)
-    if schema:
-        marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
-        db.executescript(marks + (files("bot.shop") / schema).read_text("utf-8"))
+    db.executescript(_PRAGMAS)
+    if schemas:
+        db.executescript(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};")
+    for schema in schemas:
+        db.executescript(script(schema))
     return db
+
+
+def script(name: str) -> str:
+    return (files("bot.shop") / name).read_text("utf-8")

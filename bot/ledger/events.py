@@ -1,40 +1,33 @@
-"""Merges one file's views and carts into the analytics file."""
+"""Writes the file of views and carts from the entries. Of a product, a day and a kind, the newest count holds."""
 
-import sqlite3
-from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import closing
 
-from bot.files.refusals import Refused
-from bot.files.rows import Event
-from bot.shop.period import Period
-from bot.shop.stored import DAY, to_date
+import polars as pl
+from polars import col
+
+from bot.files.facts import on_wall_clock
+from bot.ledger.drafts import Draft, opened_for_writing
+from bot.ledger.rows import day
+from bot.ledger.sql import insert
 from bot.shop.word_forms import fold
 
-# A file's count for a product, a day and a kind of event replaces the stored one, so importing again never doubles.
-_MERGE = """
-INSERT INTO events (sku, day, {column}) SELECT sku, day, sum(times) FROM staged WHERE is_cart = ? GROUP BY sku, day
-ON CONFLICT DO UPDATE SET {column} = excluded.{column}
-"""
+
+def write_events(draft: Draft, ranks: pl.DataFrame) -> None:
+    parts = [facts for _, facts in draft.parts.each("events", draft.live_entries())]
+    with closing(opened_for_writing(draft.paths.analytics_path, "analytics.sql")) as db:
+        db.execute("BEGIN")
+        if parts:
+            insert(db, "events", _standing(on_wall_clock(pl.concat(parts), draft.zone), ranks))
+        (kind,) = draft.db.execute("SELECT kind FROM about").fetchone()
+        db.execute("INSERT INTO about SELECT ?, min(day), max(day) FROM events", (kind,))
+        db.commit()
 
 
-@dataclass(frozen=True)
-class LoadedEvents:
-    span: Period
-    views: int
-    carts: int
-
-
-def load_events(db: sqlite3.Connection, events: Iterator[Event], name: str) -> LoadedEvents:
-    db.executescript("DROP TABLE IF EXISTS temp.staged; CREATE TEMP TABLE staged (sku, day, is_cart, times); BEGIN")
-    rows = ((fold(event.sku), event.at // DAY, int(event.is_cart), event.times) for event in events)
-    db.executemany("INSERT INTO staged VALUES (?, ?, ?, ?)", rows)
-    first, last, total, carts = db.execute(
-        "SELECT min(day), max(day), sum(times), sum(times * is_cart) FROM staged"
-    ).fetchone()
-    if first is None:
-        raise Refused("empty", file=name)
-    for is_cart, column in enumerate(("views", "carts")):
-        db.execute(_MERGE.format(column=column), (is_cart,))
-    db.execute("UPDATE about SET (first_day, last_day) = (SELECT min(day), max(day) FROM events)")
-    db.commit()
-    return LoadedEvents(Period(to_date(first), to_date(last)), total - carts, carts)
+def _standing(events: pl.DataFrame, ranks: pl.DataFrame) -> pl.DataFrame:
+    codes = {sku: fold(sku) for sku in events["sku"].unique()}
+    counted = events.group_by("source", "is_cart", col("sku").replace(codes), day=day).agg(col("times").sum())
+    newest = counted.join(ranks, "source").sort("as_of", "source").unique(["sku", "day", "is_cart"], keep="last")
+    by_day = newest.group_by("sku", "day").agg(
+        views=(col("times") * ~col("is_cart")).sum(), carts=(col("times") * col("is_cart")).sum()
+    )
+    return by_day.sort("sku", "day")

@@ -1,193 +1,223 @@
-"""Finds the stored order that each incoming one restates, and sets `incoming.known` to it."""
+"""Finds the stored order that each of a table's numbered orders restates."""
 
-import re
-import sqlite3
 from bisect import bisect_right
-from collections import Counter, defaultdict
-from functools import cache, cached_property
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.files.choices import Overlap
-from bot.files.rows import Export
-from bot.ledger.numbering import digits_of, first_numbers
-from bot.ledger.staging import Staged
-from bot.shop.stored import DAY, DEFAULT_CHANNEL, to_date
+import polars as pl
+from polars import col
+
+from bot.ledger.numbers import digits_of, first_of
+from bot.ledger.pairing import NO_PAIRS, is_among, paired, unpaired
+from bot.ledger.rows import bare_number, is_numbered, is_plain_sale, is_sale
+from bot.shop.stored import DAY, to_date
 
 _ANOTHER_YEAR_DAYS = 180
 _CORRECTION_DAYS = 20
 _HIGH_NUMBER = 1000  # a numbering that has just begun again has not got this far
-_PADDING = re.compile(r"(?<![0-9])0+(?=[0-9])")
-_NEARBY = """
-CREATE TEMP TABLE nearby AS
-SELECT id, number, channel, at / 86400 AS day, amount, source FROM orders
-WHERE status IN (1, 2, 3, 4, 5, 6) AND at >= ? * 86400 AND at < (? + 1) * 86400 AND is_numbered
-"""
-_SAME_DAY = """
-UPDATE incoming SET known = coalesce(
-    (SELECT id FROM nearby n WHERE {same} AND n.amount = incoming.amount), (SELECT max(id) FROM nearby n WHERE {same}))
-WHERE number != ''
-""".format(same="(n.number, n.channel, n.day) = (incoming.number, incoming.channel, incoming.sold_at / 86400)")
-_UNMATCHED = "SELECT rowid, number, channel, sold_at, amount FROM incoming i WHERE known IS NULL AND number != ''"
-_INCOMING_PRODUCTS = """
-SELECT product FROM incoming i CROSS JOIN staged s USING (number, channel, part) WHERE i.rowid = ? AND s.kind = 0"""
-_RESTART_BETWEEN = "SELECT 1 FROM orders WHERE number IN (?, ?) AND channel = ? AND id != ? AND at > ? AND at <= ?"
-_QUITE_DIFFERENT = """
-SELECT i.rowid FROM incoming i CROSS JOIN orders o ON o.id = i.known
-WHERE i.has_plain_sale AND i.number != '' AND o.at NOT NULL AND NOT o.is_settled AND (
-    (i.is_simple AND min(i.amount, o.amount) > 0 AND max(i.amount, o.amount) > 3 * min(i.amount, o.amount))
-    OR NOT EXISTS (
-        SELECT 1 FROM staged s WHERE (s.number, s.channel, s.part) = (i.number, i.channel, i.part)
-        AND s.product IN (SELECT product FROM lines l WHERE l.at = o.at AND l.order_id = o.id AND l.kind = 0)))
-"""
+_SAME_DAY = ("channel", "bare", "day")
 
 
-class _Incoming(NamedTuple):
-    row: int
-    number: str
+@dataclass
+class Matched:
+    """Frames of a new order's `key` and its stored `twin`."""
+
+    sure: pl.DataFrame = field(default_factory=NO_PAIRS.clone)
+    changed: pl.DataFrame = field(default_factory=NO_PAIRS.clone)  # as sure, unless the table is another shop's
+    doubtful: dict[str, pl.DataFrame] = field(default_factory=dict)  # by the topic of the question
+
+    def pairs(self, *, are_the_same: bool) -> pl.DataFrame:
+        if are_the_same or not self.doubtful:
+            return pl.concat([self.sure, self.changed, *self.doubtful.values()])
+        return pl.concat([self.sure, self.changed]) if set(self.doubtful) == {"elsewhere"} else self.sure
+
+
+class _Order(NamedTuple):
+    key: int
     channel: int
-    at: int | None
-    amount: int | None
-
-
-class _Stored(NamedTuple):
-    at: int
-    id: int
+    bare: str
+    at: int  # of its sale, or else of its first row
     amount: int
+    goods: int
+    codes: list[int]
+    is_sold: bool
+
+
+def orders_of(rows: pl.DataFrame) -> pl.DataFrame:
+    """A row for each source's telling of each numbered order."""
+    marked = rows.filter(is_numbered).select(
+        *("source", "channel", "number", "at"),
+        key="order_id",
+        bare=bare_number,
+        sold_at=pl.when(is_sale).then("at"),
+        amount=col("amount") * is_sale,
+        goods=col("code") % (1 << 32) * is_sale,
+        is_placed=is_plain_sale,
+    )
+    orders = marked.group_by("key", "source", maintain_order=True).agg(
+        col("channel", "number", "bare").first(),
+        col("at", "sold_at").min(),
+        col("amount", "goods").sum(),
+        col("is_placed").any(),
+    )
+    return orders.with_columns(
+        at=pl.coalesce("sold_at", "at"), day=col("sold_at") // DAY, is_sold=col("sold_at").is_not_null()
+    )
 
 
 class Matching:
-    """`doubts` counts the orders that may have been taken wrongly, by their key on the receipt."""
+    def __init__(self, rows: pl.DataFrame, stored_rows: pl.DataFrame) -> None:
+        self._rows, self._stored_rows = rows, stored_rows
+        self._new, self._stored = orders_of(rows), orders_of(stored_rows)
 
-    def __init__(self, db: sqlite3.Connection, staged: Staged, export: Export, overlap: Overlap | None) -> None:
-        self._db, self._export, self._overlap = db, export, overlap
-        self._days = range(staged.first_at // DAY, staged.last_at // DAY + 1)
-        self._claimed: set[int] = set()
-        self.doubts: Counter[str] = Counter()
+    def matched(self, *, are_unique: bool, restarts: bool, unplaced: pl.Expr) -> Matched:
+        """`unplaced` selects the stored orders whose channel is no more than a default."""
+        new, stored = self._new.filter("is_sold"), self._stored.filter("is_sold")
+        same = paired(new, stored, (*_SAME_DAY, "amount", "goods", "number"), (*_SAME_DAY, "amount", "goods"))
+        alike = ((*_SAME_DAY, "amount"), (*_SAME_DAY, "number"), _SAME_DAY)
+        found = Matched(same, paired(unpaired(new, same, "key"), unpaired(stored, same, "twin"), *alike))
+        if not are_unique and 5 * self._count_quite_different(found.changed) > len(same) + len(found.changed):
+            found.doubtful["different"], found.changed = found.changed, NO_PAIRS
+        if are_unique:
+            self._add(found, paired(*self._left(found), ("channel", "bare")))
+        else:
+            self._match_on_other_days(found, restarts=restarts)
+        new, stored = (orders.filter("is_sold") for orders in self._left(found))
+        self._add(found, paired(new, stored.filter(unplaced), ("bare", "day", "amount")))
+        self._match_in_other_channels(found)
+        return found
 
-    def match(self, *, restarts: bool) -> None:
-        db = self._db
-        db.execute("DROP TABLE IF EXISTS temp.nearby")
-        db.execute(_NEARBY, (self._days[0], self._days[-1]))
-        db.execute("CREATE INDEX temp.nearby_numbers ON nearby (number, channel, day)")
-        db.execute(_SAME_DAY)
-        self._match_respelled()
-        self._match_on_other_days(restarts=restarts)
-        different = db.execute(_QUITE_DIFFERENT).fetchall()
-        if self._overlap == "add" and not self._export.has_unique_numbers:
-            db.executemany("UPDATE incoming SET known = NULL WHERE rowid = ?", different)
-        elif different:
-            self.doubts["different"] = len(different)
-        db.execute(
-            """UPDATE incoming AS i SET series = part + coalesce(
-                (SELECT max(series) + 1 FROM orders o WHERE o.number = i.number AND o.channel = i.channel), 0)
-            WHERE known IS NULL"""
-        )
+    def _left(self, found: Matched) -> tuple[pl.DataFrame, pl.DataFrame]:
+        pairs = found.pairs(are_the_same=True)
+        return unpaired(self._new, pairs, "key"), unpaired(self._stored, pairs, "twin")
 
-    def _match_respelled(self) -> None:
-        """A spreadsheet saves 000123 as 123. And format 1 left in the default channel what now has its own."""
-        unclaimed = self._db.execute(
-            """SELECT n.id, n.number, n.channel, n.day, n.source = 0 AND c.name = ? FROM nearby n
-            JOIN channels c ON c.id = n.channel WHERE n.id NOT IN (SELECT known FROM incoming WHERE known NOT NULL)""",
-            (DEFAULT_CHANNEL,),
-        )
-        stored: dict[tuple[str, int | None, int], int] = {}
-        for key, number, channel, day, may_move in unclaimed:
-            stored[_bare(number), channel, day] = key
-            if may_move and self._export.names_its_channel:
-                stored[_bare(number), None, day] = key
-        found: dict[int, int] = {}
-        for order in map(_Incoming._make, self._db.execute(f"{_UNMATCHED} AND sold_at NOT NULL") if stored else ()):
-            number, day = _bare(order.number), (order.at or 0) // DAY
-            if key := stored.get((number, order.channel, day)) or stored.get((number, None, day)):
-                found.setdefault(key, order.row)
-        self._db.executemany("UPDATE incoming SET known = ? WHERE rowid = ?", found.items())
+    @staticmethod
+    def _add(found: Matched, pairs: pl.DataFrame) -> None:
+        found.sure = pl.concat([found.sure, pairs])
 
-    def _match_on_other_days(self, *, restarts: bool) -> None:
-        db = self._db
-        is_stored = "EXISTS (SELECT 1 FROM orders o WHERE o.number = i.number AND o.channel = i.channel)"
-        orders = list(map(_Incoming._make, db.execute(f"{_UNMATCHED} AND (sold_at IS NULL OR {is_stored})")))
-        if not orders:
+    def _count_quite_different(self, pairs: pl.DataFrame) -> int:
+        if pairs.is_empty():
+            return 0
+        new = {order.key: order for order in _each(self._new.filter(is_among(pairs["key"]), "is_placed"), self._rows)}
+        stored = _each(self._stored.filter(is_among(pairs["twin"]), "is_placed"), self._stored_rows)
+        twins = {order.key: order for order in stored}
+        both = ((new[key], twins[twin]) for key, twin in pairs.iter_rows() if key in new and twin in twins)
+        return sum(_are_quite_different(*pair) for pair in both)
+
+    def _match_in_other_channels(self, found: Matched) -> None:
+        """Two tills may each have a receipt 1 of one sum on one day, but not half of their receipts."""
+        new, stored = (orders.filter("is_sold") for orders in self._left(found))
+        stored = stored.filter(col("day").is_in(new["day"].unique().implode()))
+        pairs = paired(new, stored, ("bare", "day", "amount"))
+        on_shared_days = new.filter(col("day").is_in(stored["day"].unique().implode()))
+        if len(pairs) and 2 * len(pairs) >= min(len(on_shared_days), stored["key"].n_unique()):
+            found.doubtful["elsewhere"] = pairs
+
+    def _match_on_other_days(self, found: Matched, *, restarts: bool) -> None:
+        number = ["channel", "bare"]
+        new = self._left(found)[0].join(self._stored, number, "semi")
+        if new.is_empty():
             return
-        self._claimed = {key for (key,) in db.execute("SELECT known FROM incoming WHERE known NOT NULL")}
-        namesakes = cache(self._namesakes)
-        found: list[tuple[int | None, int]] = []
-        doubtful: list[tuple[_Incoming, _Stored]] = []
-        for order in orders:
-            sold, unsold = namesakes(order.number, order.channel)
-            is_recycled = restarts or (len(sold) > 2 and sold[-1].at - sold[-3].at < _ANOTHER_YEAR_DAYS * DAY)
-            if order.at is None:
-                found.append((unsold if is_recycled else self._sale_before(order, sold) or unsold, order.row))
-            elif is_recycled:
-                continue
-            elif nearest := self._nearest(order, order.at, sold):
-                self._claimed.add(nearest.id)
-                doubtful.append((order, nearest))
-            elif unsold and unsold not in self._claimed:
-                self._claimed.add(unsold)
-                found.append((unsold, order.row))
-        found += [(stored.id, order.row) for order, stored in self._moved(doubtful)]
-        db.executemany("UPDATE incoming SET known = ? WHERE rowid = ?", found)
+        firsts = list({first_of(bare) for bare in new["bare"]})
+        stored = pl.concat([self._stored.join(new, number, "semi"), self._stored.filter(col("bare").is_in(firsts))])
+        namesakes = _Namesakes(list(_each(stored, self._stored_rows)), set(found.pairs(are_the_same=True)["twin"]))
+        sure, moved = [], []
+        for order in _each(new, self._rows):
+            is_recycled = restarts or namesakes.is_recycled(order)
+            if not order.is_sold:
+                sale = None if is_recycled else namesakes.sale_before(order)
+                if twin := sale or namesakes.unsold(order):
+                    sure.append((order.key, twin.key))
+            elif not is_recycled and (twin := namesakes.nearest(order)):
+                moved.append((order, twin))
+            elif not is_recycled and (twin := namesakes.unsold(order)):
+                sure.append((order.key, twin.key))
+        pairs = [(order.key, twin.key) for order, twin in moved]
+        match self._verdict(moved, has_anchors=len(found.sure) + len(found.changed) > 0) if moved else None:
+            case "moved":
+                sure += pairs
+            case "doubtful":
+                found.doubtful["moved"] = pl.DataFrame(pairs, NO_PAIRS.schema, orient="row")
+        self._add(found, pl.DataFrame(sure, NO_PAIRS.schema, orient="row"))
 
-    @cached_property
-    def _widths(self) -> list[int]:
-        """Those to which stored numbers are filled up with zeros, and 0 for a number without any."""
-        padded = "SELECT DISTINCT length(number) FROM orders WHERE number >= '0' AND number < '1'"
-        return [0, *(width for (width,) in self._db.execute(padded))]
-
-    def _namesakes(self, number: str, channel: int) -> tuple[list[_Stored], int | None]:
-        """The stored orders of this number by their moment, and the one that is known only by a refund or a fee."""
-        query = "SELECT at, id, amount FROM orders WHERE number = ? AND channel = ?"
-        rows: list[tuple[int | None, int, int]] = []
-        for spelling in (number, *(_bare(number).zfill(width) for width in self._widths)):
-            rows = rows or self._db.execute(query, (spelling, channel)).fetchall()
-        by_sale: dict[bool, list[_Stored]] = defaultdict(list)
-        for stored in map(_Stored._make, rows):
-            by_sale[stored.at is not None].append(stored)
-        return sorted(by_sale[True]), next((stored.id for stored in by_sale[False]), None)
-
-    def _sale_before(self, refund: _Incoming, sold: list[_Stored]) -> int | None:
-        if len(sold) < 2:
-            return sold[0].id if sold else None
-        first = "SELECT min(at) FROM incoming i CROSS JOIN staged s USING (number, channel, part) WHERE i.rowid = ?"
-        (at,) = self._db.execute(first, (refund.row,)).fetchone()
-        return sold[max(0, bisect_right(sold, at // DAY, key=lambda stored: stored.at // DAY) - 1)].id
-
-    def _nearest(self, order: _Incoming, at: int, sold: list[_Stored]) -> _Stored | None:
-        free = [stored for stored in sold if stored.id not in self._claimed]
-        nearest = min(free, key=lambda stored: abs(stored.at - at), default=None)
-        if nearest is None or self._export.has_unique_numbers:
-            return nearest
-        is_another_year = to_date(nearest.at // DAY).year != to_date(at // DAY).year
-        if is_another_year and abs(nearest.at - at) > _ANOTHER_YEAR_DAYS * DAY:
-            return None
-        between = (*first_numbers(order.number), order.channel, nearest.id, *sorted((nearest.at, at)))
-        return None if self._db.execute(_RESTART_BETWEEN, between).fetchone() else nearest
-
-    def _moved(self, pairs: list[tuple[_Incoming, _Stored]]) -> list[tuple[_Incoming, _Stored]]:
+    def _verdict(self, pairs: list[tuple[_Order, _Order]], *, has_anchors: bool) -> str:
         """The same numbers on other days: either dates were corrected or the numbering began again, and for all."""
-        if self._export.has_unique_numbers or self._overlap == "replace":
-            return pairs
-        if self._overlap == "add" or not pairs:
-            return []
+        days = range(*self._new.select(a=col("at").min() // DAY + 1, z=col("at").max() // DAY).row(0))
+        are_alike = 2 * sum(_are_alike(*pair, days) for pair in pairs) > len(pairs)
+        if are_alike and has_anchors:
+            return "moved"
         # Where the first few orders all come to the same sum, their being alike proves nothing.
         are_uniform = len({order.amount for order, _ in pairs}) == 1 < len(pairs)
-        are_first = min(digits_of(order.number) for order, _ in pairs) <= 1
-        are_moved = not (are_uniform and are_first) and 2 * sum(self._are_alike(*pair) for pair in pairs) > len(pairs)
-        self.doubts["moved" if are_moved else "kept_apart"] = len(pairs)
-        return pairs if are_moved else []
-
-    def _are_alike(self, order: _Incoming, stored: _Stored) -> bool:
-        # The table has that day, and the order is no longer on it.
-        if self._days[0] < stored.at // DAY < self._days[-1]:
-            return True
-        own = set(self._db.execute(_INCOMING_PRODUCTS, (order.row,)))
-        lines = "SELECT product FROM lines WHERE at = ? AND order_id = ? AND kind = 0"
-        theirs = set(self._db.execute(lines, (stored.at, stored.id)))
-        if own == theirs and order.amount == stored.amount:
-            return True
-        is_near = abs((order.at or 0) - stored.at) <= _CORRECTION_DAYS * DAY
-        return is_near and bool(own & theirs) and digits_of(order.number) >= _HIGH_NUMBER
+        are_first = min(digits_of(order.bare) for order, _ in pairs) <= 1
+        moments = [(order.at // DAY, twin.at // DAY) for order, twin in pairs]
+        own, theirs = zip(*moments, strict=True)
+        follows = min(own) >= max(theirs) or max(own) <= min(theirs)
+        return "apart" if are_first and follows and (are_uniform or not are_alike) else "doubtful"
 
 
-def _bare(number: str) -> str:
-    return _PADDING.sub("", "".join(number.removesuffix(".0").lstrip("#№' ").split())).casefold()
+class _Namesakes:
+    """Stored orders by their numbers. Each is given out once."""
+
+    def __init__(self, orders: list[_Order], claimed: set[int]) -> None:
+        self._claimed = claimed
+        self._sold: dict[tuple[int, str], list[_Order]] = defaultdict(list)
+        self._unsold: dict[tuple[int, str], _Order] = {}
+        latest = {order.key: order for order in sorted(orders, key=lambda order: order.is_sold)}
+        for order in sorted(latest.values(), key=lambda order: order.at):
+            if order.is_sold:
+                self._sold[order.channel, order.bare].append(order)
+            else:
+                self._unsold[order.channel, order.bare] = order
+
+    def is_recycled(self, order: _Order) -> bool:
+        sold = self._sold[order.channel, order.bare]
+        return len(sold) > 2 and sold[-1].at - sold[-3].at < _ANOTHER_YEAR_DAYS * DAY
+
+    def sale_before(self, refund: _Order) -> _Order | None:
+        sold = self._sold[refund.channel, refund.bare]
+        place = bisect_right(sold, refund.at // DAY, key=lambda stored: stored.at // DAY)
+        return sold[max(0, place - 1)] if sold else None
+
+    def unsold(self, order: _Order) -> _Order | None:
+        """One that is known only by a refund or a fee."""
+        return self._claim(self._unsold.get((order.channel, order.bare)))
+
+    def nearest(self, order: _Order) -> _Order | None:
+        free = (stored for stored in self._sold[order.channel, order.bare] if stored.key not in self._claimed)
+        nearest = min(free, key=lambda stored: abs(stored.at - order.at), default=None)
+        if nearest is None:
+            return None
+        earlier, later = sorted((nearest.at, order.at))
+        is_another_year = to_date(earlier // DAY).year != to_date(later // DAY).year
+        firsts = self._sold[order.channel, first_of(order.bare)]
+        has_restarted = any(earlier < first.at <= later for first in firsts if first.key != nearest.key)
+        is_another = has_restarted or (is_another_year and later - earlier > _ANOTHER_YEAR_DAYS * DAY)
+        return None if is_another else self._claim(nearest)
+
+    def _claim(self, order: _Order | None) -> _Order | None:
+        if order is None or order.key in self._claimed:
+            return None
+        self._claimed.add(order.key)
+        return order
+
+
+def _each(orders: pl.DataFrame, rows: pl.DataFrame) -> Iterator[_Order]:
+    sales = rows.select("source", "code", "kind", key="order_id").filter(is_sale, is_among(orders["key"]))
+    codes = sales.group_by("key", "source").agg(codes="code")
+    with_codes = orders.join(codes, ["key", "source"], "left", maintain_order="left")
+    return map(_Order._make, with_codes.with_columns(col("codes").fill_null([])).select(_Order._fields).iter_rows())
+
+
+def _are_quite_different(order: _Order, stored: _Order) -> bool:
+    less, more = sorted((order.amount, stored.amount))
+    return 0 < 3 * less < more or (set(order.codes).isdisjoint(stored.codes))
+
+
+def _are_alike(order: _Order, stored: _Order, inner_days: range) -> bool:
+    # The table has that day, and the order is no longer on it.
+    if stored.at // DAY in inner_days or (order.goods, order.amount) == (stored.goods, stored.amount):
+        return True
+    is_near = abs(order.at - stored.at) <= _CORRECTION_DAYS * DAY
+    return is_near and not set(order.codes).isdisjoint(stored.codes) and digits_of(order.bare) >= _HIGH_NUMBER

@@ -1,28 +1,22 @@
-"""Tells apart the orders in one table that share a number, because the numbering began again."""
+"""Tells a table's orders apart, those too that share a number because the numbering began again."""
 
-import re
-import sqlite3
 from bisect import bisect_right
 from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.files.rows import Export
-from bot.ledger.staging import Staged, group_orders
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from polars import col
+
+from bot.files.facts import Export
+from bot.ledger.numbers import digits_of, first_of, firsts_of
+from bot.ledger.rows import bare_number, day, is_numbered, is_plain_sale
 
 LONGEST_ORDER_DAYS = 90  # from its first sale row to its last
 _LOW_RECEIPT = 100
-_LAST_DIGITS = re.compile(r"[0-9]{1,18}(?=[^0-9]*$)")
-_SALES_BY_DAY = """
-SELECT s.number, s.channel, s.at / 86400, min(s.position), max(s.position), count(*), max(s.customer)
-FROM incoming i CROSS JOIN staged s USING (number, channel, part)
-WHERE {which} AND s.kind = 0 GROUP BY 1, 2, 3
-"""
-_ON_SEVERAL_DAYS = _SALES_BY_DAY.format(which="i.last_sold_at / 86400 > i.sold_at / 86400")
-_MAY_BE_FIRST = _SALES_BY_DAY.format(which="i.number LIKE '%1'")
-_NUMBERS_BETWEEN = """
-SELECT count(DISTINCT number) FROM incoming WHERE (length(number), number) BETWEEN (?, ?) AND (?, ?)"""
-_LOWEST = "SELECT number FROM incoming ORDER BY length(number), number LIMIT 1"
+_position = pl.int_range(pl.len(), dtype=pl.UInt32)
 
 
 class _Day(NamedTuple):
@@ -35,36 +29,59 @@ class _Day(NamedTuple):
     customer: int
 
 
-Days = dict[tuple[str, int], list[_Day]]  # by number and channel
+Days = dict[tuple[str, int], list[_Day]]  # by bare number and channel
 
 
-def split_restarted(db: sqlite3.Connection, staged: Staged, export: Export) -> bool:
-    """Returns whether the numbering restarts so often that a number means nothing without its day."""
+def numbered(rows: pl.DataFrame, export: Export) -> tuple[NDArray[np.uint32], bool]:
+    """Each row's order, counted from 0 in the order of time. And whether a number means nothing without its day."""
+    orders = _orders(rows, pl.lit(0))
     if export.has_unique_numbers:
-        return False
-    recurring = _days(db, _ON_SEVERAL_DAYS)
-    is_low_till = export.has_till_numbers and digits_of(db.execute(_LOWEST).fetchone()[0]) <= _LOW_RECEIPT
-    restarts = is_low_till or (bool(recurring) and _restarts_often(db, recurring))
-    if restarts:
-        db.execute("UPDATE staged SET part = at / 86400 WHERE number != ''")
-    if restarts or (recurring and _split_at_restarts(db, recurring)):
-        group_orders(db, staged)
-    return restarts
+        return orders, False
+    recurring = _days(rows, _on_several_days(rows, orders))
+    is_low_till = export.has_till_numbers and min(map(digits_of, rows["number"].unique())) <= _LOW_RECEIPT
+    if is_low_till or (recurring and _restarts_often(rows, recurring)):
+        return _orders(rows, day), True
+    starts = _starts(rows, recurring) if recurring else {}
+    if not starts:
+        return orders, False
+    # A refund goes with the latest sale of its number before it.
+    named = rows.select(bare_number, "channel", day).iter_rows()
+    parts = pl.Series([bisect_right(starts.get((number, channel), ()), on) for number, channel, on in named])
+    return _orders(rows, pl.lit(parts)), False
 
 
-def digits_of(number: str) -> int:
-    return int(match[0]) if (match := _LAST_DIGITS.search(number)) else 0
+def _orders(rows: pl.DataFrame, part: pl.Expr) -> NDArray[np.uint32]:
+    """`part` tells apart the orders of one number. A row with no number is an order of its own."""
+    part = pl.when(is_numbered).then(part).otherwise(_position).cast(pl.UInt64)
+    keys = rows.select(col("number").hash().xor((part * (1 << 20) + col("channel")).hash())).to_series().to_numpy()
+    begins_a_run = np.concatenate(([True], keys[1:] != keys[:-1]))
+    starts = np.flatnonzero(begins_a_run)
+    _, first_runs, order_of_run = np.unique(keys[starts], return_index=True, return_inverse=True)
+    first_rows = starts[first_runs]
+    places = np.empty(len(first_rows), np.uint32)
+    places[np.lexsort((first_rows, rows["at"].gather(first_rows).to_numpy()))] = np.arange(len(first_rows))
+    return places[order_of_run][np.cumsum(begins_a_run, dtype=np.int32) - 1]
 
 
-def first_numbers(number: str) -> tuple[str, str]:
-    """How the first order of this one's numbering may be written: A-0057 gives A-1 and A-0001."""
-    return _LAST_DIGITS.sub("1", number), _LAST_DIGITS.sub(lambda digits: "1".zfill(len(digits[0])), number)
+def _on_several_days(rows: pl.DataFrame, orders: NDArray[np.uint32]) -> pl.Expr:
+    days = rows.select((day * is_plain_sale).cast(pl.Int32)).to_series().to_numpy()
+    latest = np.zeros(orders.max() + 1, np.int32)
+    np.maximum.at(latest, orders, days)
+    recurs = np.zeros(len(latest), bool)
+    recurs[orders[(days > 0) & (days < latest[orders])]] = True
+    return pl.lit(pl.Series(recurs[orders]))
 
 
-def _days(db: sqlite3.Connection, query: str) -> Days:
+def _days(rows: pl.DataFrame, which: pl.Expr) -> Days:
+    sales = rows.select("channel", "customer", number=bare_number, day=day, row=_position, wanted=which & is_plain_sale)
+    by_day = (
+        sales.filter("wanted")
+        .group_by("number", "channel", "day")
+        .agg(col("row").min().alias("first"), col("row").max(), pl.len(), col("customer").max())
+    )
     days: Days = defaultdict(list)
-    for number, channel, *day in db.execute(query):
-        days[number, channel].append(_Day(*day))
+    for number, channel, *of_the_day in by_day.sort("day").iter_rows():
+        days[number, channel].append(_Day(*of_the_day))
     return days
 
 
@@ -74,31 +91,29 @@ def _stand_together(days: list[_Day]) -> bool:
     return len(days) == 2 and rows_spanned == sum(day.rows for day in days)
 
 
-def _restarts_often(db: sqlite3.Connection, recurring: Days) -> bool:
+def _restarts_often(rows: pl.DataFrame, recurring: Days) -> bool:
     """After a restart a whole run of numbers comes again, among other rows. Orders sent in parts are scattered."""
     numbers = sorted({(len(number), number) for number, _ in recurring})
     if len(numbers) == 1 and digits_of(numbers[0][1]) > 1:
         return False
-    (between,) = db.execute(_NUMBERS_BETWEEN, (*numbers[0], *numbers[-1])).fetchone()
+    every = rows.select(bare_number.unique()).to_series()
+    between = sum(numbers[0] <= (len(number), number) <= numbers[-1] for number in every)
     is_a_run = 5 * len(numbers) >= 4 * between
     are_apart = 2 * sum(map(_stand_together, recurring.values())) < len(recurring)
     gaps = (later.day - earlier.day for days in recurring.values() for earlier, later in pairwise(days))
     return is_a_run and are_apart and min(gaps) <= LONGEST_ORDER_DAYS
 
 
-def _split_at_restarts(db: sqlite3.Connection, recurring: Days) -> bool:
-    """A refund goes with the latest sale of its number before it."""
-    candidates, moves = _days(db, _MAY_BE_FIRST), []
+def _starts(rows: pl.DataFrame, recurring: Days) -> dict[tuple[str, int], list[int]]:
+    """The days on which a number begins another order."""
+    firsts = _days(rows, bare_number.is_in(firsts_of(pl.Series([number for number, _ in recurring])).implode()))
+    starts = {}
     for (number, channel), days in recurring.items():
-        of_first = next(filter(None, (candidates.get((first, channel)) for first in first_numbers(number))), [])
+        of_first = firsts.get((first_of(number), channel), [])
         restarts = [] if of_first and _stand_together(of_first) else [day.day for day in of_first]
-        starts = [later.day for earlier, later in pairwise(days) if _is_another_order(earlier, later, restarts)]
-        rows = "SELECT position, at / 86400 FROM staged WHERE number = ? AND channel = ?"
-        for position, day in db.execute(rows, (number, channel)).fetchall() if starts else ():
-            if part := bisect_right(starts, day):
-                moves.append((part, number, channel, position))
-    db.executemany("UPDATE staged SET part = ? WHERE (number, channel, part, position) = (?, ?, 0, ?)", moves)
-    return bool(moves)
+        if found := [later.day for earlier, later in pairwise(days) if _is_another_order(earlier, later, restarts)]:
+            starts[number, channel] = found
+    return starts
 
 
 def _is_another_order(earlier: _Day, later: _Day, restarts: list[int]) -> bool:

@@ -1,35 +1,21 @@
-"""What a staged table comes to, for its receipt."""
+"""What a table comes to, for its receipt."""
 
-import sqlite3
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
-from bot.ledger.staging import Staged
-from bot.shop.stored import FEE_KINDS, STATUS_NAMES, Status
+import numpy as np
+import polars as pl
+from polars import col
 
-# A table that gives an order no status, or does not restate its sale, leaves the stored status.
-_FATES = """
-SELECT i.*, o.at NOT NULL AS is_stored, coalesce(
-    iif(o.at NOT NULL AND NOT i.has_plain_sale AND (i.sold_at IS NULL OR o.status BETWEEN 2 AND 5), o.status, i.status),
-    iif(o.at NOT NULL, o.status, 5)) AS fate
-FROM incoming i LEFT JOIN orders o ON o.id = i.known
-"""
-_ORDERS = f"""
-SELECT fate, count(*), sum(is_stored), count(*) - count(status),
-    sum(amount) FILTER (WHERE is_simple), sum(discounts) FILTER (WHERE is_simple), sum(fees) FILTER (WHERE is_simple)
-FROM ({_FATES}) WHERE sold_at NOT NULL GROUP BY fate
-"""
-_OTHER_LINES = f"""
-SELECT i.fate, iif(s.status AND (s.entry OR s.kind = 0), s.status, i.fate) BETWEEN 2 AND 5, s.kind,
-    sum(s.amount), sum(s.discount), sum(s.fee)
-FROM ({_FATES}) i CROSS JOIN staged s USING (number, channel, part) WHERE NOT i.is_simple GROUP BY 1, 2, 3
-"""
-_KINDS = f"""
-SELECT {", ".join(f"coalesce(sum(s.{kind}), 0)" for kind in FEE_KINDS)}
-FROM ({_FATES}) i CROSS JOIN staged s USING (number, channel, part)
-WHERE iif(s.status AND (s.entry OR s.kind = 0), s.status, i.fate) BETWEEN 2 AND 5
-"""
+from bot.ledger.coverage import GAP_DAYS
+from bot.ledger.resolving import FATE
+from bot.ledger.rows import DELIVERED, counts, is_sale
+from bot.shop.period import Period
+from bot.shop.stored import FEE_KINDS, REFUND, SALE, STATUS_NAMES, Facet, Status, to_date
+
+_NO_FATE = 100
 
 
 class StatusTotal(NamedTuple):
@@ -37,33 +23,49 @@ class StatusTotal(NamedTuple):
     amount: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class Totals:
-    statuses: dict[Status, StatusTotal]
-    replaced: int
-    without_status: int
-    money: Counter[str]  # of what counts: sales, discounts, refunds, fees and each kind of fee; and `cancelled_lines`
+    span: Period
+    gaps: list[Period]
+    channels: list[str] = field(default_factory=list)
+    facets: set[Facet] = field(default_factory=set)
+    statuses: dict[Status, StatusTotal] = field(default_factory=dict)
+    # Of what counts: sales, discounts, refunds, fees, each kind of fee and expenses; and `cancelled_lines`.
+    money: Counter[str] = field(default_factory=Counter)
+    repeated: int = 0  # orders that were stored already
+    without_status: int = 0
+    effects: Counter[str] = field(default_factory=Counter)  # on stored things, by their key on the receipt
 
+    @staticmethod
+    def of_days(days: list[int]) -> "Totals":
+        gaps = [Period(to_date(a + 1), to_date(b - 1)) for a, b in pairwise(days) if b - a > GAP_DAYS]
+        return Totals(Period(to_date(days[0]), to_date(days[-1])), gaps)
 
-def totals_of(db: sqlite3.Connection, staged: Staged) -> Totals:
-    """Call it before the merge."""
-    orders: Counter[int] = Counter()
-    amounts: Counter[int] = Counter()
-    money: Counter[str] = Counter()
-    replaced = without_status = 0
-    for fate, count, stored, blank, amount, discounts, fees in db.execute(_ORDERS).fetchall():
-        orders[fate], amounts[fate] = count, amount or 0
-        replaced, without_status = replaced + stored, without_status + blank
-        if 2 <= fate <= 5:
-            money.update(sales=amount or 0, discounts=discounts or 0, fees=fees or 0)
-    for fate, counts, kind, amount, discounts, fees in db.execute(_OTHER_LINES).fetchall():
-        if kind == 0 and counts == (2 <= fate <= 5):
-            amounts[fate] += amount
-        elif kind == 0:
-            money["cancelled_lines"] += amount
-        if counts:
-            money.update(sales=amount * (kind == 0), refunds=-amount * (kind == 1), discounts=discounts, fees=fees)
-    if staged.filled & set(FEE_KINDS) - {"commission"}:
-        money.update(dict(zip(FEE_KINDS, db.execute(_KINDS).fetchone(), strict=True)))
-    statuses = {STATUS_NAMES[fate]: StatusTotal(count, amounts[fate]) for fate, count in sorted(orders.items())}
-    return Totals(statuses, replaced, without_status if "status" in staged.filled else 0, money)
+    def add_rows(self, rows: pl.DataFrame, last_stored_order: int) -> None:
+        """As the file has them: a row with no status counts."""
+        ids = rows["order_id"].to_numpy()
+        fates, is_sold = np.full(ids.max() + 1, _NO_FATE, np.int8), np.zeros(ids.max() + 1, bool)
+        np.minimum.at(fates, ids, rows.select(FATE.fill_null(_NO_FATE).cast(pl.Int8)).to_series().to_numpy())
+        is_sold[ids[rows.select(is_sale).to_series().to_numpy()]] = True
+        self.repeated = int(is_sold[: last_stored_order + 1].sum())
+        self.without_status = int((is_sold & (fates == _NO_FATE)).sum()) if rows["status"].max() else 0
+        fates = np.where(fates == _NO_FATE, DELIVERED, fates % 10).astype(np.int8)
+        has_its_own = (col("status") != 0) & (is_sale | (col("identity") != ""))
+        marked = rows.with_columns(fate=fates[ids]).with_columns(
+            counts=counts(pl.when(has_its_own).then("status").otherwise("fate"))
+        )
+        sums = marked.group_by("fate", "counts", "kind").agg(
+            col("amount", "discount", "fee", "expenses", *FEE_KINDS).sum()
+        )
+        amounts: Counter[int] = Counter()
+        for row in sums.iter_rows(named=True):
+            if row["kind"] == SALE and row["counts"] == (2 <= row["fate"] <= DELIVERED):
+                amounts[row["fate"]] += row["amount"]
+            elif row["kind"] == SALE:
+                self.money["cancelled_lines"] += row["amount"]
+            if row["counts"]:
+                sales, refunds = row["amount"] * (row["kind"] == SALE), -row["amount"] * (row["kind"] == REFUND)
+                self.money.update(sales=sales, refunds=refunds, discounts=row["discount"], fees=row["fee"])
+                self.money.update({kind: row[kind] for kind in (*FEE_KINDS, "expenses")})
+        orders = np.bincount(fates[is_sold]).tolist()
+        self.statuses = {STATUS_NAMES[n]: StatusTotal(count, amounts[n]) for n, count in enumerate(orders) if count}

@@ -30,10 +30,13 @@ CREATE TABLE sources (
     as_of INTEGER NOT NULL,     -- a moment
     first_at INTEGER NOT NULL,  -- it has all of its rows from this moment
     last_at INTEGER NOT NULL,   -- to this one
+    newest_at INTEGER NOT NULL,
     facets INTEGER NOT NULL,    -- a bit for each
     is_money_report INTEGER NOT NULL,
     settles INTEGER NOT NULL,   -- its sales take the place of a list's
-    is_coarse INTEGER NOT NULL  -- its rows have no sizes, reasons or identities, and may be of several files
+    has_unique_numbers INTEGER NOT NULL,
+    is_separate INTEGER NOT NULL,  -- the owner said that its rows are not the stored ones that they resemble
+    is_coarse INTEGER NOT NULL     -- its rows have no sizes, reasons or identities, and may be of several files
 );
 
 -- The days for which an entry's tables held something. See ledger/coverage.py.
@@ -60,7 +63,7 @@ CREATE TABLE parts (
     last_order INTEGER,
     packed BLOB NOT NULL
 );
-CREATE INDEX parts_by_kind ON parts (kind, block, entry, days, least_number, greatest_number, last_order);
+CREATE INDEX parts_by_kind ON parts (kind, block);
 
 -- Goods as rows name them. A row holds the id, and each build finds its listing.
 CREATE TABLE mentions (
@@ -72,7 +75,7 @@ CREATE TABLE mentions (
     name TEXT NOT NULL,
     size TEXT NOT NULL,
     colour TEXT NOT NULL,
-    code TEXT NOT NULL  -- the same for one product in two exports of one order
+    code INTEGER NOT NULL  -- a hash that is the same for one product in two exports of one order
 );
 
 -- The verdict that a source's rows are a mistake, since the entry `witness` has those days without them.

@@ -5,17 +5,17 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path, PurePath
 from typing import NamedTuple, TypeVar
 
 from bot.failure import Failure
 from bot.shop.period import Period
-from bot.shop.stored import DEFAULT_CURRENCY, Facet, to_date, to_moment
+from bot.shop.stored import DEFAULT_CURRENCY, Facet, to_date, to_moment, wall_seconds
 
 T = TypeVar("T")
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 APPLICATION_ID = 0x504F4C4B  # "POLK"
 _CHANNELS = """SELECT id, name, first_day, last_day, coalesce(newest_at, 0), coalesce(imported_at, 0)
     FROM channels WHERE first_day NOT NULL"""
@@ -49,6 +49,8 @@ class About:
     revision: str
     channels: tuple[Channel, ...]
     runs: dict[int, dict[Facet, list[Period]]]  # by channel, those with no orders and 0 for the whole shop included
+    stated: dict[str, str] = field(default_factory=dict)  # by notes
+    is_empty: bool = False  # every entry has been removed
 
     @property
     def span(self) -> Period | None:
@@ -80,6 +82,10 @@ def for_this_revision(make: Callable[[Shop], T]) -> Callable[[Shop], T]:
             return kept[shop.about.revision]
 
     return latest
+
+
+def draft_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.new")
 
 
 def read_only_uri(path: PurePath) -> str:
@@ -130,6 +136,8 @@ def read_about(db: sqlite3.Connection) -> About:
         revision=revision,
         channels=tuple(channels),
         runs=runs,
+        stated=dict(db.execute("SELECT key, value FROM stated")),
+        is_empty=db.execute("SELECT 1 FROM live_entries").fetchone() is None,
     )
 
 
@@ -171,12 +179,17 @@ class Snapshot:
                 if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                     raise SnapshotError("damaged")
 
-    def is_outdated(self) -> bool:
-        """Whether the shop's file is of an earlier format. That of the views has not changed."""
+    def is_outdated(self, now: datetime) -> bool:
+        """Whether `ledger.saving.bring_up_to_date` has work to do."""
         if not self.shop_path.exists():
             return False
+        if draft_of(self.analytics_path).exists() and not draft_of(self.shop_path).exists():
+            return True
         with open_store(self.shop_path) as db:
-            return version_of(db) < FORMAT_VERSION
+            if version_of(db) < FORMAT_VERSION:
+                return True
+            kind, zone, due_at = db.execute("SELECT kind, timezone, due_at FROM about").fetchone()
+        return kind == "real" and (zone != str(now.tzinfo) or (due_at is not None and due_at <= wall_seconds(now)))
 
     def is_demo(self) -> bool:
         if not self.about().is_demo:
