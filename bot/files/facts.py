@@ -101,17 +101,12 @@ class Export:
     names_its_channel: bool = False  # by a column or by being a platform's, and not by the owner's word
     has_unique_numbers: bool = False
     has_till_numbers: bool = False  # a receipt never spans two days
-    former_numbers: list[str] = field(default_factory=list)
-
-    @property
-    def is_ledger(self) -> bool:
-        return self.is_money_report
 
 
 def shaped(frame: pl.DataFrame, schema: dict[str, Field]) -> pl.DataFrame:
-    """With just the schema's columns. One that the frame lacks holds its default."""
+    """With just the schema's columns. One that the frame lacks, and a null, hold the default."""
     return frame.with_columns(
-        col(name).cast(type_) if name in frame else pl.lit(default, type_).alias(name)
+        pl.coalesce([*([col(name).cast(type_)] if name in frame else []), pl.lit(default, type_)]).alias(name)
         for name, (type_, default) in schema.items()
     ).select(*schema)
 

@@ -1,5 +1,6 @@
 """A layout: the columns of one kind of table, and how its rows become the shop's."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,4 +38,10 @@ class Layout:
             names = [header_key(mapped[field])] if field in mapped else column.headers
             if found := [keys[name] for name in names if name in keys]:
                 places[field] = found[0]
+            elif column.like and field not in mapped and len(alike := _alike(keys, column.like)) == 1:
+                places[field] = alike[0]
         return places if all(places.keys() & either.split("|") for either in self.needed) else None
+
+
+def _alike(keys: dict[str, int], pattern: str) -> list[int]:
+    return [place for key, place in keys.items() if re.fullmatch(pattern, key)]

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from bot.files.choices import MEANINGS, REFUND_ROW, SALE_ROW, SKIPPED_ROW
+from bot.files.facts import NO_STATUS
 from bot.files.refusals import BadCell
-from bot.files.rows import NO_STATUS
 from bot.shop.stored import STATUS_CODES, Status
 from bot.shop.word_forms import words_of
 

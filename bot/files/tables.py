@@ -11,6 +11,8 @@ from zoneinfo import ZoneInfo
 from polars import col
 
 from bot.files.choices import Choices
+from bot.files.facts import EVENTS, LINES, SHARES
+from bot.files.lines import as_facts
 from bot.files.meaning.doubts import rows_of
 from bot.files.meaning.recognition import Reading, Remembered, Survey, check_named_columns, readings_of, survey
 from bot.files.reading.files import Part, parts_of
@@ -20,9 +22,10 @@ from bot.files.reading.sheet import Sheet
 from bot.files.reading.unread_money import UnreadMoney
 from bot.files.reading.workbooks import forget_sheets
 from bot.files.refusals import Answer, Refused, Unrelated, Unsettled
-from bot.files.rows import as_frames
 from bot.shop.stored import DEFAULT_CHANNEL, STATUS_CODES, UNCOUNTED
 
+_SCHEMAS = {"orders": LINES, "shares": SHARES, "events": EVENTS}
+_SHIPPING = [STATUS_CODES[status] for status in ("packing", "shipped", "delivered")]
 _MOST_ROWS_TO_WEIGH = 200_000  # each answer's total takes a reading of the whole table
 
 
@@ -59,13 +62,20 @@ class Table:
     def facts(self) -> Iterator[Any]:
         """By `layout.holds`: frames of LINES, SHARES or EVENTS, or else a record for each row. There may be none."""
         with self._file.weighing_answers():
-            yield from as_frames(self.layout.holds, rows_of(self.layout, self._sheet))
+            for made in rows_of(self.layout, self._sheet):
+                if (schema := _SCHEMAS.get(self.layout.holds)) is None:
+                    yield made
+                    continue
+                for frame in as_facts(made, schema):
+                    if schema is LINES and not self.layout.is_money_report and frame["status"].is_in(_SHIPPING).any():
+                        self.export.facets.add("shipping")
+                    yield frame
 
     @property
     def remarks(self) -> Remarks:
         sheet = self._sheet
         sums = {sheet.header.titles[place]: total for place, total in sheet.unread.sums().items()}
-        return Remarks(sheet.notes, sheet.skipped, sheet.bad_rows, sums)
+        return replace(sheet.remarks, unread_money=sums)
 
     @property
     def currencies(self) -> set[str]:

@@ -23,8 +23,8 @@ def rows_of(layout: Layout, sheet: Sheet) -> Iterator[Any]:
         yield from layout.read(sheet)
     except BadCell as error:
         raise Unsettled(sheet.grid.name, _about_a_cell(error, sheet, layout)) from error
-    if sheet.unknown_words:
-        questions = (_about_a_word(*known_as, rows) for known_as, rows in sheet.unknown_words.most_common())
+    if sheet.bad_rows.unknown_words:
+        questions = (_about_a_word(*known_as, rows) for known_as, rows in sheet.bad_rows.unknown_words.most_common())
         raise Unsettled(sheet.grid.name, *questions)
 
 

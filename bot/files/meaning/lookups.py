@@ -95,7 +95,7 @@ def _widened(
             # A key with two values has none, and the rows that need it are then named as lacking it.
             found[key] = values if found.setdefault(key, values) == values or titles == [_RETURNED] else []
     places = [own.place for own, _ in keys]
-    grid = replace(lines.grid, rows=partial(_rows, lines, places, found, len(titles)))
+    grid = replace(lines.grid, rows=partial(_rows, lines, places, found, len(titles)), in_bulk=None)
     header = header_of([*lines.header.titles, *titles], lines.header.row_number)
     return Sample(grid, replace(header, id=lines.header.id), lines.choices, [*lines.lenders, other.grid.name])
 

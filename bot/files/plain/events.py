@@ -1,12 +1,15 @@
 """Views and carts."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
+import polars as pl
+from polars import col
+
 from bot.files.layout import Layout
+from bot.files.reading.checks import Fault, filled, unsigned
 from bot.files.reading.columns import Column
-from bot.files.reading.sheet import Sheet, needed
-from bot.files.refusals import BadCell
-from bot.files.rows import Event
+from bot.files.reading.sheet import Sheet
 
 VIEWS = ("view", "views", "view_item", "просмотр", "просмотры")
 CARTS = ("cart", "carts", "add_to_cart", "add to cart", "корзина", "в корзину", "добавление в корзину")
@@ -19,14 +22,17 @@ class Row:
     count: Annotated[int | None, Column("whole")]
 
 
-def _event(row: Row, sheet: Sheet) -> Event:
-    at, sku = needed(row.date, "date"), needed(row.sku, "sku")
-    if row.event not in VIEWS + CARTS:
-        raise BadCell("event", "event", row.event)
-    count = needed(row.count, "count") if "count" in sheet.places else 1
-    if count < 0:
-        raise BadCell("negative", "count", count)
-    return Event(at, sku, row.event in CARTS, count)
+def _events(sheet: Sheet) -> Iterator[pl.DataFrame]:
+    checks = [
+        *filled("date", "sku"),
+        Fault(~col("event").is_in(VIEWS + CARTS).fill_null(False), "event", "event", col("event")),
+        *(filled("count") if "count" in sheet.places else ()),
+        *unsigned("count"),
+    ]
+    for rows in sheet.batches():
+        yield sheet.kept(rows, *checks).select(
+            "sku", at="date", offset="date_offset", is_cart=col("event").is_in(CARTS), times="count"
+        )
 
 
-EVENTS = Layout("events", "events", Row, lambda sheet: sheet.each(lambda row: _event(row, sheet)))
+EVENTS = Layout("events", "events", Row, _events)

@@ -6,12 +6,13 @@ from itertools import chain
 from typing import Annotated, Any
 
 from bot.files.expense_kinds import expense_kind, is_usual_expense
+from bot.files.facts import Expense
 from bot.files.layout import Layout
+from bot.files.reading.checks import needed
 from bot.files.reading.columns import Column
-from bot.files.reading.sheet import Sheet, needed
+from bot.files.reading.sheet import Sheet
 from bot.files.reading.totals import is_totals_label
 from bot.files.refusals import NoData, Refused
-from bot.files.rows import Expense
 
 INCOME = ("доход", "приход", "поступление", "income")
 # Profit already takes off the cost of what was sold, and net profit the estimated tax.

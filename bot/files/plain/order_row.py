@@ -1,17 +1,18 @@
-"""A row of a plain sales table, and the money that it comes to."""
+"""A row of a plain sales table, and the money that it comes to. Each expression is over the row's fields."""
 
-from decimal import ROUND_HALF_UP, Decimal
 from typing import Annotated
 
+import polars as pl
+from polars import col
+
+from bot.files.lines import LARGEST_LINE, times
+from bot.files.reading.checks import Fault
 from bot.files.reading.columns import Column
-from bot.files.refusals import BadCell
-from bot.files.rows import UNKNOWN, Fees
 from bot.shop.stored import SCALE
 
 Money = int | None
-# Keeps any sum of a file's lines far inside 64 bits.
-LARGEST_LINE = 10**11 * SCALE
 MONEY_FIELDS = ("price", "net_price", "amount", "gross")
+CHARGES = ("logistics", "storage", "fines", "ads")
 _CENT = SCALE // 100
 
 
@@ -22,15 +23,19 @@ class Row:
     sku: Annotated[str, Column("code")]
     name: Annotated[str, Column("text")]
     category: Annotated[str, Column("label")]
+    barcode: Annotated[str, Column("barcode")]
+    size: Annotated[str, Column("size")]
+    colour: Annotated[str, Column("label")]
+    brand: Annotated[str, Column("label")]
     quantity: Annotated[float | None, Column("quantity")]
     price: Annotated[Money, Column("money")]
     net_price: Annotated[Money, Column("money")]
     gross: Annotated[Money, Column("money")]
     amount: Annotated[Money, Column("money")]
-    discount: Annotated[int | Decimal | None, Column("money_or_percent")]
+    discount: Annotated[Money, Column("money_or_percent")]
     unit_discount: Annotated[Money, Column("money")]
-    discount_percent: Annotated[Decimal | None, Column("percent")]
-    discount_share: Annotated[Decimal | None, Column("share")]
+    discount_percent: Annotated[float | None, Column("percent")]
+    discount_share: Annotated[float | None, Column("share")]
     order_discount: Annotated[Money, Column("money")]
     second_discount: Annotated[Money, Column("money")]
     order_total: Annotated[Money, Column("money")]
@@ -39,9 +44,9 @@ class Row:
     shipping: Annotated[Money, Column("money")]
     cost: Annotated[Money, Column("money")]
     line_cost: Annotated[Money, Column("money")]
-    fee: Annotated[int | Decimal | None, Column("money_or_percent")]
-    fee_percent: Annotated[Decimal | None, Column("percent")]
-    fee_share: Annotated[Decimal | None, Column("share")]
+    fee: Annotated[Money, Column("money_or_percent")]
+    fee_percent: Annotated[float | None, Column("percent")]
+    fee_share: Annotated[float | None, Column("share")]
     second_fee: Annotated[Money, Column("money")]
     logistics: Annotated[Money, Column("money")]
     storage: Annotated[Money, Column("money")]
@@ -51,8 +56,8 @@ class Row:
     status: Annotated[str, Column("status")]
     second_status: Annotated[str, Column("status")]
     remark: Annotated[str, Column("remark")]
-    cancelled: Annotated[bool | int | None, Column("flag_or_moment")]
-    returned: Annotated[bool | int | None, Column("flag_or_moment")]
+    cancelled: Annotated[bool | None, Column("flag_or_moment")]
+    returned: Annotated[bool | None, Column("flag_or_moment")]
     returned_units: Annotated[float | None, Column("quantity")]
     refunded: Annotated[Money, Column("money")]
     customer: Annotated[int, Column("customer")]
@@ -62,75 +67,70 @@ class Row:
     currency: Annotated[str, Column("currency")]
 
 
-def times(money: int, factor: float | Decimal) -> int:
-    if isinstance(factor, int):
-        return money * factor
-    return int((money * Decimal(str(factor))).to_integral(ROUND_HALF_UP))
+HAS_MONEY = pl.any_horizontal(col(*MONEY_FIELDS).is_not_null())
+IS_NEGATIVE = pl.any_horizontal(col("quantity", *MONEY_FIELDS) < 0).fill_null(False)
+HAS_CHARGES = pl.any_horizontal(col("fee", "fee_as_percent", *CHARGES) != 0).fill_null(False)
 
 
-def has_money(row: Row) -> bool:
-    return (row.price, row.net_price, row.amount, row.gross) != (None,) * len(MONEY_FIELDS)
+def size_of(field: str) -> pl.Expr:
+    return col(field).abs().fill_null(0)
 
 
-def is_negative(row: Row) -> bool:
-    return any(figure and figure < 0 for figure in (row.quantity, row.price, row.net_price, row.gross, row.amount))
+def first_nonzero(*figures: pl.Expr) -> pl.Expr:
+    return pl.coalesce(pl.when(figure != 0).then(figure) for figure in figures)
 
 
-def net_and_discount(row: Row, units: float) -> tuple[int, int]:
-    """Without signs. A row may give any two of its gross, its net and its discount; all three must agree."""
-    gross, net = _of_the_line(row.gross, row.price, units), _of_the_line(row.amount, row.net_price, units)
-    off = _discount(row, units, gross, net) + abs(row.second_discount or 0)
-    if net is None:
-        net = (gross or 0) - off
-        if net < 0:
-            raise BadCell("discount_too_big", "discount")
-    elif gross is not None and units and abs(gross - off - net) > _rounding(net, units):
-        if off or net > gross:
-            raise BadCell("disagree", "amount" if row.amount is not None else "net_price", Decimal(net) / SCALE)
-        off = gross - net
-    if net + off > LARGEST_LINE:
-        raise BadCell("too_large", "quantity")
-    not_for_goods = abs(row.tax or 0) + abs(row.shipping or 0)
-    if not_for_goods > net:
-        raise BadCell("too_large", "shipping" if row.shipping else "tax")
-    return net - not_for_goods, off
+def with_money(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Fault]]:
+    """Adds `net` and `off`, without signs, to rows that have `units`.
+
+    A row may give any two of its gross, its net and its discount; all three must agree.
+    """
+    units, gross, net, off = col("units"), col("given_gross"), col("given_net"), col("given_off")
+    rows = rows.with_columns(
+        given_gross=pl.coalesce(col("gross").abs(), times(col("price").abs(), units)),
+        given_net=pl.coalesce(col("amount").abs(), times(col("net_price").abs(), units)),
+        percent=first_nonzero(col("discount_as_percent"), col("discount_percent"), col("discount_share")),
+    )
+    rows = rows.with_columns(given_off=_discount() + size_of("second_discount"))
+    # A price may be rounded to a cent, and the line's sum to a whole.
+    rounding = pl.max_horizontal(_CENT * units, pl.when(net % SCALE == 0).then(SCALE / 2).otherwise(_CENT))
+    rows = rows.with_columns(
+        differs=(units > 0) & ((gross - off - net).abs() > rounding),
+        charged=pl.coalesce(net, gross - off),
+        not_for_goods=size_of("tax") + size_of("shipping"),
+    )
+    rows = rows.with_columns(
+        net=col("charged") - col("not_for_goods"), off=pl.when("differs").then(gross - net).otherwise(off)
+    )
+    disagrees, is_overcharged = col("differs") & ((off != 0) | (net > gross)), col("net") < 0
+    shown = (net / SCALE).cast(pl.String).str.strip_suffix(".0")
+    return rows, [
+        Fault(col("charged") < 0, "discount_too_big", "discount"),
+        Fault(disagrees & col("amount").is_not_null(), "disagree", "amount", shown),
+        Fault(disagrees, "disagree", "net_price", shown),
+        Fault(col("charged") + col("off") > LARGEST_LINE, "too_large", "quantity"),
+        Fault(is_overcharged & (col("shipping") != 0), "too_large", "shipping"),
+        Fault(is_overcharged, "too_large", "tax"),
+    ]
 
 
-def _of_the_line(whole: Money, each: Money, units: float) -> Money:
-    if whole is not None:
-        return abs(whole)
-    return None if each is None else times(abs(each), units)
+def _discount() -> pl.Expr:
+    percent = col("percent")
+    return pl.coalesce(
+        first_nonzero(col("discount").abs()),
+        times(first_nonzero(col("unit_discount").abs()), col("units")),
+        times(col("given_gross"), percent / 100),
+        pl.when(percent < 100).then(times(col("given_net"), percent / (100 - percent))),
+        0,
+    )
 
 
-def _rounding(net: int, units: float) -> float:
-    """A price may be rounded to a cent, and the line's sum to a whole."""
-    return max(_CENT * max(1, units), 0 if net % SCALE else SCALE / 2)
+UNIT_COST = pl.coalesce(pl.when(col("units") > 0).then(times(col("line_cost").abs(), 1 / col("units"))), "cost")
+COST_FAULT = Fault((col("cost") < 0) | (times(col("cost"), col("units")) > LARGEST_LINE), "too_large", "cost")
 
 
-def _discount(row: Row, units: float, gross: Money, net: Money) -> int:
-    if isinstance(row.discount, int) and row.discount:
-        return abs(row.discount)
-    if row.unit_discount:
-        return times(abs(row.unit_discount), units)
-    percent = row.discount or row.discount_percent or row.discount_share
-    if percent and gross is not None:
-        return times(gross, Decimal(percent) / 100)
-    return times(net or 0, Decimal(percent) / (100 - percent)) if percent and percent < 100 else 0
-
-
-def unit_cost(row: Row, units: float) -> int:
-    if row.line_cost is not None and units:
-        return times(abs(row.line_cost), 1 / Decimal(str(units)))
-    if row.cost is None:
-        return UNKNOWN
-    if not 0 <= row.cost * max(1, units) <= LARGEST_LINE:
-        raise BadCell("too_large", "cost")
-    return row.cost
-
-
-def fees_of(row: Row, net: int, sign: int) -> Fees:
+def fees_of(net: pl.Expr, sign: int) -> dict[str, pl.Expr]:
     """`net` has the line's sign, so a fee in percent comes back with a refund. `sign` is −1 where fees have a minus."""
-    percent = row.fee if isinstance(row.fee, Decimal) else row.fee_percent or row.fee_share
-    commission = times(net, percent / 100) if percent else sign * int(row.fee or 0)
-    commission += sign * (row.second_fee or 0)
-    return Fees(commission, *(sign * (fee or 0) for fee in (row.logistics, row.storage, row.fines, row.ads)))
+    percent = first_nonzero(col("fee_as_percent"), col("fee_percent"), col("fee_share"))
+    commission = pl.coalesce(times(net, percent / 100), sign * col("fee"), 0) + sign * col("second_fee").fill_null(0)
+    return {"commission": commission, **{kind: sign * col(kind).fill_null(0) for kind in CHARGES}}

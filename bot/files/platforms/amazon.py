@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+import polars as pl
+from polars import col
+
 from bot.files.layout import Layout
+from bot.files.lines import CANCELLED, NEW, lines_of, status_codes, unknown_status
+from bot.files.reading.checks import Fault, Skip, filled, named
 from bot.files.reading.columns import Column
-from bot.files.reading.sheet import Sheet, needed
-from bot.files.refusals import NoData
-from bot.files.rows import Line
-from bot.files.statuses import status_code
-from bot.shop.stored import SALE, STATUS_CODES
+from bot.files.reading.sheet import Sheet
 
 # The report never learns of a delivery, so a shipped order is a finished one.
 _STATUSES = {"shipped": "delivered", "shipping": "packing", "partiallyshipped": "packing", "unfulfillable": "cancelled"}
 # Elsewhere a price is shown with its tax, and `item-tax` is a part of `item-price`.
-_TAX_ON_TOP = ("", "USD", "CAD")
+_TAX_ON_TOP = ("USD", "CAD")
 
 
 class Row:
@@ -24,6 +25,7 @@ class Row:
     item_status: Annotated[str, Column("status", "item-status")]
     sold_through: Annotated[str, Column("word", "sales-channel")]
     sku: Annotated[str, Column("code", "sku; asin")]
+    platform_id: Annotated[str, Column("code", "asin")]
     name: Annotated[str, Column("text", "product-name")]
     quantity: Annotated[int | None, Column("whole", "quantity")]
     amount: Annotated[int | None, Column("money", "item-price")]  # of the whole line
@@ -33,33 +35,34 @@ class Row:
     currency: Annotated[str, Column("currency", "currency")]
 
 
-def _line(row: Row) -> Line:
-    if row.sold_through.startswith("non-amazon"):
-        raise NoData("other_operations")
-    word = (
-        "cancelled" if row.item_status in ("cancelled", "canceled") else needed(row.status or row.item_status, "status")
-    )
-    status = status_code(_STATUSES.get(word, word))
-    is_counted = status not in (STATUS_CODES["new"], STATUS_CODES["cancelled"])
-    gross, discount = needed(row.amount, "amount") if is_counted else row.amount or 0, abs(row.discount or 0)
-    return Line(
-        order=needed(row.order, "order"),
-        at=needed(row.date, "date"),
-        kind=SALE,
-        quantity=needed(row.quantity, "quantity") if is_counted else row.quantity or 0,
-        amount=gross - discount - (0 if row.currency in _TAX_ON_TOP else row.tax or 0),
-        discount=discount,
-        sku=row.sku,
-        name=row.name or needed(row.sku, "sku"),
-        status=status,
-        region=row.region,
-    )
-
-
-def _lines(sheet: Sheet) -> Iterator[Line]:
-    sheet.export.facets.add("cancellations")
+def _lines(sheet: Sheet) -> Iterator[pl.DataFrame]:
+    sheet.export.facets |= {"cancellations", "shipping"}
     sheet.export.has_unique_numbers = True
-    return sheet.each(_line)
+    is_cancelled = col("item_status").is_in(["cancelled", "canceled"])
+    word = pl.when(is_cancelled).then(pl.lit("cancelled")).otherwise(pl.coalesce("status", "item_status"))
+    is_counted, discount = ~col("code").is_in([NEW, CANCELLED]), col("discount").abs().fill_null(0)
+    tax_inside = pl.when(~col("currency").is_in(_TAX_ON_TOP)).then("tax").fill_null(0)
+    for batch in sheet.batches():
+        rows = batch.with_columns(status=word)
+        rows = sheet.kept(
+            rows.with_columns(code=status_codes(rows["status"], _STATUSES)),
+            Skip(col("sold_through").str.starts_with("non-amazon"), "other_operations"),
+            *filled("status"),
+            unknown_status(),
+            *(Fault(is_counted & col(field).is_null(), "empty", field) for field in ("amount", "quantity")),
+            *filled("order", "date"),
+            named(),
+        )
+        amount = col("amount").fill_null(0) - discount - tax_inside
+        yield lines_of(
+            rows,
+            "quantity",
+            sku=pl.coalesce("sku", "platform_id"),
+            name=pl.coalesce("name", "sku"),
+            status=col("code"),
+            amount=amount,
+            discount=discount,
+        )
 
 
 ORDERS = Layout(

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+import polars as pl
+from polars import col
+
 from bot.files.layout import Layout
+from bot.files.lines import lines_of, times, too_large
+from bot.files.order_totals import of_the_order
+from bot.files.reading.checks import Skip, filled
 from bot.files.reading.columns import Column
-from bot.files.reading.sheet import Sheet, needed
-from bot.files.refusals import NoData
-from bot.files.rows import Line
-from bot.shop.stored import SALE
+from bot.files.reading.sheet import Sheet
 
 
 class Row:
@@ -22,30 +25,17 @@ class Row:
     customer: Annotated[int, Column("customer", "Buyer Username")]
 
 
-def _lines(sheet: Sheet) -> Iterator[Line]:
-    summaries: dict[str, Row] = {}
-
-    def line(row: Row) -> Line:
-        if not row.name and row.price is None:
-            raise NoData("remarks")
-        # An order of several items opens with a row that sums them up and alone names the buyer.
-        if not row.name:
-            summaries[row.order] = row
-            raise NoData("totals")
-        head, quantity = summaries.get(row.order, row), needed(row.quantity, "quantity")
-        return Line(
-            order=needed(row.order, "order"),
-            at=needed(row.date or head.date, "date"),
-            kind=SALE,
-            quantity=quantity,
-            amount=needed(row.price, "price") * quantity,
-            sku=row.sku,
-            name=row.name,
-            customer=row.customer or head.customer,
-            region=row.region or head.region,
-        )
-
-    return sheet.each(line)
+def _lines(sheet: Sheet) -> Iterator[pl.DataFrame]:
+    amount = times(col("price"), col("quantity"))
+    is_remark = col("name").is_null() & col("price").is_null()
+    if (rows := sheet.whole(lambda rows: sheet.kept(rows, Skip(is_remark, "remarks"), *filled("order")))) is None:
+        return
+    # An order of several items opens with a row that sums them up and alone names the buyer.
+    rows = of_the_order(rows, "date", "date_offset", "customer", "region")
+    rows = sheet.kept(
+        rows, Skip(col("name").is_null(), "totals"), *filled("quantity", "date", "price"), too_large(amount)
+    )
+    yield lines_of(rows, "quantity", amount=amount)
 
 
 ORDERS = Layout(

@@ -1,18 +1,22 @@
 """Etsy's sold order items."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
+import polars as pl
+from polars import col
+
 from bot.files.layout import Layout
-from bot.files.order_totals import by_order, with_totals
+from bot.files.lines import lines_of, times, too_large
+from bot.files.order_totals import with_totals
+from bot.files.reading.checks import filled
 from bot.files.reading.columns import Column
-from bot.files.reading.sheet import needed
-from bot.files.rows import Line
-from bot.shop.stored import SALE
+from bot.files.reading.sheet import Sheet
 
 
 class Row:
     order: Annotated[str, Column("code", "Order ID")]
-    listing: Annotated[str, Column("code", "Listing ID")]
+    platform_id: Annotated[str, Column("code", "Listing ID")]
     date: Annotated[int | None, Column("moment", "Sale Date")]
     sku: Annotated[str, Column("code", "SKU")]
     name: Annotated[str, Column("text", "Item Name")]
@@ -25,36 +29,24 @@ class Row:
     currency: Annotated[str, Column("currency", "Currency")]
 
 
-def _checked(row: Row) -> tuple[Row, Line]:
-    quantity = needed(row.quantity, "quantity")
-    return row, Line(
-        order=needed(row.order, "order"),
-        at=needed(row.date, "date"),
-        kind=SALE,
-        quantity=quantity,
-        amount=needed(row.price, "price") * quantity,
-        sku=row.sku,
-        name=needed(row.name, "name"),
-        customer=row.customer,
-        region=row.region,
-        coupon=row.coupon,
-    )
-
-
-def _order(rows: list[tuple[Row, Line]]) -> list[Line]:
-    """The order's discount stands on one of its lines, or on each of them."""
-    lines = [line for _, line in rows]
-    listed = sum(line.amount for line in lines)
-    off = min(listed, sum({abs(row.discount or 0) for row, _ in rows}))
-    return with_totals(lines, listed - off, off)
+def _lines(sheet: Sheet) -> Iterator[pl.DataFrame]:
+    amount = times(col("price"), col("quantity"))
+    checks = [*filled("quantity", "order", "date", "price", "name"), too_large(amount)]
+    if (rows := sheet.whole(lambda rows: sheet.kept(rows, *checks))) is None:
+        return
+    # The order's discount stands on one of its lines, or on each of them.
+    listed = amount.sum().over("order")
+    off = pl.min_horizontal(listed, col("discount").abs().unique().sum().over("order"))
+    lines = lines_of(rows, "quantity", amount=amount, net=listed - off, off=off)
+    yield with_totals(lines, "order", col("net"), col("off"))
 
 
 SOLD_ITEMS = Layout(
     "etsy",
     "orders",
     Row,
-    lambda sheet: by_order(sheet, _checked, _order),
-    needed=("order", "listing", "date", "name", "quantity", "price"),
+    _lines,
+    needed=("order", "platform_id", "date", "name", "quantity", "price"),
     known="Item Total",
     channel="Etsy",
     date_order="mdy",

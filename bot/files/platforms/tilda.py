@@ -1,24 +1,23 @@
 """Tilda's list of leads: a row for each submitted form, with all of an order's items in one cell."""
 
-import re
 from collections.abc import Iterator
-from itertools import chain
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
+import polars as pl
+from polars import col
+
+from bot.files.facts import NO_STATUS
 from bot.files.layout import Layout
-from bot.files.order_totals import with_totals
-from bot.files.plain.order_row import times
+from bot.files.lines import DELIVERED, NEW, PAID, lines_of, status_codes, times, too_large, unknown_status
+from bot.files.order_totals import note_gaps, with_totals
+from bot.files.reading.checks import Fault, Skip, filled
 from bot.files.reading.columns import Column
-from bot.files.reading.sheet import Sheet, needed
-from bot.files.refusals import Answer, BadCell, NoData, Question, Unsettled
-from bot.files.rows import NO_STATUS, Line
-from bot.files.statuses import status_code
-from bot.shop.stored import SALE, money
+from bot.files.reading.sheet import Sheet
+from bot.files.refusals import Answer, Question, Unsettled
+from bot.shop.stored import money
 
-_ITEM = re.compile(
-    r"(?P<name>.+?)(?: \((?P<sku>[^()]*)\))?(?: -)? ?[x×х] ?(?P<units>[\d.,]+) ?[≡=] ?(?P<figure>[^≡=]+?);?"
-)
-_UNSORTED = ("", "входящие", "inbox", "incoming")
+_ITEM = r"^(?P<name>.+?)(?: \((?P<sku>[^()]*)\))?(?: -)? ?[x×х] ?(?P<quantity>[\d.,]+) ?[≡=] ?(?P<figure>[^≡=]+?);?$"
+_INBOX = ("входящие", "inbox", "incoming")
 
 
 class Lead:
@@ -36,81 +35,67 @@ class Lead:
     amount: Annotated[str, Column("long_text")]
 
 
-class _Item(NamedTuple):
-    sku: str
-    name: str
-    units: float
-    figure: int  # one unit's price in some shops' files, and the whole line's in others
+def _leads(sheet: Sheet) -> Iterator[pl.DataFrame]:
+    if (items := sheet.whole(lambda rows: _items_of(sheet, rows))) is None:
+        return
+    items = items.with_columns(code=_statuses(sheet, items))
+    is_unit_price = _is_unit_price(sheet, items)
+    items = items.with_columns(amount=_amount(is_unit_price=is_unit_price))
+    items = items.with_columns(listed=col("amount").sum().over("row"))
+    gap = (col("total") - col("delivery").fill_null(0) - col("listed")).fill_null(0)
+    note_gaps(sheet, items.filter(col("code") != NEW), "row", gap, "order_total_above", "order_total_below")
+    lines = lines_of(items, "quantity", "amount", "listed", status=col("code"), off=(-gap).clip(0, col("listed")))
+    yield with_totals(lines, "row", col("listed") - col("off"), col("off"))
 
 
-def _leads(sheet: Sheet) -> Iterator[Line]:
-    orders = list(sheet.each(lambda row: _parsed(row, sheet)))
-    is_unit_price = _is_unit_price(orders, sheet)
-    if all(status == NO_STATUS for _, status, _ in orders):
-        sheet.note("tilda_unsorted")
-    else:
+def _items_of(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
+    """A row for each item. `figure` is one unit's price in some shops' files, and the whole line's in others."""
+    rows = rows.with_columns(code=status_codes(rows["status"], dict.fromkeys(_INBOX, "")))
+    rows = sheet.kept(rows, *filled("order", "date"), Skip(col("items").is_null(), "no_goods"), unknown_status())
+    items = rows.with_columns(col("items").str.replace_all(r"(\d); ", "$1\n").str.split("\n")).explode("items")
+    items = items.with_columns(col("items").str.replace_all(r"\s+", " ").str.strip_chars()).filter(col("items") != "")
+    items = items.with_columns(col("items").str.extract_groups(_ITEM).struct.unnest())
+    items = sheet.kept(items, Fault(col("name").is_null(), "item", "items", col("items")), by="row")
+    items = sheet.with_parts_read(items, "items", "row", name="text", sku="text", quantity="quantity", figure="money")
+    lacks_figures = col("quantity").is_null() | col("figure").is_null()
+    return sheet.kept(items, Fault(lacks_figures, "empty", "items"), too_large(_amount(is_unit_price=True)), by="row")
+
+
+def _statuses(sheet: Sheet, items: pl.DataFrame) -> pl.Expr:
+    """Beside a paid lead, one that nobody has moved from the inbox is an abandoned cart."""
+    if items["code"].max() != NO_STATUS:
         sheet.export.facets.add("cancellations")
-    return chain.from_iterable(_order_lines(*order, sheet, is_unit_price=is_unit_price) for order in orders)
+    if items["code"].is_between(PAID, DELIVERED).any():
+        return col("code").replace(NO_STATUS, NEW)
+    if (inbox := items.filter(col("status").is_in(_INBOX))).height:
+        word = inbox["status"][0]
+        answers = [Answer(f"leads_{meaning}", (f"--status={word}={meaning}",)) for meaning in ("paid", "new")]
+        details: dict[str, object] = {"word": word, "rows": inbox["row"].n_unique()}
+        raise Unsettled(sheet.grid.name, Question("unsorted_leads", answers, details, weighs_answers=True))
+    if items["code"].min() == NO_STATUS:
+        sheet.note("tilda_unsorted")
+    return col("code")
 
 
-def _parsed(row: Lead, sheet: Sheet) -> tuple[Lead, int, list[_Item]]:
-    needed(row.order, "order")
-    needed(row.date, "date")
-    if not row.items.strip():
-        raise NoData("no_goods")
-    items, read = [], sheet.readers
-    for text in filter(None, map(read.text, re.split(r"\n|(?<=\d); ", row.items))):
-        if not (match := _ITEM.fullmatch(text)):
-            raise BadCell("item", "items", text)
-        units, figure = needed(read.quantity(match["units"]), "items"), needed(read.money(match["figure"]), "items")
-        items.append(_Item(match["sku"] or "", match["name"], units, figure))
-    return row, NO_STATUS if row.status in _UNSORTED else status_code(row.status), items
+def _amount(*, is_unit_price: bool) -> pl.Expr:
+    return times(col("figure"), col("quantity")) if is_unit_price else col("figure")
 
 
-def _sum_of(items: list[_Item], *, is_unit_price: bool) -> list[int]:
-    return [times(item.figure, item.units) if is_unit_price else item.figure for item in items]
-
-
-def _is_unit_price(orders: list[tuple[Lead, int, list[_Item]]], sheet: Sheet) -> bool:
+def _is_unit_price(sheet: Sheet, items: pl.DataFrame) -> bool:
     """The order's total, though it holds delivery and a promo code too, is far nearer to one reading."""
     if sheet.places.keys() & {"price", "amount"}:
         return "price" in sheet.places
-    telling = [(row.total, items) for row, _, items in orders if any(item.units != 1 for item in items)]
-    votes = set()
-    for total, items in telling:
-        gaps = {way: abs(sum(_sum_of(items, is_unit_price=way)) - (total or 0)) for way in (True, False)}
-        votes |= {way for way in gaps if total and 3 * gaps[way] < gaps[not way]}
-    if len(votes) == 1 or not telling:
-        return True in votes
+    if (several := items.filter(col("quantity") != 1)).is_empty():
+        return False
+    gaps = {way: (_amount(is_unit_price=way).sum().over("row") - col("total")).abs() for way in (True, False)}
+    votes = [way for way in gaps if items.filter(col("total") != 0, 3 * gaps[way] < gaps[not way]).height]
+    if len(votes) == 1:
+        return votes[0]
     title = sheet.title_of("items")
     answers = [Answer(field, (f"--map={field}={title}",)) for field in ("price", "amount")]
-    item = next(item for item in telling[0][1] if item.units != 1)
-    details: dict[str, object] = {"column": title, "cells": f"{item.name} x {item.units} ≡ {money(item.figure)}"}
+    name, units, figure = several.select("name", "quantity", "figure").row(0)
+    details: dict[str, object] = {"column": title, "cells": f"{name} x {units:g} ≡ {money(figure)}"}
     raise Unsettled(sheet.grid.name, Question("unit_or_line", answers, details, weighs_answers=True))
-
-
-def _order_lines(row: Lead, status: int, items: list[_Item], sheet: Sheet, *, is_unit_price: bool) -> list[Line]:
-    lines = [
-        Line(
-            order=row.order,
-            at=row.date or 0,
-            kind=SALE,
-            quantity=item.units,
-            amount=amount,
-            sku=item.sku,
-            name=item.name,
-            status=status,
-            customer=row.customer,
-            coupon=row.coupon,
-        )
-        for item, amount in zip(items, _sum_of(items, is_unit_price=is_unit_price), strict=True)
-    ]
-    listed = sum(line.amount for line in lines)
-    gap = 0 if row.total is None else row.total - (row.delivery or 0) - listed
-    if gap:
-        sheet.note("order_total_above" if gap > 0 else "order_total_below", orders=1, amount=abs(gap))
-    off = min(listed, max(0, -gap))
-    return with_totals(lines, listed - off, off)
 
 
 LEADS = Layout("tilda", "orders", Lead, _leads, needed=("order", "form", "date", "items"), channel="Tilda")

@@ -1,18 +1,22 @@
 """Wildberries' weekly detailed report, where a row is a money operation and not an order."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
 
+import polars as pl
+from polars import col
+
 from bot.files.choices import FEE_ROW, REFUND_ROW, SALE_ROW
-from bot.files.expense_kinds import expense_kind
+from bot.files.expense_kinds import fee_kind
 from bot.files.layout import Layout
+from bot.files.lines import CANCELLED, DELIVERED, lines_of, times, together, too_large, total
+from bot.files.platforms.wildberries_weeks import days_covered
+from bot.files.reading.checks import Fault, filled
 from bot.files.reading.columns import Column
-from bot.files.reading.sheet import Sheet, needed
-from bot.files.refusals import BadCell
-from bot.files.rows import Fees, Line
-from bot.shop.stored import DAY, FEE, FEE_KINDS, REFUND, SALE, to_date
+from bot.files.reading.sheet import Sheet
+from bot.files.reading.values import mapped
+from bot.shop.stored import DAY, FEE, FEE_KINDS, REFUND, SALE, FeeKind
 
 Money = int | None
 # An operation on goods: the kind of line that it adds to, and its sign where the row has no type of document.
@@ -23,9 +27,15 @@ _ON_GOODS = {
 }  # fmt: skip
 _PLAIN = ("продажа", "возврат")
 _DOCUMENT_SIGNS = {"продажа": 1, "возврат": -1}
-_COMPENSATION = re.compile(
-    rf"компенсаци|оплата (?:брака|потерянного|ущерба)|авансовая оплата|возмещение|эквайринг|^{FEE_ROW}$"
-)
+_COMPENSATION = r"компенсаци|оплата (?:брака|потерянного|ущерба)|авансовая оплата"
+_WITH_A_PRICE = rf"{_COMPENSATION}|возмещение|эквайринг|^{FEE_ROW}$"  # operations that name a price and sell nothing
+_CHARGES: dict[str, FeeKind] = {
+    "logistics": "logistics",
+    "storage": "storage",
+    "fines": "fines",
+    **dict.fromkeys(("deductions", "acceptance", "corrections", "early_payment", "loyalty", "points"), "other"),
+}
+_NOT_BOUGHT_OUT = "к клиенту при отмене"
 
 
 class Row:
@@ -35,19 +45,22 @@ class Row:
     document: Annotated[str, Column("word", "Тип документа; doc_type_name")]
     # Logistics and fines may say «Продажа» in the column above; this one tells what the row is.
     operation: Annotated[str, Column("word", "Обоснование для оплаты; supplier_oper_name")]
-    purpose: Annotated[
-        str,
-        Column("word", "Виды логистики, штрафов и доплат; Виды логистики, штрафов и корректировок ВВ; bonus_type_name"),
-    ]
+    operation_name: Annotated[str, Column("reason", "Обоснование для оплаты; supplier_oper_name")]
+    purpose: Annotated[str, Column("word", "bonus_type_name", like="виды .*(?:штрафов|логистики|доставок).*")]
+    reason: Annotated[str, Column("reason", "bonus_type_name", like="виды .*(?:штрафов|логистики|доставок).*")]
     date: Annotated[int | None, Column("moment", "Дата продажи; sale_dt; rr_dt")]
     ordered: Annotated[int | None, Column("moment", "Дата заказа покупателем; order_dt")]
     sku: Annotated[str, Column("code", "Артикул поставщика; Артикул продавца; Код номенклатуры; sa_name; nm_id")]
+    platform_id: Annotated[str, Column("barcode", "Код номенклатуры; Артикул WB; nm_id")]
+    barcode: Annotated[str, Column("barcode", "Баркод; barcode")]
+    size: Annotated[str, Column("size", "Размер; ts_name")]
+    brand: Annotated[str, Column("label", "Бренд; brand_name")]
     name: Annotated[str, Column("text", "Название")]
     category: Annotated[str, Column("text", "Предмет; subject_name")]
     region: Annotated[str, Column("region", "Страна; site_country")]
     quantity: Annotated[int | None, Column("whole", "Кол-во; quantity")]
     price: Annotated[Money, Column("money", "Цена розничная с учетом согласованной скидки; retail_price_withdisc_rub")]
-    sold_for: Annotated[Money, Column("money", "Вайлдберриз реализовал Товар (Пр); retail_amount")]
+    sold_for: Annotated[Money, Column("money", "retail_amount", like=r"\w+ реализовал товар пр")]
     payout: Annotated[
         Money, Column("money", "К перечислению Продавцу за реализованный Товар; К перечислению за товар; ppvz_for_pay")
     ]
@@ -55,9 +68,16 @@ class Row:
     fines: Annotated[Money, Column("money", "Общая сумма штрафов; Штрафы; penalty")]
     storage: Annotated[Money, Column("money", "Хранение; storage_fee")]
     deductions: Annotated[Money, Column("money", "Удержания; deduction")]
-    acceptance: Annotated[Money, Column("money", "Платная приемка; Операции на приемке; acceptance")]
+    acceptance: Annotated[
+        Money, Column("money", "Платная приемка; Операции на приемке; Операции при приёмке; acceptance")
+    ]
     corrections: Annotated[
-        Money, Column("money", "Доплаты; Корректировка Вознаграждения Вайлдберриз (ВВ); additional_payment")
+        Money,
+        Column(
+            "money",
+            "Доплаты; Корректировка Вознаграждения Вайлдберриз (ВВ); additional_payment",
+            like=r"корректировка вознаграждения \w+ вв",
+        ),
     ]
     loyalty: Annotated[Money, Column("money", "Стоимость участия в программе лояльности; cashback_commission_change")]
     points: Annotated[
@@ -73,102 +93,139 @@ class Row:
     ]
 
 
-def _lines(sheet: Sheet) -> Iterator[Line]:
-    days: Counter[int] = Counter()
-    for line in sheet.each(lambda row: _line(row, sheet)):
-        fees = line.fees or Fees()
-        sheet.note(
-            "wildberries", price=line.amount, sold_for=line.paid or 0, net=line.amount - line.fee, **fees._asdict()
-        )
-        sheet.note("wildberries", payout=line.amount - fees.commission)
-        days[line.at // DAY] += 1 if line.kind == FEE else 100
-        if line.kind != FEE or any(fees):
-            yield line
-    export = sheet.export
-    export.facets |= {"sales", "fees", *FEE_KINDS}
+def _lines(sheet: Sheet) -> Iterator[pl.DataFrame]:
+    export, days = sheet.export, Counter[int]()
     export.is_money_report = export.has_unique_numbers = True
+    cancelled: set[str] = set()
+    for batch in sheet.batches():
+        rows = _with_figures(sheet, batch)
+        lines = together(_goods(rows), _not_bought_out(rows, cancelled), *_charges(sheet, rows))
+        _note_sums(sheet, lines)
+        # Sales and storage come on their own days, and any other charge may come late.
+        weight = pl.when((col("kind") != FEE) | (col("operation") == "хранение")).then(100).otherwise(1)
+        days.update(dict(rows.group_by(col("date") // DAY).agg(weight.sum().alias("weight")).iter_rows()))
+        if rows["purpose"].str.starts_with("к клиенту при").any():
+            export.facets.add("cancellations")
+        yield lines.sort("row", maintain_order=True)
+    # Money in a column that is not known may be of any kind that has no column.
+    absent = {kind for field, kind in (_CHARGES | {"deductions": "ads"}).items() if field not in sheet.places}
+    export.facets |= {"sales", "fees", *FEE_KINDS} - (absent - {"other"} if sheet.unread.sums() else set())
     if days:
-        export.period = _weeks_of(days) if "ежедневн" not in sheet.grid.name.casefold() else (max(days), max(days))
+        export.period = (max(days), max(days)) if "ежедневн" in sheet.grid.name.casefold() else days_covered(days)
 
 
-def _line(row: Row, sheet: Sheet) -> Line:
-    operation = sheet.readers.status(needed(row.operation, "operation"))
-    at = needed(row.date or row.ordered, "date")
-    kind, sign = _ON_GOODS.get(operation, (FEE, 1))
-    if kind == FEE and row.price and row.payout and not _COMPENSATION.search(operation):
-        raise BadCell("operation", "operation", row.operation)
+def _with_figures(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
+    """Adds each row's `kind`, `sign` and `amount`, and signs its quantity and payout."""
+    meanings = mapped(rows["operation"], sheet.readers.status, pl.String)
+    on_goods = {word: kind for word, (kind, _) in _ON_GOODS.items()}
+    signs = {word: sign for word, (_, sign) in _ON_GOODS.items()}
+    rows = rows.with_columns(
+        col("payout", *_CHARGES).fill_null(0),
+        meaning=meanings,
+        kind=meanings.replace_strict(on_goods, default=FEE),
+        sign=meanings.replace_strict(signs, default=1),
+        date=pl.coalesce("date", "ordered"),
+        sku=pl.coalesce("sku", "platform_id"),
+        is_plain=col("operation").is_in(_PLAIN),
+    )
+    kind, sign, payout = col("kind"), col("sign"), col("payout")
+    is_unknown = (kind == FEE) & (col("price") != 0) & (payout != 0) & ~col("meaning").str.contains(_WITH_A_PRICE)
+    rows = sheet.kept(rows, *filled("operation", "date"), Fault(is_unknown, "operation", "operation", col("operation")))
     # Returns are written with positive figures, so the sign is that of the document, or of a negative payout.
-    if row.operation not in _PLAIN and operation not in (SALE_ROW, REFUND_ROW):
-        sign = _DOCUMENT_SIGNS.get(row.document, sign)
-        kind = kind if row.quantity and row.price else FEE
-    payout = -abs(row.payout or 0) if sign < 0 and kind != FEE else sign * (row.payout or 0)
-    if payout < 0 and row.operation not in _PLAIN:
-        sign = -1
-    quantity = 0 if kind == FEE else sign * abs(needed(row.quantity, "quantity"))
-    amount = 0 if kind == FEE else abs(needed(row.price, "price")) * quantity
-    fees = _fees(row, amount - payout, is_compensation=kind == FEE and operation not in _ON_GOODS)
-    order = _order_number(row)
-    if row.operation not in _PLAIN or not row.order + row.old_order.lstrip("0"):
-        sheet.export.former_numbers.append(_former_number(row, at))
-    return Line(
-        order=order or (f"Wildberries {at // DAY}" if kind == FEE else ""),
-        at=at,
-        kind=kind,
-        quantity=quantity,
+    is_settled = col("is_plain") | col("meaning").is_in([SALE_ROW, REFUND_ROW])
+    rows = rows.with_columns(
+        sign=pl.when(is_settled).then(sign).otherwise(col("document").replace_strict(_DOCUMENT_SIGNS, default=sign)),
+        kind=pl.when(is_settled | ((col("quantity") != 0) & (col("price") != 0))).then(kind).otherwise(FEE),
+    )
+    rows = rows.with_columns(payout=pl.when((sign < 0) & (kind != FEE)).then(-payout.abs()).otherwise(sign * payout))
+    rows = rows.with_columns(sign=pl.when((payout < 0) & ~col("is_plain")).then(-1).otherwise(sign))
+    rows = rows.with_columns(quantity=sign * col("quantity").abs())
+    amount = times(col("price").abs(), col("quantity"))
+    of_goods = [*filled("quantity", "price", "sku"), too_large(amount)]
+    rows = sheet.kept(rows, *(check._replace(when=(kind != FEE) & check.when) for check in of_goods))
+    return rows.with_columns(
+        pl.when(col("sku").is_not_null()).then(col("name", "category", "brand", "size")).name.keep(),
         amount=amount,
-        sku=row.sku if kind == FEE else needed(row.sku, "sku"),
-        name=row.name if row.sku else "",
-        category=row.category if row.sku else "",
-        region=row.region,
-        paid=None if kind == FEE or row.sold_for is None else sign * abs(row.sold_for),
-        fee=sum(fees),
-        fees=fees,
+        order=_order_number(),
+        status=DELIVERED,
         # Several reports may charge for one order and day, so such a row is known again by what it is.
-        entry="" if row.operation in _PLAIN else f"{row.operation} {at // DAY} {row.sku} {amount} {sum(fees)}",
+        identity=pl.concat_str(
+            "operation", col("date") // DAY, "sku", "barcode", "purpose", separator=" ", ignore_nulls=True
+        ),
     )
 
 
-def _fees(row: Row, kept: int, *, is_compensation: bool) -> Fees:
-    """`kept` is the row's amount less its payout: a commission, or with a minus what Wildberries makes good."""
-    is_commission = not is_compensation or "эквайринг" in row.operation
-    logistics = -abs(row.logistics or 0) if "сторно" in row.operation else row.logistics or 0
-    loyalty = (row.loyalty or 0) + (row.points or 0)
-    ads = row.deductions or 0 if expense_kind(row.purpose) == "ads" else 0
-    other = (row.deductions or 0) - ads + (row.acceptance or 0) + (row.corrections or 0) + abs(row.early_payment or 0)
-    other += -abs(loyalty) if row.document == "возврат" else loyalty
-    return Fees(
-        commission=kept if is_commission else 0,
-        logistics=logistics,
-        storage=row.storage or 0,
-        fines=row.fines or 0,
-        ads=ads,
-        other=other if is_commission else other + kept,
-    )
-
-
-def _order_number(row: Row) -> str:
+def _order_number() -> pl.Expr:
     """The 2021 report has only the item's sticker, which comes again when a returned item is sold anew."""
-    if number := row.order or row.old_order.lstrip("0"):
-        return number
-    return f"{row.sticker}-{to_date((row.ordered or row.date or 0) // DAY):%y%m%d}" if row.sticker.strip("0") else ""
+    day = pl.from_epoch(pl.coalesce("ordered", "date")).dt.strftime("%y%m%d")
+    by_sticker = pl.when(col("sticker").str.strip_chars("0") != "").then(col("sticker") + "-" + day)
+    return pl.coalesce("order", col("old_order").str.strip_chars_start("0").replace("", None), by_sticker)
 
 
-def _former_number(row: Row, at: int) -> str:
-    """Format 1 made an order of each charge, and of each row with no number, and named it so."""
-    is_return = row.operation == "возврат" or (row.operation != "продажа" and row.document == "возврат")
-    payout = abs(row.payout or 0) if row.operation == "возврат" else row.payout or 0
-    charges = (row.logistics, row.storage, row.fines, row.deductions, row.acceptance, row.corrections)
-    net = (-payout if is_return else payout) - sum(filter(None, charges))
-    return f"{row.order or row.old_order.lstrip('0')} {row.operation} {at // DAY} {row.sku} {net}".strip()
+def _goods(rows: pl.DataFrame) -> pl.DataFrame:
+    return lines_of(
+        rows.filter(col("kind") != FEE),
+        *("kind", "status", "quantity", "amount"),
+        paid=col("sign") * col("sold_for").abs(),
+        commission=col("amount") - col("payout"),
+        identity=pl.when(~col("is_plain")).then("identity"),
+    )
 
 
-def _weeks_of(days: Counter[int]) -> tuple[int, int]:
-    """A report runs from Monday to Sunday. A few rows, such as late charges, carry the dates of earlier weeks."""
-    weeks: Counter[int] = Counter()
-    for day, weight in days.items():
-        weeks[day - to_date(day).weekday()] += weight
-    full = [monday for monday, weight in weeks.items() if 10 * weight >= max(weeks.values())]
-    return min(full), max(full) + 6
+def _not_bought_out(rows: pl.DataFrame, known: set[str]) -> pl.DataFrame:
+    """Such an order shows only by its delivery, which has no price."""
+    is_delivery = col("operation").is_in(["логистика", "доставка"]) & (col("purpose") == _NOT_BOUGHT_OUT)
+    rows = rows.filter(is_delivery, col("order").is_not_null(), col("sku").is_not_null())
+    rows = rows.filter(col("order").is_first_distinct(), ~col("order").is_in(list(known)))
+    known.update(rows["order"])
+    return lines_of(rows, kind=SALE, status=CANCELLED, quantity=1)
+
+
+def _charges(sheet: Sheet, rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """A line for each column that charges anything. On a sale's own row, the column's name is the reason."""
+    is_charge, is_return = col("kind") == FEE, col("document") == "возврат"
+    rows = rows.with_columns(
+        pl.when(is_return).then(-col("loyalty", "points").abs()).otherwise(col("loyalty", "points")).name.keep(),
+        col("early_payment").abs(),
+        logistics=pl.when(col("operation").str.contains("сторно")).then(-col("logistics").abs()).otherwise("logistics"),
+        why=pl.when(is_charge).then(pl.coalesce("reason", "operation_name")),
+    )
+    yield _payments(rows.filter(is_charge, col("payout") != 0))
+    for field, kind in _CHARGES.items():
+        if (charged := rows.filter(col(field) != 0)).is_empty():
+            continue
+        reason = col("why").fill_null(sheet.columns[field].title)
+        identity = pl.when(is_charge).then("identity").otherwise(col("identity") + f" {field}")
+        lines = lines_of(charged, "status", kind=FEE, reason=reason, identity=identity, **{kind: col(field)})
+        yield _with_advertising_apart(lines) if field == "deductions" else lines
+
+
+def _payments(rows: pl.DataFrame) -> pl.DataFrame:
+    """Money with no sale: a corrected commission, or what Wildberries makes good."""
+    is_commission = col("meaning").is_in(list(_ON_GOODS)) | col("operation").str.contains("эквайринг")
+    return lines_of(
+        rows,
+        *("kind", "status", "identity"),
+        reason=col("operation_name"),
+        commission=-col("payout") * is_commission,
+        other=-col("payout") * ~is_commission,
+        is_compensation=~is_commission & col("operation").str.contains(_COMPENSATION),
+        is_unrecognised=~is_commission & ~col("operation").str.contains(_WITH_A_PRICE),
+    )
+
+
+def _with_advertising_apart(deductions: pl.DataFrame) -> pl.DataFrame:
+    kinds = mapped(deductions["reason"], fee_kind, pl.String)
+    is_ads = kinds.eq_missing("ads")
+    return deductions.with_columns(
+        ads=col("other") * is_ads, other=col("other") * ~is_ads, is_unrecognised=kinds.is_null()
+    )
+
+
+def _note_sums(sheet: Sheet, lines: pl.DataFrame) -> None:
+    price, fees = total(lines["amount"]), {kind: total(lines[kind]) if kind in lines else 0 for kind in FEE_KINDS}
+    sums = {"price": price, "payout": price - fees["commission"], "net": price - sum(fees.values())}
+    sheet.note("wildberries", sold_for=total(lines["paid"]), **sums, **fees)
 
 
 WEEKLY = Layout(
@@ -178,12 +235,15 @@ WEEKLY = Layout(
     _lines,
     needed=("operation", "date", "sku", "quantity", "price", "payout"),
     # These are parts of the commission, or pass between Wildberries and its partners.
-    known="""Цена розничная; Вознаграждение с продаж до вычета услуг поверенного, без НДС; Размер
+    known="""Цена розничная; Вознаграждение с продаж до вычета услуг поверенного, без НДС
     Возмещение за выдачу и возврат товаров на ПВЗ; Возмещение издержек по эквайрингу
     Возмещение расходов услуг поверенного; Эквайринг/Комиссии за организацию платежей
     Вознаграждение Вайлдберриз (ВВ), без НДС; НДС с Вознаграждения Вайлдберриз
     Возмещение издержек по перевозке/по складским операциям с товаром; Возмещение издержек по перевозке
-    Фиксированный коэффициент склада по поставке""",
+    Вознаграждение Wildberries (ВВ), без НДС; НДС с Вознаграждения Wildberries
+    Компенсация платёжных услуг/Комиссия за интеграцию платёжных сервисов
+    Возмещение издержек по перемещению и операционной обработке товара
+    Компенсация скидки по программе лояльности; Фиксированный коэффициент склада по поставке""",
     channel="Wildberries",
     currency="RUB",
     is_money_report=True,

@@ -1,41 +1,30 @@
 """WooCommerce's two per-line exports: Advanced Order Export, and WebToffee's with a row for each item."""
 
-import re
 from collections.abc import Iterator
 from typing import Annotated
 
+import polars as pl
+from polars import col
+
 from bot.files.layout import Layout
-from bot.files.order_totals import by_order, refund_lines, spread, with_totals
+from bot.files.lines import lines_of, status_codes, times, together, too_large, unknown_status
+from bot.files.order_totals import note_gaps, of_the_order, refunds_of, spread, whole_orders, with_totals
+from bot.files.reading.checks import Fault, filled, named, unsigned
 from bot.files.reading.columns import Column
-from bot.files.reading.sheet import Sheet, needed
-from bot.files.refusals import BadCell
-from bot.files.rows import Line
-from bot.files.statuses import status_code
-from bot.shop.stored import SALE
+from bot.files.reading.sheet import Sheet
 
 _REFUNDED = ("refunded", "возвращен", "возврат")
 # WooCommerce Analytics counts an order on hold, and the receipt is there to be compared with it.
 _STATUSES = {"on hold": "paid", "на удержании": "paid", "processing": "paid"} | dict.fromkeys(_REFUNDED, "delivered")
+_OF_THE_ORDER = ("date", "date_offset", "status", "customer", "region")
 
 
-def _word(status: str) -> str:
-    return status.removeprefix("wc-").replace("-", " ")
-
-
-def _placed(lines: list[Line], head: "AdvancedRow | WebToffeeRow", coupon: str) -> list[Line]:
-    at = needed(head.date, "date")
-    status = status_code(_STATUSES.get(_word(head.status), needed(head.status, "status")))
-    return [
-        line._replace(order=head.order, at=at, status=status, customer=head.customer, region=head.region, coupon=coupon)
-        for line in lines
-    ]
-
-
-def _item(sku: str, name: str, quantity: int, amount: int, discount: int = 0) -> Line:
-    if min(quantity, amount) < 0:
-        raise BadCell("negative", "quantity")
-    name = name or needed(sku, "name")
-    return Line(order="", at=0, kind=SALE, quantity=quantity, amount=amount, sku=sku, name=name, discount=discount)
+def _placed(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
+    """Adds the status's `code`, and whether the order `is_refunded` whole."""
+    rows = of_the_order(rows, *_OF_THE_ORDER)
+    words = rows["status"].str.strip_prefix("wc-").str.replace_all("-", " ")
+    rows = rows.with_columns(code=status_codes(words, _STATUSES), is_refunded=words.is_in(_REFUNDED))
+    return sheet.kept(rows, *filled("date", "status"), unknown_status(), by="order")
 
 
 class AdvancedRow:
@@ -55,38 +44,46 @@ class AdvancedRow:
     currency: Annotated[str, Column("currency", "Currency; Order Currency")]
 
 
-def _advanced_item(row: AdvancedRow) -> tuple[AdvancedRow, Line | None]:
-    """An order with more coupons than items has rows that hold a coupon alone."""
-    if not (row.sku or row.name) and row.quantity is None and row.price is None:
-        return row, None
-    quantity = needed(row.quantity, "quantity")
-    return row, _item(row.sku, row.name, quantity, needed(row.price, "price") * quantity)
+def _advanced_orders(sheet: Sheet) -> Iterator[pl.DataFrame]:
+    # An order with more coupons than items has rows that hold a coupon alone.
+    is_item = pl.any_horizontal(col("sku", "name", "quantity", "price").is_not_null())
+    amount = times(col("price"), col("quantity"))
+    checks = [*filled("quantity", "price"), *unsigned("quantity", "price"), named("name"), too_large(amount)]
+    of_items = [check._replace(when=is_item & check.when) for check in checks]
+    if (rows := whole_orders(sheet, lambda rows: sheet.kept(rows, *of_items))) is None:
+        return
+    rows = of_the_order(_placed(sheet, rows), "subtotal", "discount", "refunded", "coupon")
+    rows = rows.with_columns(col("discount", "refunded").abs().fill_null(0), listed=amount.sum().over("order"))
+    rows = sheet.kept(
+        rows,
+        Fault(~is_item.any().over("order"), "empty", "name"),
+        Fault(col("subtotal").is_null() & (col("discount") + col("refunded") > 0), "empty", "subtotal"),
+        by="order",
+    )
+    rows = rows.filter(is_item).with_columns(col("subtotal").fill_null(col("listed")), is_gone=col("quantity") == 0)
+    net, refunded = col("subtotal") - col("discount"), col("refunded")
+    is_off = (refunded == 0) & (col("listed") != col("subtotal"))
+    note_gaps(sheet, rows, "order", is_off * (net - col("listed")), "totals_differ")
 
-
-def _advanced_order(sheet: Sheet, every_row: list[tuple[AdvancedRow, Line | None]]) -> list[Line]:
-    head, rows = every_row[0][0], [(row, line) for row, line in every_row if line]
-    if not rows:
-        raise BadCell("empty", "name")
-    lines = _placed([line for _, line in rows], head, max((row.coupon for row, _ in every_row), key=bool))
-    discount, listed = abs(head.discount or 0), sum(line.amount for line in lines)
-    if head.subtotal is None and (discount or head.refunded):
-        raise BadCell("empty", "subtotal")
-    subtotal = listed if head.subtotal is None else head.subtotal
-    if not head.refunded and listed not in (subtotal, subtotal - discount):
-        sheet.note("totals_differ", orders=1, amount=subtotal - discount - listed)
     # The quantities are already net of refunds and the subtotal is not, so money comes from the order's totals.
     # A line of no units was refunded whole: it takes the money that the others lack, and the refund first.
-    gone = [place for place, line in enumerate(lines) if not line.quantity]
-    lacking = (
-        spread(max(0, subtotal - discount - listed), [rows[place][0].price or 0 for place in gone]) if gone else []
+    parts = ("order", "is_gone")
+    rows = spread(rows, parts, col("price"), lacking=(net - col("listed")).clip(0))
+    lines = lines_of(
+        rows,
+        "quantity",
+        "is_gone",
+        name=pl.coalesce("name", "sku"),
+        status=col("code"),
+        amount=pl.when("is_gone").then("lacking").otherwise(amount),
+        net=net,
+        off=col("discount"),
+        refunded=pl.when((refunded == 0) & col("is_refunded")).then("subtotal").otherwise(refunded),
     )
-    for place, amount in zip(gone, lacking, strict=True):
-        lines[place] = lines[place]._replace(amount=amount)
-    sales = with_totals(lines, subtotal - discount, discount)
-    refunded = abs(head.refunded or (subtotal if _word(head.status) in _REFUNDED else 0))
-    first = refund_lines(sheet, [line for line in sales if not line.quantity], refunded)
-    rest = refunded + sum(line.amount for line in first)
-    return sales + first + refund_lines(sheet, [line for line in sales if line.quantity], rest)
+    sales = with_totals(lines, "order", col("net"), col("off"))
+    taken_first = (col("amount") * col("is_gone")).sum().over("order")
+    sales = sales.with_columns(refunded=pl.when("is_gone").then(refunded).otherwise((refunded - taken_first).clip(0)))
+    yield together(sales, refunds_of(sheet, sales, parts))
 
 
 class WebToffeeRow:
@@ -106,45 +103,59 @@ class WebToffeeRow:
     currency: Annotated[str, Column("currency", "order_currency")]
 
 
-def _webtoffee_item(row: WebToffeeRow) -> tuple[WebToffeeRow, Line]:
-    amount = needed(row.amount, "amount")
-    return row, _item(row.sku, row.name, needed(row.quantity, "quantity"), amount, max(0, (row.gross or 0) - amount))
-
-
-def _quoted_money(sheet: Sheet, text: str) -> int:
-    """The plugin writes a meta value as JSON, quotes and all."""
-    try:
-        return sheet.readers.money(text.strip('"')) or 0
-    except BadCell as error:
-        error.field = "fee"
-        raise
-
-
-def _webtoffee_order(sheet: Sheet, rows: list[tuple[WebToffeeRow, Line]]) -> list[Line]:
-    head = rows[0][0]
-    coupon = re.search(r'\bcode"?\s*:\s*"?([^|";,]+)', head.coupons)
-    lines = _placed([line for _, line in rows], head, coupon[1].strip() if coupon else "")
-    if head.fee:
-        sheet.export.facets |= {"fees", "commission"}
-    fees = spread(_quoted_money(sheet, head.fee), [line.amount for line in lines])
-    sales = [line._replace(fee=fee) for line, fee in zip(lines, fees, strict=True)]
-    amounts = re.findall(r'\bamount"?\s*:\s*"?(-?[0-9][0-9.]*)', head.refunds)
-    dates = re.findall(r'\bdate"?\s*:\s*"?([0-9][-0-9T :]+)', head.refunds)
-    if head.refunds.strip(" []") and not amounts:
-        raise BadCell("number", "refunds")
-    if not amounts and _word(head.status) in _REFUNDED:
-        return sales + refund_lines(sheet, sales, sum(line.amount for line in sales))
-    refunds: list[Line] = []
-    for index, amount in enumerate(amounts):
-        at = sheet.readers.moment(dates[index].strip()) if len(dates) == len(amounts) else None
-        already = -sum(line.amount for line in refunds)
-        refunds += refund_lines(sheet, sales, sheet.readers.money(amount) or 0, at, already)
-    return sales + refunds
-
-
-def _webtoffee_orders(sheet: Sheet) -> Iterator[Line]:
+def _webtoffee_orders(sheet: Sheet) -> Iterator[pl.DataFrame]:
     sheet.export.facets.add("cancellations")
-    return by_order(sheet, _webtoffee_item, lambda rows: _webtoffee_order(sheet, rows))
+    checks = [*filled("amount", "quantity"), *unsigned("quantity", "amount"), named("name")]
+    if (rows := whole_orders(sheet, lambda rows: sheet.kept(rows, *checks))) is None:
+        return
+    rows = of_the_order(_placed(sheet, rows), "refunds", "fee", "coupons")
+    if rows["fee"].is_not_null().any():
+        sheet.export.facets |= {"fees", "commission"}
+    rows = rows.with_columns(
+        col("fee").str.strip_chars('"'),  # the plugin writes a meta value as JSON, quotes and all
+        coupon=col("coupons").str.extract(r'\bcode"?\s*:\s*"?([^|";,]+)').str.strip_chars(),
+        refunded=_values_of("amount", "-?[0-9][0-9.]*"),
+        refunded_at=_values_of("date", "[0-9][-0-9T :]+"),
+    )
+    rows = sheet.with_parts_read(rows, "fee", "order", fee="money")
+    is_unread = (col("refunds").str.strip_chars(" []") != "") & (col("refunded").list.len() == 0)
+    rows = sheet.kept(rows, Fault(is_unread, "number", "refunds"), by="order")
+    lines = lines_of(
+        spread(rows, "order", col("amount"), commission=col("fee").fill_null(0)),
+        "quantity",
+        "amount",
+        "commission",
+        name=pl.coalesce("name", "sku"),
+        status=col("code"),
+        discount=(col("gross") - col("amount")).clip(0),
+    )
+    refunds = lines.join(_refunds_by_order(sheet, rows), "order", maintain_order="left")
+    yield together(lines, refunds_of(sheet, refunds, "refund"))
+
+
+def _values_of(key: str, shape: str) -> pl.Expr:
+    lead = rf'\b{key}"?\s*:\s*"?'
+    return col("refunds").str.extract_all(lead + shape).list.eval(pl.element().str.replace(lead, "").str.strip_chars())
+
+
+def _refunds_by_order(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
+    """A row for each refund. An order that is refunded and lists none came back whole."""
+    orders = rows.with_columns(sold=col("amount").sum().over("order")).unique(
+        "order", keep="first", maintain_order=True
+    )
+    count = col("refunded").list.len().fill_null(0)
+    listed = orders.filter(count > 0).with_columns(place=pl.int_ranges(count)).explode("place")
+    is_dated = col("refunded_at").list.len() == count
+    listed = listed.select(
+        "order",
+        "row",
+        col("refunded").list.get("place"),
+        pl.when(is_dated).then(col("refunded_at").list.get("place", null_on_oob=True)),
+    )
+    listed = sheet.with_parts_read(listed, "refunds", "order", refunded="money", refunded_at="moment")
+    whole = orders.filter(count == 0, "is_refunded").select("order", refunded="sold")
+    refunds = together(listed.select("order", "refunded_at", col("refunded").abs()), whole).with_row_index("refund")
+    return refunds.with_columns(already=col("refunded").cum_sum().over("order") - col("refunded"))
 
 
 # This one leaves cancelled orders out unless it is told otherwise, so it covers cancellations only if it shows one.
@@ -152,7 +163,7 @@ ADVANCED = Layout(
     "woocommerce",
     "orders",
     AdvancedRow,
-    lambda sheet: by_order(sheet, _advanced_item, lambda rows: _advanced_order(sheet, rows)),
+    _advanced_orders,
     needed=("order", "date", "status", "name", "quantity", "price"),
     known="Order Total Amount; Discount Amount; Order Shipping Amount; Order Total Tax Amount",
     channel="WooCommerce",

@@ -11,9 +11,9 @@ from zoneinfo import ZoneInfo
 
 from bot.files.choices import Choices, DecimalMark
 from bot.files.reading.amounts import BLANKS, currency_code, decimal_mark_of, parse_number
-from bot.files.reading.dates import date_order_of, first_of_month, parse_clock, parse_moment
+from bot.files.reading.dates import date_order_of, first_of_month, parse_clock, parse_moment, parse_zoned_moment
+from bot.files.reading.reasons import without_documents
 from bot.files.refusals import BadCell
-from bot.files.rows import NO_CUSTOMER
 from bot.files.statuses import taking_back
 from bot.shop.stored import DAY, SCALE, day_number, rounded
 from bot.shop.word_forms import fold
@@ -49,8 +49,9 @@ class CellReaders:
         # Where commas part the cells, a dot is the decimal mark. The file is searched only if a value is in doubt.
         self._usual_mark: DecimalMark | None = "dot" if delimiter == "," else None
         self._decimal_mark = cache(lambda: decimal_mark_of(cells_of(*NUMERIC_KINDS)) or choices.decimal)
-        date_order = cache(lambda: date_order_of(cells_of("moment", "day_or_month")) or choices.date_order)
-        self.moment = partial(parse_moment, zone, date_order)
+        self.date_order = cache(lambda: date_order_of(cells_of("moment", "day_or_month")) or choices.date_order)
+        self.moment = partial(parse_moment, zone, self.date_order)
+        self.zoned_moment = partial(parse_zoned_moment, zone, self.date_order)
         self.clock = parse_clock
 
     def day_or_month(self, cell: object) -> int | None:
@@ -76,12 +77,21 @@ class CellReaders:
         return fold(self.text(cell))
 
     def code(self, cell: object) -> str:
-        if isinstance(cell, str) and cell.isascii() and cell.isalnum() and not cell.isalpha():
-            return cell[:MAX_TEXT]
         if _MANGLED.fullmatch(text := self.label(cell).translate(_NARROW)):
             raise BadCell("mangled", value=text)
         # Excel's ="00123" keeps the leading zeros.
         return text[2:-1] if text.startswith('="') and text.endswith('"') else text
+
+    def barcode(self, cell: object) -> str:
+        """One that Excel has shortened is lost, and the row is still known by its other codes."""
+        text = self.label(cell).removeprefix("'")
+        return "" if _MANGLED.fullmatch(text) or not text.strip("0") else self.code(text)
+
+    def size(self, cell: object) -> str:
+        return "" if (text := self.label(cell)) == "0" else text
+
+    def reason(self, cell: object) -> str:
+        return without_documents(self.label(cell))
 
     def status(self, cell: object) -> str:
         word = without_full_stop(self.text(cell))
@@ -98,14 +108,15 @@ class CellReaders:
             raise BadCell("flag", value=cell)
         return answer
 
-    def flag_or_moment(self, cell: object) -> bool | int | None:
+    def flag_or_moment(self, cell: object) -> tuple[bool | None, int | None]:
         """For a column such as "Returned": yes or no, the word itself, or the date on which it happened."""
         word = self.word(cell)
         if word.startswith(("not ", "не ", "no ")) or not self.label(cell):
-            return False
+            return False, None
         if word.startswith(("return", "refund", "cancel", "возвра", "отмен")):
-            return True
-        return self.flag(cell) if word in (*FLAGS[True], *FLAGS[False]) or word.isalpha() else self.moment(cell)
+            return True, None
+        is_flag = word in (*FLAGS[True], *FLAGS[False]) or word.isalpha()
+        return (self.flag(cell), None) if is_flag else (True, self.moment(cell))
 
     def whole(self, cell: object) -> int | None:
         number, unit = self._number(cell)
@@ -120,7 +131,7 @@ class CellReaders:
         number *= scale
         if unit == "%" or unit.isupper() or abs(number) > MAX_QUANTITY:
             raise BadCell("quantity", value=cell)
-        return int(number) if number == number.to_integral() else float(rounded(number, 3))
+        return float(rounded(number, 3))
 
     def money(self, cell: object, scale: Decimal = Decimal(1)) -> int | None:
         number, unit = self._number(cell)
@@ -144,9 +155,10 @@ class CellReaders:
             raise BadCell("share", value=cell)
         return number * 100
 
-    def money_or_percent(self, cell: object, scale: Decimal = Decimal(1)) -> int | Decimal | None:
-        """A Decimal is a percentage."""
-        return self.percent(cell) if str(cell).rstrip().endswith("%") else self.money(cell, scale)
+    def money_or_percent(self, cell: object, scale: Decimal = Decimal(1)) -> tuple[int | None, float | None]:
+        if str(cell).rstrip().endswith("%"):
+            return None, float(self.percent(cell) or 0)
+        return self.money(cell, scale), None
 
     def currency(self, cell: object) -> str:
         if code := currency_code(self.text(cell)):
@@ -155,10 +167,10 @@ class CellReaders:
             self.currencies.add(code)
         return code
 
-    def customer(self, cell: object) -> int:
+    def customer(self, cell: object) -> int | None:
         """An opaque key: the name, phone or e-mail itself goes no further than here."""
         if not (text := cell if isinstance(cell, str) and cell.isdigit() else self.word(cell).removesuffix(".0")):
-            return NO_CUSTOMER
+            return None
         keyed = self._hash.copy()
         keyed.update(text.encode(errors="replace"))
         return int.from_bytes(keyed.digest()) + 1

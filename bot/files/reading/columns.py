@@ -22,11 +22,15 @@ _GRAMS, _FOR_A_KILO = re.compile(r"\b(?:г|гр|g)$"), re.compile(r"(?:цена|
 
 
 class Column:
-    """`kind` names a method of CellReaders. Of the headers, parted by `;`, the earliest one present is taken."""
+    """`kind` names a method of CellReaders. Of the headers, parted by `;`, the earliest one present is taken.
 
-    def __init__(self, kind: str, headers: str = "") -> None:
-        self.kind = kind
+    Failing those, one whose key matches `like`: a platform rewords a header more often than it drops it.
+    """
+
+    def __init__(self, kind: str, headers: str = "", like: str = "") -> None:
+        self.kind, self.like = kind, like
         self.headers = header_keys(headers)
+        self.title = headers.partition(";")[0].strip()  # its usual name, whichever a file has
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from bot.files.choices import DateOrder
 from bot.files.refusals import BadCell
-from bot.shop.stored import DAY, EPOCH, HOUR, wall_seconds
+from bot.shop.period import month_end
+from bot.shop.stored import DAY, EPOCH, HOUR, day_number, wall_seconds
 from bot.shop.word_forms import fold
 
 YEARS = range(1990, 2100)
@@ -20,6 +22,13 @@ _CLOCK = re.compile(
 _NUMERIC = re.compile(r"(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
 _YEAR_FIRST = re.compile(r"(\d{4})([./-])(\d\d?)\2(\d\d?)")
 _MONTHS = """янв|jan фев|feb мар|mar апр|apr ма[йяе]$|may июн|jun июл|jul авг|aug сен|sep окт|oct ноя|nov дек|dec"""
+_MONTH_NAME = re.compile(
+    r"(?:янв(?:ар)?|февр?(?:ал)?|март?|апр(?:ел)?|ма(?=[йяе])|ию[нл]|авг(?:уст)?|сент?(?:ябр)?|окт(?:ябр)?|ноя(?:бр?)?"
+    r"|дек(?:абр)?)[ьйаяе]?|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?"
+)
+_DAY_IN_A_TEXT = re.compile(r"(?<!\d)(?:\d\d?\.\d\d\.(?:\d{4}|\d\d)|\d{4}-\d\d-\d\d)(?!\d)")
+_MONTH_IN_A_TEXT = re.compile(rf"\b(?:(?:{_MONTH_NAME.pattern})\W+\d{{4}}|\d{{4}}-\d\d|\d\d\.\d{{4}})\b")
 _WEEKDAY = re.compile(r"mon|tue|wed|thu|fri|sat|sun|пон|вт|ср|чет|пят|суб|вос|пн|чт|пт|сб|вс")
 
 
@@ -33,18 +42,28 @@ def date_order_of(cells: Iterable[object]) -> DateOrder | None:
 
 def parse_moment(zone: tzinfo, date_order: Callable[[], DateOrder | None], cell: object) -> int | None:
     """Seconds on the shop's wall clock, or None for an empty cell."""
+    return parse_zoned_moment(zone, date_order, cell)[0]
+
+
+def parse_zoned_moment(
+    zone: tzinfo, date_order: Callable[[], DateOrder | None], cell: object
+) -> tuple[int | None, int | None]:
+    """The same, and for a cell that names its zone, the seconds by which the shop's clock was ahead of UTC."""
     try:
         moment = datetime.fromisoformat(cell)  # type: ignore[arg-type]
     except (TypeError, ValueError):
         if not str(cell).strip():
-            return None
+            return None, None
         try:
             moment = _spelled(cell, date_order)
         except (ValueError, OverflowError) as error:
             raise BadCell("date", value=cell) from error
     if moment.year not in YEARS:
         raise BadCell("date", value=cell)
-    return wall_seconds(moment.astimezone(zone)) if moment.tzinfo else (moment - EPOCH) // _SECOND
+    if not moment.tzinfo:
+        return (moment - EPOCH) // _SECOND, None
+    local = moment.astimezone(zone)
+    return wall_seconds(local), (local.utcoffset() or timedelta()) // _SECOND
 
 
 def _spelled(cell: object, date_order: Callable[[], DateOrder | None]) -> datetime:
@@ -96,6 +115,27 @@ def first_of_month(cell: object) -> date | None:
     year, name = parts if parts[0].isdigit() and len(parts[0]) == 4 else reversed(parts)
     month = int(name) if name.isdigit() else month_named(name)
     return date(int(year), month, 1) if year.isdigit() and int(year) in YEARS and 1 <= month <= 12 else None
+
+
+def days_named(text: str) -> tuple[int, int] | None:
+    """The first and last day of the period in a title or a cell: two dates, one, or a month with its year."""
+    text = fold(text[:2000]).replace("_", " ")
+    days = []
+    for spelled in _DAY_IN_A_TEXT.findall(text)[:2]:
+        with suppress(ValueError):
+            days.append(day_number(_day(spelled, lambda: "dmy")))
+    if days:
+        return min(days), max(days)
+    months = [first for spelled in _MONTH_IN_A_TEXT.findall(text) if (first := first_of_month(spelled))]
+    named = [word for word in re.findall(r"[^\W\d]+", text) if is_a_month(word)]
+    if len(months) != 1 or len(named) > 1 or re.search(r"(?<!\d)\d\d? [^\W\d]+ \d{4}", text):
+        return None
+    return day_number(months[0]), day_number(month_end(months[0]))
+
+
+def is_a_month(word: str) -> bool:
+    """Stricter than `month_named`, which takes «маркет» for March."""
+    return _MONTH_NAME.fullmatch(word) is not None
 
 
 def parse_clock(cell: object) -> int | None:

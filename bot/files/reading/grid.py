@@ -1,14 +1,18 @@
 """A table of raw cells, wherever it came from, and the limits on its size."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import polars as pl
 
 MEGABYTE = 1 << 20
 MAX_ROWS = 10_000_000
 HEADER_WITHIN = 50
+LATE_HEADER_WITHIN = 1000  # one that stands lower is sought only to say so
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 Cells = list[Any]
@@ -26,6 +30,9 @@ class Grid:
     size: int = 0  # in rows, roughly, for the progress bar
     delimiter: str = ""
     sheet_title: str = ""
+    # Given the rows to skip and the header's width, the rest as frames of text, with a column to spare.
+    # None ends them early, and leaves the remaining rows to `rows`.
+    in_bulk: Callable[[int, int], Iterator["pl.DataFrame | None"]] | None = None
 
     @property
     def is_one_of_several(self) -> bool:

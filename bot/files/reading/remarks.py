@@ -13,3 +13,8 @@ class Remarks:
     skipped: Counter[str] = field(default_factory=Counter)  # rows, by why
     bad_rows: list[BadCell] = field(default_factory=list)  # the first few of those skipped as unreadable
     unread_money: dict[str, Decimal] = field(default_factory=dict)  # the sums of unused columns, by their titles
+
+    def note(self, remark: str, **figures: int) -> None:
+        known = self.notes.setdefault(remark, {})
+        for name, figure in figures.items():
+            known[name] = known.get(name, 0) + figure

@@ -1,229 +1,188 @@
-"""A table whose columns are known: its rows as typed values, with every failure placed by row and column."""
+"""A table whose columns are known, as frames of typed values. Every layout is read through it."""
 
-from collections import Counter, namedtuple
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
-from functools import partial
-from itertools import count, islice, repeat
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice
+from types import SimpleNamespace
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
+import polars as pl
+from polars import col
+
 from bot.files.choices import Choices
-from bot.files.reading.amounts import BLANKS
+from bot.files.facts import Export
+from bot.files.reading.bad_rows import BadRows
+from bot.files.reading.batches import batches_of, cell_of
 from bot.files.reading.cells import CellReaders
-from bot.files.reading.columns import Column, Header, header_currency, header_key
-from bot.files.reading.grid import MAX_ROWS, Cells, Grid, filled_texts, text_at
-from bot.files.reading.totals import explains_header, may_be_totals_label, repeats_header
+from bot.files.reading.checks import Check, Fault, Skip
+from bot.files.reading.columns import Column, Header, header_currency
+from bot.files.reading.grid import MAX_ROWS, Cells, Grid, filled_texts
+from bot.files.reading.remarks import Remarks
 from bot.files.reading.unread_money import UnreadMoney
-from bot.files.refusals import BadCell, NoData, Refused
-from bot.files.rows import BATCH, Export
+from bot.files.reading.values import ColumnReader, columns_of
+from bot.files.refusals import BadCell, NoData
 
 T = TypeVar("T")
-Columns = dict[str, list[Any]]  # a batch of rows, by field
-KEPT_EXAMPLES = 5
-# Doubts about the whole file: skipping the rows that show them would drop good data.
-_DOUBTS = ("date_order", "decimal_mark")
-_UNKNOWN_WORDS = ("status", "kind", "operation")  # gathered to the end, so that all are asked about at once
-_MOST_UNKNOWN_WORDS = 40
-_REMEMBERED_CELLS = 20_000
 
 
-class _Remembering:
-    """A column repeats a few values, and reading a value is the costly part, so each is read once."""
-
-    def __init__(self, read: Callable[[object], object]) -> None:
-        self._read = read
-        self._known: dict[object, object] = {}
-
-    def column(self, cells: Sequence[object]) -> list[object]:
-        known = self._known
-        try:
-            return list(map(known.__getitem__, cells))
-        except KeyError:
-            if len(known) > _REMEMBERED_CELLS:
-                known.clear()
-            new = set(cells).difference(known)
-            known.update(zip(new, map(self._read, new), strict=True))
-            return list(map(known.__getitem__, cells))
-
-
+@dataclass
 class Sheet:
-    def __init__(
-        self,
-        grid: Grid,
-        header: Header,
-        columns: dict[str, Column],
-        places: dict[str, int],
-        choices: Choices,
-        zone: ZoneInfo,
-        salt: bytes,
-    ) -> None:
-        self.grid, self.header, self.places, self.choices = grid, header, places, choices
-        self._columns = columns
-        self.readers = CellReaders(self._cells_of_kinds, grid.delimiter, choices, zone, salt)
-        self._column_readers = {field: _Remembering(self._reader_of(field)) for field in places}
-        self.row_of: Callable[[Iterable[object]], Any] = partial(tuple.__new__, self._row_class())
-        for field, place in places.items():
-            if columns[field].kind.startswith("money"):
-                self.readers.currency(header_currency(header.titles[place]))
-        self.export = Export()
-        self.holds_returns = False
-        self.shared: dict[str, Any] = {}  # what one sheet of a file leaves for the next
-        self.row_number = header.row_number
-        self.cells: Cells = []  # of the row that is being converted
-        self.caption = ""  # the last one above that row
-        self.unread = UnreadMoney(())
-        self.skipped: Counter[str] = Counter()
-        self.unknown_words: Counter[tuple[str, str]] = Counter()
-        self.bad_rows: list[BadCell] = []
-        self.notes: dict[str, dict[str, int]] = {}  # remarks for the receipt, with their figures
-        self.on_progress: Callable[[float], None] = lambda share: None
+    grid: Grid
+    header: Header
+    columns: dict[str, Column]
+    places: dict[str, int]
+    choices: Choices
+    zone: ZoneInfo
+    salt: bytes
+    holds_returns: bool = False
+    shared: dict[str, Any] = field(default_factory=dict)  # what one sheet of a file leaves for the next
+    unread: UnreadMoney = field(default_factory=lambda: UnreadMoney(()))
+    on_progress: Callable[[float], None] = lambda share: None
 
-    def each(self, convert: Callable[[Any], T], at_once: Callable[[Columns], T | None] | None = None) -> Iterator[T]:
-        """What `convert` makes of every row. It raises BadCell for one that makes no sense, or NoData.
+    def __post_init__(self) -> None:
+        self.export, self.remarks = Export(), Remarks()
+        self.note = self.remarks.note
+        may_skip = self.choices.skip_bad_rows
+        self.bad_rows = BadRows(self.grid.name, self.header, self.places, self.remarks, may_skip=may_skip)
+        self.readers = CellReaders(self._cells_of_kinds, self.grid.delimiter, self.choices, self.zone, self.salt)
+        for name in self.places:
+            if self.columns[name].kind.startswith("money"):
+                self.readers.currency(header_currency(self.title_of(name)))
 
-        `at_once` is first offered each batch of rows whole, and declines it by returning None.
+    def batches(self) -> Iterator[pl.DataFrame]:
+        """The rows whose cells can be read, with a column for each field: null where it is empty or absent.
+
+        Besides, `row` is the row's number, `cells` its text, and `caption` the last row above it of a single cell.
         """
-        with closing(self.grid.rows()) as rows:
-            body = islice(rows, self.header.row_number, None)
-            done = self.header.row_number
-            while batch := list(islice(body, BATCH)):
-                columns = self._read_columns(batch)
-                if columns and at_once and (made := at_once(columns)):
-                    self.unread.add(batch)
-                    yield made
-                else:
-                    yield from self._one_by_one(convert, batch, columns, done)
-                done += len(batch)
-                self._advance(done)
+        readers = {
+            name: ColumnReader(name, self.columns[name].kind, self.readers, self.header.scale_at(place))
+            for name, place in self.places.items()
+        }
+        width, caption = len(self.header.titles), None
+        cells = pl.col(*map(str, range(width + 1)))
+        for batch in batches_of(self.grid, self.header.row_number, width):
+            if batch.is_empty():
+                continue
+            lone = pl.when(col("filled") == 1).then(pl.coalesce(cells)) if batch["filled"].min() == 1 else None
+            above = pl.lit(caption, pl.String) if lone is None else pl.coalesce(lone.forward_fill(), pl.lit(caption))
+            rows = batch.select("row", cells=pl.struct(cells), caption=above)
+            caption = rows["caption"][-1]
+            self.unread.add(rows["cells"])
+            texts = {name: batch[str(place)] for name, place in self.places.items()}
+            too_wide = Fault(pl.lit(batch[str(width)].is_not_null()), "too_many_cells")
+            yield self._with_values(rows.with_columns(self._absent()), readers, texts, too_wide)
+            self.on_progress(min(1, batch["row"][-1] / (self.grid.size or MAX_ROWS)))
 
-    def _one_by_one(self, convert: Callable[[Any], T], batch: list[Cells], columns: Columns, done: int) -> Iterator[T]:
-        rows = map(self.row_of, zip(*columns.values(), strict=True)) if columns else repeat(None)
-        taken = []
-        for number, cells, row in zip(count(done + 1), batch, rows):
-            self.row_number, self.cells = number, cells
-            try:
-                made = convert(row or self._read_row(cells))
-            except (BadCell, NoData) as error:
-                self._pass_over(error)
-            else:
-                taken.append(cells)
-                yield made
-        self.unread.add(taken)
+    def whole(self, checked: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame | None:
+        """All the rows that pass, for a layout that needs them together. None if there are none."""
+        parts = [rows.drop("cells", strict=False) for rows in map(checked, self.batches()) if rows.height]
+        return pl.concat(parts) if parts else None
+
+    def each(self, convert: Callable[[Any], T]) -> Iterator[T]:
+        """What `convert` makes of every row, for a table of records. It raises BadCell or NoData for one to leave out.
+
+        An empty text is not null there. `row_number` and `cells` are those of the row that is being converted.
+        """
+        for rows in self.batches():
+            left_out = []
+            for values in rows.with_columns(col(pl.String).fill_null("")).iter_rows(named=True):
+                self.row_number, self.cells = values["row"], _cells_in(values["cells"])
+                try:
+                    made = convert(SimpleNamespace(**values))
+                except NoData as no_data:
+                    self.remarks.skipped[no_data.reason] += 1
+                except BadCell as error:
+                    self.bad_rows.add(error, self.row_number, self.cells)
+                else:
+                    yield made
+                    continue
+                left_out.append(self.row_number)
+            self.unread.take_back(rows.filter(col("row").is_in(left_out))["cells"])
+
+    def kept(self, rows: pl.DataFrame, *checks: Check, by: str = "") -> pl.DataFrame:
+        """The rows that pass. Any other is settled by the first check that it fails, with all that share its `by`."""
+        if rows.is_empty():
+            return rows
+        failures = rows.with_columns(**{f"fails {place}": check.when for place, check in enumerate(checks)})
+        failing = [place for place in range(len(checks)) if failures[f"fails {place}"].any()]
+        if not failing:
+            return rows
+        first = pl.coalesce(pl.when(f"fails {place}").then(place) for place in failing)
+        marked = failures.with_columns(failed=first)
+        failed = marked.filter(col("failed").is_not_null())
+        self._settle(failed.unique(by, keep="first", maintain_order=True) if by else failed, checks)
+        return rows.join(failed, by, "anti", maintain_order="left") if by else rows.filter(marked["failed"].is_null())
+
+    def with_parts_read(self, rows: pl.DataFrame, field: str, by: str, **kinds: str) -> pl.DataFrame:
+        """Reads columns of text that a layout has cut out of one field's cells."""
+        readers = {name: ColumnReader(name, kind, self.readers) for name, kind in kinds.items()}
+        return self._with_values(rows, readers, {name: rows[name] for name in kinds}, blamed=field, by=by)
 
     def title_of(self, field: str) -> str:
         return self.header.titles[self.places[field]]
 
+    def preamble(self) -> str:
+        """The text above the header."""
+        rows = self.grid.first_rows(self.header.row_number - 1)
+        return " ".join(text for cells in rows for text in filled_texts(cells))
+
     def cells_of(self, *fields: str) -> Iterator[object]:
-        """Reads the whole table again."""
+        """Reads the table again from its start."""
         places = [self.places[field] for field in fields if field in self.places]
         with closing(self.grid.rows()) as rows:
             for cells in islice(rows, self.header.row_number, MAX_ROWS):
                 yield from (cells[place] for place in places if place < len(cells))
 
-    def note(self, remark: str, **figures: int) -> None:
-        known = self.notes.setdefault(remark, {})
-        for name, figure in figures.items():
-            known[name] = known.get(name, 0) + figure
+    def _absent(self) -> Iterable[pl.Expr]:
+        for name in self.columns.keys() - self.places.keys():
+            yield from (
+                pl.lit(None, type_).alias(one) for one, type_ in columns_of(name, self.columns[name].kind).items()
+            )
 
-    def reject(self, error: BadCell, row_number: int) -> None:
-        title = self.title_of(error.field) if error.field in self.places else error.field
-        column = title if header_key(title) == header_key(error.field) else f"{title} ({error.field})"
-        error.details |= {"file": self.grid.name, "row": str(row_number), "column": column}
-        if error.reason in _UNKNOWN_WORDS:
-            self.unknown_words[error.reason, error.value] += 1
-            if len(self.unknown_words) > _MOST_UNKNOWN_WORDS:
-                raise error
-            return
-        if not self.choices.skip_bad_rows or error.reason in _DOUBTS:
-            raise error
-        self.skipped["bad"] += 1
-        if len(self.bad_rows) < KEPT_EXAMPLES:
-            self.bad_rows.append(error.with_traceback(None))
+    def _with_values(
+        self,
+        rows: pl.DataFrame,
+        readers: dict[str, ColumnReader],
+        texts: dict[str, pl.Series],
+        *earlier: Fault,
+        blamed: str = "",
+        by: str = "",
+    ) -> pl.DataFrame:
+        faults, values, notes = list(earlier), [], {}
+        for name, reader in readers.items():
+            *columns, fault = reader.read(texts[name]).get_columns()
+            values += columns
+            if fault.null_count() < len(fault):
+                notes |= {f"{name} fault": fault, f"{name} text": texts[name]}
+                why = col(f"{name} fault")
+                faults.append(Fault(why.is_not_null(), why, blamed or name, col(f"{name} text")))
+        return self.kept(rows.with_columns(*values, **notes), *faults, by=by).drop(*notes)
 
-    def _reader_of(self, field: str) -> Callable[[object], object]:
-        kind, scale = self._columns[field].kind, self.header.scale_at(self.places[field])
-        read: Callable[..., object] = getattr(self.readers, kind)
-        return partial(read, scale=scale) if kind.startswith(("money", "quantity")) and scale != 1 else read
-
-    def _row_class(self) -> type[tuple[Any, ...]]:
-        """A tuple of the fields that the table has. The others are constants of the class, and cost nothing."""
-        absent = {
-            field: getattr(self.readers, column.kind)("")
-            for field, column in self._columns.items()
-            if field not in self.places
-        }
-        present = namedtuple("present", self.places)  # type: ignore[misc]
-        return type("Row", (present,), {"__slots__": (), **absent})
-
-    def _read_columns(self, batch: list[Cells]) -> Columns:
-        """Twice as fast as by rows. Any fault gives nothing, and leaves the rows to be read one by one."""
-        with suppress(BadCell, ValueError):
-            cells = list(zip(*batch, strict=True))
-            if len(cells) == len(self.header.titles):
-                return {field: read.column(cells[self.places[field]]) for field, read in self._column_readers.items()}
-        return {}
-
-    def _read_row(self, cells: Cells) -> Any:
-        if filled_texts(cells[len(self.header.titles) :]):
-            raise BadCell("too_many_cells")
-        values = []
-        for field, reader in self._column_readers.items():
-            place = self.places[field]
-            try:
-                values += reader.column([cells[place] if place < len(cells) else ""])
-            except BadCell as error:
-                error.field = field
-                raise
-        return self.row_of(values)
-
-    def _advance(self, done: int) -> None:
-        if done > MAX_ROWS:
-            raise Refused("too_many_rows", file=self.grid.name, limit=MAX_ROWS)
-        self.on_progress(min(1, done / (self.grid.size or MAX_ROWS)))
-
-    def _pass_over(self, error: BadCell | NoData) -> None:
-        texts = filled_texts(self.cells)
-        if all(text.casefold() in (*BLANKS, "na") for text in texts):
-            return
-        if len(texts) == 1:
-            self.caption = texts[0]
-        if isinstance(error, NoData):
-            self.skipped[error.reason] += 1
-        elif why := self._why_no_data(texts):
-            self.skipped[why] += 1
-        else:
-            self.reject(error, self.row_number)
-
-    def _why_no_data(self, texts: list[str]) -> str | None:
-        """A row that failed may be no data at all: a total, a remark or the header again."""
-        read = {field: text for field, place in self.places.items() if (text := text_at(self.cells, place))}
-        is_first = self.row_number == self.header.row_number + 1
-        is_header = repeats_header(texts, self.header.titles)
-        if is_header and any(self._has_moved(field, title) for field, title in read.items()):
-            raise Refused("other_header", file=self.grid.name, row=str(self.row_number))
-        if is_header or not read:
-            return "remarks"
-        if "date" not in self.places:
-            return "totals" if may_be_totals_label(texts[0]) else None
-        is_dated = read.get("date", "")[:1].isdigit() and not may_be_totals_label(read["date"])
-        if any(map(may_be_totals_label, texts[:3])) and not (is_dated and read.keys() & {"sku", "name"}):
-            return "totals"
-        is_caption = len(texts) == 1 and (" " in texts[0] or not any(map(str.isdigit, texts[0])))
-        if is_caption or (is_first and explains_header(texts)):
-            return "remarks"
-        has_only_numbers = not any(sum(map(str.isalpha, text)) > 3 for text in texts)
-        return "totals" if has_only_numbers and not read.keys() & {"order", "date", "sku", "name"} else None
-
-    def _has_moved(self, field: str, title: str) -> bool:
-        """Whether a repeated header has another column's title over this field."""
-        return self.header.place_of(title) is not None and header_key(title) not in header_key(self.title_of(field))
+    def _settle(self, failed: pl.DataFrame, checks: tuple[Check, ...]) -> None:
+        if "cells" in failed:
+            self.unread.take_back(failed["cells"])
+        faults = []
+        for (place,), rows in failed.group_by("failed", maintain_order=True):
+            check = checks[place]
+            if isinstance(check, Skip):
+                self.remarks.skipped[check.why] += rows.height
+                continue
+            reason = pl.lit(check.reason) if isinstance(check.reason, str) else check.reason
+            value = (pl.lit("") if check.value is None else check.value).cast(pl.String)
+            cells = col("cells") if "cells" in rows else pl.lit(None)
+            faults.append(rows.select("row", reason=reason, field=pl.lit(check.field), value=value, cells=cells))
+        for row, reason, name, value, texts in pl.concat(faults).sort("row").iter_rows() if faults else ():
+            error = BadCell(reason, name, cell_of(value))
+            if texts is None:
+                self.bad_rows.reject(error, row)
+            else:
+                self.bad_rows.add(error, row, _cells_in(texts))
 
     def _cells_of_kinds(self, *kinds: str) -> Iterator[object]:
-        return self.cells_of(*(field for field in self.places if self._columns[field].kind in kinds))
+        return self.cells_of(*(name for name in self.places if self.columns[name].kind in kinds))
 
 
-def needed(value: T | None, field: str) -> T:
-    if value is None or value == "":
-        raise BadCell("empty", field)
-    return value
+def _cells_in(texts: dict[str, str | None]) -> Cells:
+    return list(map(cell_of, texts.values()))

@@ -1,7 +1,8 @@
 """Tells the rows of a table that are no data: totals, remarks and the header again."""
 
 import re
-from collections.abc import Collection
+
+import polars as pl
 
 from bot.files.reading.columns import header_key
 
@@ -14,7 +15,6 @@ _TOTALS = re.compile(
 )
 # A spreadsheet's Subtotal command writes «Кружка Итог».
 _SUBTOTALS = re.compile(r".+ (?:итого?|всего|total|subtotal|result|результат)|(?:итого?|всего|(?:sub)?total)\b.*", re.I)
-_STEMS = ("итог", "всего", "total", "sum", "сумма", "result", "результат", "за ", "все ", "all ")  # each label has one
 
 
 def is_totals_label(text: str) -> bool:
@@ -26,9 +26,12 @@ def may_be_totals_label(text: str) -> bool:
     return is_totals_label(text) or _SUBTOTALS.fullmatch(text) is not None
 
 
-def has_totals_label(texts: Collection[str]) -> bool:
-    together = " ".join(texts).casefold()
-    return any(stem in together for stem in _STEMS) and any(map(may_be_totals_label, texts))
+def are_totals_labels(texts: pl.Expr) -> pl.Expr:
+    return texts.str.contains(f"(?i)^(?:{_TOTALS.pattern})$")
+
+
+def may_be_totals_labels(texts: pl.Expr) -> pl.Expr:
+    return texts.str.contains(f"(?i)^(?:{_TOTALS.pattern}|{_SUBTOTALS.pattern})$")
 
 
 def repeats_header(texts: list[str], titles: list[str]) -> bool:

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 
+import polars as pl
+
 from bot.files.reading.amounts import parse_number
-from bot.files.reading.grid import Cells
+from bot.files.reading.batches import cell_of
 from bot.files.refusals import BadCell
 
 
@@ -15,19 +17,26 @@ class UnreadMoney:
         self._numbers: Counter[int] = Counter()
         self._others: Counter[int] = Counter()
 
-    def add(self, rows: Iterable[Cells]) -> None:
-        if not self._sums:
-            return
-        batch = list(rows)
-        for place in list(self._sums):
-            for cell, times in Counter(cells[place] for cells in batch if place < len(cells)).items():
-                self._add_cell(place, cell, times)
-            if self._others[place] > self._numbers[place]:
-                del self._sums[place]
+    def add(self, cells: pl.Series) -> None:
+        """A column that has turned out to hold text is not read any further."""
+        self._sums = {place: total for place, total in self._sums.items() if self._holds_numbers(place)}
+        self._count(cells, 1)
+
+    def take_back(self, cells: pl.Series) -> None:
+        """For rows that were left out, such as totals."""
+        self._count(cells, -1)
 
     def sums(self) -> dict[int, Decimal]:
         """By the column's place, for those that hold anything but zeros."""
-        return {place: total for place, total in self._sums.items() if self._numbers[place]}
+        return {p: total for p, total in self._sums.items() if self._numbers[p] and self._holds_numbers(p)}
+
+    def _holds_numbers(self, place: int) -> bool:
+        return self._others[place] <= self._numbers[place]
+
+    def _count(self, cells: pl.Series, sign: int) -> None:
+        for place in self._sums:
+            for text, times in cells.struct.field(str(place)).drop_nulls().value_counts().iter_rows():
+                self._add_cell(place, cell_of(text), sign * times)
 
     def _add_cell(self, place: int, cell: object, times: int) -> None:
         try:
