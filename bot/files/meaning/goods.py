@@ -15,12 +15,15 @@ _SURELY_A_BUYER = re.compile(
     r"(?:ип|ооо|оао|зао|ао|тоо|mrs?)\b.*|.* (?:llc|ltd|inc|gmbh)\.?"  # a legal form or a title
     r"|\w+ \w\. ?\w\.?|(?:\w+ ){1,2}\w+(?:вич|ьич|вна|чна)(?: \w+)?"  # initials or a patronymic
 )
+_NAME_AND_MORE = re.compile(r"(?:товар|назван|наименован|product|item|name)\w* ?(?:[,/(+&]|и |and )", re.I)
 MOST_ANSWERS = 8
 
 
 def find_goods(sample: Sample) -> None:
     sample.take("sku", sample.with_role("sku"))
     sample.take("name", sample.with_role("name"))
+    if not sample.first_of("sku", "name"):
+        sample.take("name", (c for c in sample.with_role("size", "colour") if _NAME_AND_MORE.match(c.title)))
     if not sample.first_of("sku", "name"):
         sample.take("sku", sample.with_role("barcode"))
     doubtful = [*sample.with_role("bare_name"), *sample.with_role("name", "bare_name", sure=False)]

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from bot.files.meaning.vocabulary import guess_role
 from bot.files.reading.columns import Header, header_of
-from bot.files.reading.grid import Cells, filled_texts
+from bot.files.reading.grid import HEADER_WITHIN, Cells, filled_texts
 
 # Under these groups a column is something else than it would be alone: «Покупатель / Название» is no product.
 _TELLING_GROUPS = {"customer", "person", "returned", "refunded", "shipping", "supplier", "staff"}
@@ -24,10 +24,22 @@ def find_header(rows: list[Cells]) -> Header | None:
         if number > 1 and filled[number - 2] > 1 and _is_wordy(rows[number - 2]):
             candidates.insert(0, _joined(rows[number - 2], cells))
         for titles in candidates:
-            if (score := len({guess_role(str(title)).role for title in titles} - {""})) > best_score:
+            if (score := len(_roles_in(titles))) > best_score:
                 best, best_score = header_of(titles, number), score
     number = next(number for number, count in enumerate(filled, 1) if 2 * count > max(filled))
     return best or header_of(rows[number - 1], number)
+
+
+def late_header_row(rows: list[Cells]) -> int | None:
+    """The number of a header that stands too low to be taken, where no row above looks like one."""
+    for number, cells in enumerate(rows, 1):
+        if _is_wordy(cells) and len(_roles_in(cells)) > 1:
+            return number if number > HEADER_WITHIN else None
+    return None
+
+
+def _roles_in(cells: Cells) -> set[str]:
+    return {guess_role(str(title)).role for title in cells} - {""}
 
 
 def _is_wordy(cells: Cells) -> bool:

@@ -1,4 +1,4 @@
-"""Settles a sales table's quantity and money: unit or line, percent or money, tax inside or on top."""
+"""Settles a sales table's money: unit or line, percent or money, tax inside or on top."""
 
 from collections.abc import Iterator
 from statistics import median
@@ -18,7 +18,7 @@ PRICES = ("price", "net_price", "price_with_tax")
 TOTALS = ("amount", "gross", "order_total", "total_with_tax")
 _DISCOUNT_FIELDS = ("discount", "unit_discount", "discount_percent", "discount_share", "order_discount")
 _EXTRAS = ("tax", "tax_rate", "shipping", "fee", "logistics")
-_MOST_CANDIDATES = 6
+MOST_CANDIDATES = 6
 
 
 class _Formula(NamedTuple):
@@ -32,7 +32,6 @@ class _Formula(NamedTuple):
 
 
 def find_money(sample: Sample) -> None:
-    _find_quantity(sample)
     formula = next(_formulas(sample), None)
     if formula:
         _follow(sample, formula)
@@ -68,52 +67,16 @@ def ask_about(sample: Sample, topic: str, column: SampleColumn, *answers: Answer
     return Unsettled(sample.grid.name, Question(topic, answers, details, weighs_answers=topic not in ("fee", "cost")))
 
 
-def _candidates(sample: Sample, field: str, roles: tuple[str, ...]) -> list[SampleColumn]:
+def candidates_for(sample: Sample, field: str, roles: tuple[str, ...]) -> list[SampleColumn]:
     if not sample.wants(field):
         return [sample.fields[field]] if field in sample.fields else []
-    return [column for column in sample.with_role(*roles) if column.is_numeric][:_MOST_CANDIDATES]
-
-
-def _find_quantity(sample: Sample) -> None:
-    named = sample.with_role("quantity")
-    sample.take("quantity", [*(column for column in named if column.is_numeric), *named])
-    if not sample.wants("quantity") or "quantity" in sample.choices.lacking:
-        return
-    prices, totals = _candidates(sample, "price", PRICES), _candidates(sample, "amount", TOTALS)
-    # "Amount" may be a quantity too.
-    possible = [
-        *sample.with_role("weight"),
-        *unexplained_numbers(sample),
-        *(c for c in totals if c.is_whole and prices),
-    ]
-    for column in possible[: 2 * _MOST_CANDIDATES]:
-        products = (times(sizes(price), sizes(column)) for price in prices)
-        if any(agree(p, sizes(t), sizes(column)) for p in products for t in totals if t is not column):
-            sample.fields["quantity"] = column
-            return
-    counts = [c for c in possible if c.nonzero and _may_count(c)]
-    if any("weight" in price.guess.ideas for price in prices):
-        sample.take("quantity", sample.with_role("weight"))
-    if len(counts) <= 1:
-        sample.take("quantity", (column for column in possible if column.guess.role == "quantity"))
-    if "quantity" in sample.fields:
-        return
-    if counts or (prices and totals) or not sample.first_of("sku", "name") or not (totals or "order" in sample.fields):
-        answers = [column.offered_as("quantity") for column in counts[:MOST_ANSWERS]]
-        one_each = Answer("no_quantity", ("--without=quantity",))
-        raise Unsettled(sample.grid.name, Question("quantity", [*answers, one_each], weighs_answers=True))
-
-
-def _may_count(column: SampleColumn) -> bool:
-    if column.guess.role == "quantity":
-        return True
-    return (column.is_whole or column.guess.role == "weight") and median(column.nonzero) < 1000
+    return [column for column in sample.with_role(*roles) if column.is_numeric][:MOST_CANDIDATES]
 
 
 def _formulas(sample: Sample) -> Iterator[_Formula]:
     """Those that the rows bear out, the most telling first."""
-    units, unexplained = units_of(sample), unexplained_numbers(sample)[:_MOST_CANDIDATES]
-    prices, totals = _candidates(sample, "price", PRICES), _candidates(sample, "amount", TOTALS)
+    units, unexplained = units_of(sample), unexplained_numbers(sample)[:MOST_CANDIDATES]
+    prices, totals = candidates_for(sample, "price", PRICES), candidates_for(sample, "amount", TOTALS)
     if any(count not in (None, 1) for count in units):
         prices += [*unexplained, *sample.with_role("cost")] if sample.wants("price") and not prices else []
         totals += unexplained if sample.wants("amount") else []

@@ -3,7 +3,7 @@
 from bot.files.layout import Layout
 from bot.files.meaning.goods import find_goods
 from bot.files.meaning.money import PRICES, TOTALS, ask_about, unexplained_numbers
-from bot.files.meaning.sales import find_date, find_sales_fields, is_dated, require_date
+from bot.files.meaning.sales import find_date, find_sales_fields, is_dated, months_in, require_date
 from bot.files.meaning.samples import Sample, SampleColumn
 from bot.files.meaning.titles import OF_EXPENSES, names_expenses
 from bot.files.plain.catalogue import CATALOGUE
@@ -11,7 +11,6 @@ from bot.files.plain.events import CARTS, EVENTS, VIEWS
 from bot.files.plain.expenses import EXPENSES, INCOME
 from bot.files.plain.orders import ORDERS
 from bot.files.reading.columns import header_key
-from bot.files.reading.dates import first_of_month
 from bot.files.refusals import Answer, Question, Refused, Unsettled
 
 _ONE_EACH = Answer("sales_of_one_each", ("--without=quantity",))
@@ -73,7 +72,7 @@ def _expense_label(sample: Sample) -> SampleColumn | None:
     if _has(sample, "order", "quantity", *PRICES) or sample.choices.lacking or sample.said_to_hold:
         return None
     sums = _expense_sums(sample)
-    if not labels or not sums or not (is_dated(sample) or _months(sample)):
+    if not labels or not sums or not (is_dated(sample) or months_in(sample)):
         return None
     titles = " ".join((sample.file_title, sample.grid.sheet_title, *sample.preamble, sums[0].title))
     if names_expenses(labels[0]) or OF_EXPENSES.search(titles):
@@ -90,15 +89,10 @@ def _expense_sums(sample: Sample) -> list[SampleColumn]:
     return [*filter(None, [sample.fields.get("amount")]), *(column for column in columns if not column.is_text)]
 
 
-def _months(sample: Sample) -> list[SampleColumn]:
-    columns = sample.with_role("date", "other_date")
-    return [column for column in columns if column.looks(lambda cell: first_of_month(cell) is not None)]
-
-
 def _find_expense_fields(sample: Sample, label: SampleColumn) -> None:
     sample.fields["expense"] = label
     find_date(sample)
-    sample.take("date", _months(sample))
+    sample.take("date", months_in(sample))
     require_date(sample)
     sample.take("amount", [*_expense_sums(sample), *sample.with_role("amount", "expense_sum")])
     if "amount" not in sample.fields:

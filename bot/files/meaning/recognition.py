@@ -6,22 +6,25 @@ from typing import Any
 
 from bot.files.choices import Choices
 from bot.files.layout import Layout
-from bot.files.meaning.header_rows import find_header
+from bot.files.meaning.header_rows import find_header, late_header_row
 from bot.files.meaning.lookups import with_lookups
+from bot.files.meaning.monthly_expenses import months_by_place
 from bot.files.meaning.plain_kinds import find_fields, resembles_sales
 from bot.files.meaning.sales import implied_statuses
 from bot.files.meaning.samples import Sample
+from bot.files.meaning.shares import share_places
 from bot.files.meaning.summaries import check_for_expense_summaries, check_for_summaries
 from bot.files.meaning.titles import check_holds_sales, check_title_has_no_scale, holds_returns, skipping
 from bot.files.meaning.vocabulary import NO_FIGURES, guess_role
 from bot.files.meaning.wide_expenses import wide_places
-from bot.files.plain.expenses import EXPENSES, wide_layout
+from bot.files.plain.expenses import EXPENSES, monthly_layout, wide_layout
 from bot.files.plain.orders import ORDERS
+from bot.files.plain.shares import SHARES_TABLE
 from bot.files.platforms import PLATFORMS
-from bot.files.platforms.unread import refuse_if_unread
+from bot.files.platforms.unread import why_unread
 from bot.files.reading.columns import Header, header_key, header_keys, header_of
 from bot.files.reading.files import Part
-from bot.files.reading.grid import HEADER_WITHIN, Grid, PassedOver
+from bot.files.reading.grid import HEADER_WITHIN, LATE_HEADER_WITHIN, Grid, PassedOver
 from bot.files.refusals import Question, Refused, Unrelated, Unsettled
 
 Remembered = Callable[[str], dict[str, Any]]
@@ -63,6 +66,7 @@ class Survey:
     readings: list[Reading] = field(default_factory=list)
     samples: list[Sample] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
+    unread: list[Refused] = field(default_factory=list)  # for the platforms' reports that are known and not read
 
     def headers(self) -> list[Header]:
         return [*(reading.header for reading in self.readings), *(sample.header for sample in self.samples)]
@@ -88,10 +92,14 @@ def _survey_grid(found: Survey, grid: Grid, given: Choices, remembered: Remember
         if reading := _as_a_platform(grid, header, choices):
             found.readings.append(reading)
             return
-    for header in headers:
-        refuse_if_unread(header, grid.name)
+    if refusal := next(filter(None, (why_unread(header, grid.name) for header in headers)), None):
+        found.unread.append(refusal)
+        return
     explained = (header for header in headers if len(header.titles) > 1 and remembered(header.id).get("columns"))
-    if plain := next(explained, None) or find_header(rows):
+    plain = next(explained, None)
+    if not plain and len(rows) == HEADER_WITHIN and (late := late_header_row(grid.first_rows(LATE_HEADER_WITHIN))):
+        raise Refused("late_header", file=grid.name, row=str(late), limit=HEADER_WITHIN)
+    if plain := plain or find_header(rows):
         found.samples.append(Sample(grid, plain, _choices_for(plain, given, remembered)))
     else:
         found.passed_over.append(PassedOver(grid.name, "empty"))
@@ -113,7 +121,7 @@ def _as_a_platform(grid: Grid, header: Header, choices: Choices) -> Reading | No
             return Reading(
                 layout, grid, header, places, replace(choices, date_order=layout.date_order or choices.date_order)
             )
-        if layout.is_money_report and (places := layout.places_in(header, {})):
+        if (layout.is_money_report or layout.holds == "shares") and (places := layout.places_in(header, {})):
             return Reading(layout, grid, header, places, replace(choices, columns={}))
     return None
 
@@ -128,8 +136,14 @@ def check_named_columns(surveys: Sequence[Survey], given: Choices) -> None:
 
 def readings_of(found: Survey) -> tuple[list[Reading], list[PassedOver]]:
     """A table that holds nothing of a shop's is passed over, unless the file has no other."""
-    samples = with_lookups(found.samples)
+    if found.unread and not found.readings:
+        raise Unrelated(found.unread[0])
+    # Beside a report by product, its workbook's other sheets sum up the same money.
+    reports = {reading.grid.file_name for reading in found.readings if reading.layout.holds == "shares"}
+    samples = with_lookups([sample for sample in found.samples if sample.grid.file_name not in reports])
     readings, passed_over = list(found.readings), list(found.passed_over)
+    passed_over += [PassedOver(s.grid.name, "summary") for s in found.samples if s.grid.file_name in reports]
+    passed_over += [PassedOver(str(refusal.details["file"]), "other_report") for refusal in found.unread]
     failures: list[tuple[Sample, Refused]] = []
     for sample in samples:
         try:
@@ -154,6 +168,13 @@ def _as_plain(sample: Sample) -> Reading:
     if sample.is_empty:
         raise Refused("empty", file=sample.grid.name)
     check_title_has_no_scale(sample)
+    if shares := share_places(sample):
+        return Reading(SHARES_TABLE, sample.grid, sample.header, shares, sample.choices)
+    if monthly := months_by_place(sample):
+        label, months = monthly
+        layout = monthly_layout({f"amount_{place + 1}": month for place, month in months.items()})
+        places = {"expense": label} | {f"amount_{place + 1}": place for place in months}
+        return Reading(layout, sample.grid, sample.header, places, sample.choices)
     if wide := wide_places(sample):
         return Reading(wide_layout(wide), sample.grid, sample.header, wide, sample.choices)
     is_returns = holds_returns(sample)

@@ -6,9 +6,11 @@ from bot.files.choices import REFUND_ROW, RETURNED_SALE, SALE_ROW
 from bot.files.meaning.goods import MOST_ANSWERS, find_goods, require_goods
 from bot.files.meaning.money import find_money
 from bot.files.meaning.outlays import find_outlays
+from bot.files.meaning.quantities import find_quantity
 from bot.files.meaning.samples import Sample, SampleColumn
 from bot.files.reading.amounts import CURRENCY_CODES
 from bot.files.reading.cells import FLAGS
+from bot.files.reading.dates import first_of_month
 from bot.files.refusals import Question, Refused, Unsettled
 from bot.files.statuses import DOCUMENT, is_about_a_return, is_stage, row_kind, status_code, taking_back
 from bot.shop.stored import STATUS_CODES
@@ -29,9 +31,10 @@ def find_sales_fields(sample: Sample) -> None:
     _find_fate(sample)
     require_date(sample)
     require_goods(sample)
+    find_quantity(sample)
     find_money(sample)
     find_outlays(sample)
-    for field in ("customer", "channel", "coupon", "currency"):
+    for field in ("customer", "channel", "coupon", "currency", "barcode", "size", "colour", "brand"):
         sample.take(field, sample.with_role(field))
     sample.take("currency", (column for column in sample.with_role("", sure=None) if _names_currencies(column)))
     sample.take("region", (column for column in sample.with_role("region") if not column.is_numeric))
@@ -52,6 +55,11 @@ def find_date(sample: Sample) -> None:
         sample.take("date", dated)
     sample.take("date", named if not _dated(sample) else ())
     sample.take("time", (column for column in sample.with_role("time") if column.is_clock))
+
+
+def months_in(sample: Sample) -> list[SampleColumn]:
+    columns = sample.with_role("date", "other_date")
+    return [column for column in columns if column.looks(lambda cell: first_of_month(cell) is not None)]
 
 
 def is_dated(sample: Sample) -> bool:

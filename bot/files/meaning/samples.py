@@ -151,7 +151,7 @@ class Sample:
 
     @property
     def file_title(self) -> str:
-        return PurePath(self.grid.name.removesuffix(f", {self.grid.sheet_title}")).stem
+        return PurePath(self.grid.file_name).stem
 
     @property
     def said_to_hold(self) -> str | None:

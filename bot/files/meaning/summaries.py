@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from bot.files.meaning.money import line_sums
+from bot.files.meaning.monthly_expenses import months_by_place
 from bot.files.meaning.samples import Sample
 from bot.files.meaning.titles import as_expenses, ask_about_sheet, skipping
 from bot.files.meaning.wide_expenses import wide_places
@@ -19,9 +20,9 @@ def check_for_summaries(logs: list[Sample], *, has_numbers: bool) -> None:
 
 
 def check_for_expense_summaries(samples: list[Sample]) -> None:
-    """Beside a list of expenses, a table with a column for each is often its pivot."""
+    """Beside a list of expenses, a table with a column for each, or for each month, is often its pivot."""
     for sample in samples:
-        if not sample.said_to_hold and wide_places(sample):
+        if not sample.said_to_hold and (wide_places(sample) or months_by_place(sample)):
             raise Unsettled(sample.grid.name, Question("expense_summary", [as_expenses(sample), skipping(sample)]))
 
 

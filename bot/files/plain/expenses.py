@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from datetime import date
+from functools import partial
+from itertools import accumulate, chain, islice
+from operator import add
 from typing import Annotated, Any
 
 from bot.files.expense_kinds import expense_kind, is_usual_expense
@@ -11,14 +14,22 @@ from bot.files.layout import Layout
 from bot.files.reading.checks import needed
 from bot.files.reading.columns import Column
 from bot.files.reading.sheet import Sheet
-from bot.files.reading.totals import is_totals_label
+from bot.files.reading.totals import is_totals_label, may_be_totals_label
 from bot.files.refusals import NoData, Refused
+from bot.shop.stored import DAY, day_number
 
 INCOME = ("доход", "приход", "поступление", "income")
 # Profit already takes off the cost of what was sold, and net profit the estimated tax.
 _COUNTED_ELSEWHERE = re.compile(
     r"закуп\w* товар|закупк[аи]$|себестоимост|налог\b|усн|cost of goods|inventory|tax$", re.I
 )
+_NO_EXPENSE = re.compile(
+    r"(?:чистая |валовая |net |gross )?(?:выручк|прибыл|доход|приход|"
+    r"продажи$|оборот|марж|остат|сальдо|баланс|revenue|sales$|profit|income|balance)",
+    re.I,
+)
+_OF_A_GROUP = re.compile("расход|затрат|постоянн|переменн|expenses|costs|fixed|variable", re.I)
+_LARGEST_GROUP = 50
 _UNIT = re.compile(r"[ ,(]+(?:в )?(?:(?:тыс|млн|руб|р|rub|usd|eur)\b|[₽$€£]).*", re.I)
 
 
@@ -63,6 +74,44 @@ def _in_columns(sheet: Sheet) -> Iterator[Expense]:
     return _as_spent(list(chain.from_iterable(sheet.each(expenses))), sheet)
 
 
+def _by_months(months: dict[str, date], sheet: Sheet) -> Iterator[Expense]:
+    def figures(row: Any) -> tuple[str, list[int | None]]:
+        amounts = [getattr(row, field) for field in months]
+        if all(amount is None for amount in amounts):
+            raise NoData("remarks")
+        if may_be_totals_label(row.expense) or not row.expense:
+            raise NoData("totals")
+        if _NO_EXPENSE.match(row.expense):
+            raise NoData("income")
+        return row.expense, amounts
+
+    rows = list(sheet.each(figures))
+    totals = _totals_among([[amount or 0 for amount in amounts] for _, amounts in rows], [name for name, _ in rows])
+    sheet.remarks.skipped["totals"] += len(totals)
+    expenses = [
+        _expense(sheet, day_number(month) * DAY, name, amount)
+        for place, (name, amounts) in enumerate(rows)
+        for month, amount in zip(months.values(), amounts, strict=True)
+        if amount is not None and place not in totals
+    ]
+    return _as_spent(expenses, sheet)
+
+
+def _totals_among(rows: list[list[int]], names: list[str]) -> set[int]:
+    """The rows that head or close a group under a name such as «Постоянные», and are its sum in every month."""
+
+    def sums_up(total: list[int], group: Iterable[list[int]]) -> bool:
+        sums = accumulate(group, lambda so_far, row: list(map(add, so_far, row)))
+        return any(so_far == total for so_far in islice(sums, 1, None))
+
+    def is_a_total(place: int) -> bool:
+        below, above = rows[place + 1 : place + _LARGEST_GROUP], rows[max(0, place - _LARGEST_GROUP) : place]
+        is_named_so = _OF_A_GROUP.search(names[place]) or len(set(rows[place]) - {0}) > 1
+        return bool(is_named_so) and (sums_up(rows[place], below) or sums_up(rows[place], reversed(above)))
+
+    return set(filter(is_a_total, range(len(rows))))
+
+
 def _as_spent(expenses: list[Expense], sheet: Sheet) -> Iterator[Expense]:
     """A bank writes what is spent with a minus, and then what has none is income."""
     minus = [expense.name for expense in expenses if expense.amount < 0]
@@ -82,3 +131,12 @@ def wide_layout(fields: Iterable[str]) -> Layout:
     """For a table with a column for each expense."""
     columns = {field: Annotated[int | None, Column("day_or_month" if field == "date" else "money")] for field in fields}
     return Layout("expenses", "expenses", type("WideRow", (), {"__annotations__": columns}), _in_columns)
+
+
+def monthly_layout(months: dict[str, date]) -> Layout:
+    """For a table with a row for each expense, and these fields for its months."""
+    columns = dict.fromkeys(months, Annotated[int | None, Column("money")]) | {
+        "expense": Annotated[str, Column("text")]
+    }
+    row = type("MonthlyRow", (), {"__annotations__": columns})
+    return Layout("expenses", "expenses", row, partial(_by_months, months), known="Итого; Всего; Total; Среднее")

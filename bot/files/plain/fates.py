@@ -19,6 +19,7 @@ def with_fates(sheet: Sheet, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Che
     """Adds `is_refund`, `came_back` and the status's `code`."""
     fields = [field for field in _STATUS_FIELDS if field in sheet.places]
     rows = rows.with_columns(
+        operation="kind",
         meaning=mapped(rows["kind"], lambda word: row_kind(sheet.readers.status(word)) if word else "", pl.String),
         is_among_returns=mapped(rows["caption"], lambda caption: _opens_returns(sheet, caption), pl.Boolean),
     )
@@ -38,7 +39,7 @@ def with_fates(sheet: Sheet, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Che
     is_cancelled = col("cancelled") | says("cancelled")
     rows = rows.with_columns(code=pl.when(is_cancelled).then(CANCELLED).when(is_unpaid).then(NEW).otherwise(furthest))
     return rows, [
-        Fault(col("meaning").is_null(), "kind", "kind", col("kind")),
+        Fault(col("meaning").is_null(), "kind", "kind", col("operation")),
         Skip(says(SKIPPED_ROW), "other_operations"),
         *(unknown_status(f"{field}_code", field) for field in fields),
         Skip(col("is_refund") & (col("code") == CANCELLED) & ~IS_NEGATIVE, "declined_returns"),

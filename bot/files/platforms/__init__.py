@@ -1,6 +1,17 @@
 """The exports of shop platforms, a file for each. A new one declares a Layout and joins this list."""
 
-from bot.files.platforms import amazon, ebay, etsy, ozon, shopify, tilda, wildberries, woocommerce, yandex_market
+from bot.files.platforms import (
+    amazon,
+    by_product,
+    ebay,
+    etsy,
+    ozon,
+    shopify,
+    tilda,
+    wildberries,
+    woocommerce,
+    yandex_market,
+)
 
 PLATFORMS = (
     ozon.POSTINGS,
@@ -15,4 +26,5 @@ PLATFORMS = (
     amazon.ORDERS,
     etsy.SOLD_ITEMS,
     ebay.ORDERS,
+    *by_product.LAYOUTS,
 )

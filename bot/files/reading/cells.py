@@ -11,7 +11,14 @@ from zoneinfo import ZoneInfo
 
 from bot.files.choices import Choices, DecimalMark
 from bot.files.reading.amounts import BLANKS, currency_code, decimal_mark_of, parse_number
-from bot.files.reading.dates import date_order_of, first_of_month, parse_clock, parse_moment, parse_zoned_moment
+from bot.files.reading.dates import (
+    date_order_of,
+    days_named,
+    first_of_month,
+    parse_clock,
+    parse_moment,
+    parse_zoned_moment,
+)
 from bot.files.reading.reasons import without_documents
 from bot.files.refusals import BadCell
 from bot.files.statuses import taking_back
@@ -49,7 +56,7 @@ class CellReaders:
         # Where commas part the cells, a dot is the decimal mark. The file is searched only if a value is in doubt.
         self._usual_mark: DecimalMark | None = "dot" if delimiter == "," else None
         self._decimal_mark = cache(lambda: decimal_mark_of(cells_of(*NUMERIC_KINDS)) or choices.decimal)
-        self.date_order = cache(lambda: date_order_of(cells_of("moment", "day_or_month")) or choices.date_order)
+        self.date_order = cache(lambda: date_order_of(cells_of("moment", "day_or_month", "days")) or choices.date_order)
         self.moment = partial(parse_moment, zone, self.date_order)
         self.zoned_moment = partial(parse_zoned_moment, zone, self.date_order)
         self.clock = parse_clock
@@ -57,6 +64,13 @@ class CellReaders:
     def day_or_month(self, cell: object) -> int | None:
         month = first_of_month(cell)
         return day_number(month) * DAY if month else self.moment(cell)
+
+    def days(self, cell: object) -> tuple[int, int]:
+        """The first and the last of a day, a month or a period."""
+        if days := days_named(str(cell)):
+            return days
+        day = (self.moment(cell) or 0) // DAY
+        return day, day
 
     def text(self, cell: object) -> str:
         whole = isinstance(cell, float) and cell.is_integer()

@@ -118,19 +118,22 @@ def first_of_month(cell: object) -> date | None:
 
 
 def days_named(text: str) -> tuple[int, int] | None:
-    """The first and last day of the period in a title or a cell: two dates, one, or a month with its year."""
+    """The first and last day of the period in a title or a cell: two dates, or a month with its year."""
     text = fold(text[:2000]).replace("_", " ")
-    days = []
-    for spelled in _DAY_IN_A_TEXT.findall(text)[:2]:
-        with suppress(ValueError):
-            days.append(day_number(_day(spelled, lambda: "dmy")))
-    if days:
-        return min(days), max(days)
+    if days := [day_number(day) for spelled in _DAY_IN_A_TEXT.findall(text)[:2] if (day := parse_day(spelled))]:
+        return (min(days), max(days)) if len(days) == 2 else None
     months = [first for spelled in _MONTH_IN_A_TEXT.findall(text) if (first := first_of_month(spelled))]
     named = [word for word in re.findall(r"[^\W\d]+", text) if is_a_month(word)]
     if len(months) != 1 or len(named) > 1 or re.search(r"(?<!\d)\d\d? [^\W\d]+ \d{4}", text):
         return None
     return day_number(months[0]), day_number(month_end(months[0]))
+
+
+def parse_day(text: str) -> date | None:
+    """For a day in a title or a header, where dots and slashes alike are taken day first."""
+    with suppress(ValueError):
+        return _day(text, lambda: "dmy")
+    return None
 
 
 def is_a_month(word: str) -> bool:

@@ -39,6 +39,10 @@ class Grid:
         return self.name.endswith(f", {self.sheet_title}")
 
     @property
+    def file_name(self) -> str:
+        return self.name.removesuffix(f", {self.sheet_title}")
+
+    @property
     def key(self) -> str:
         """What `--sheet` knows it by."""
         return (self.sheet_title if self.is_one_of_several else self.name).strip().lower()

@@ -22,6 +22,7 @@ _COLUMNS: dict[str, dict[str, pl.DataType]] = {
     **{kind: {"": _FRACTION} for kind in ("quantity", "percent", "share")},
     "flag": {"": _FLAG},
     "moment": {"": _WHOLE, "_offset": _WHOLE},
+    "days": {"": _WHOLE, "_last": _WHOLE},
     "money_or_percent": {"": _WHOLE, "_as_percent": _FRACTION},
     "flag_or_moment": {"": _FLAG, "_at": _WHOLE},
 }
