@@ -33,7 +33,10 @@ def _lines(sheet: Sheet) -> Iterator[pl.DataFrame]:
     # An order of several items opens with a row that sums them up and alone names the buyer.
     rows = of_the_order(rows, "date", "date_offset", "customer", "region")
     rows = sheet.kept(
-        rows, Skip(col("name").is_null(), "totals"), *filled("quantity", "date", "price"), too_large(amount)
+        rows,
+        Skip(col("name").is_null() & col("sku").is_null(), "totals"),
+        *filled("quantity", "date", "price"),
+        too_large(amount),
     )
     yield lines_of(rows, "quantity", amount=amount)
 

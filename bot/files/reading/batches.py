@@ -23,8 +23,8 @@ def batches_of(grid: Grid, skipped_rows: int, width: int) -> Iterator[pl.DataFra
     for cells in _frames(grid, skipped_rows, width):
         if done + cells.height > MAX_ROWS:
             raise Refused("too_many_rows", file=grid.name, limit=MAX_ROWS)
-        stripped = pl.all().str.strip_chars()
-        batch = cells.select(pl.when(stripped != "").then(stripped).name.keep()).with_columns(
+        padded = [column.name for column in cells if (column < "!").any()]  # a cell is empty, or opens with a space
+        batch = cells.with_columns(pl.col(padded).str.strip_chars().replace("", None)).with_columns(
             filled=pl.sum_horizontal(pl.all().is_not_null()), row=pl.int_range(done + 1, done + 1 + pl.len())
         )
         done += cells.height
@@ -33,7 +33,7 @@ def batches_of(grid: Grid, skipped_rows: int, width: int) -> Iterator[pl.DataFra
 
 def cell_of(text: str | None) -> str | float:
     """The cell that a batch's text stands for."""
-    return float(text[:-1]) if text and text.endswith(_NUMBER_MARK) else text or ""
+    return float(text[:-1]) if text and text.endswith(_NUMBER_MARK) else (text or "").strip()
 
 
 def _frames(grid: Grid, done: int, width: int) -> Iterator[pl.DataFrame]:
@@ -57,7 +57,7 @@ def _fitted(cells: Cells, width: int) -> Cells:
 
 
 def _texts(name: str, cells: tuple[object, ...]) -> pl.Series:
-    texts = {cell: _text_of(cell) for cell in set(cells)}
+    texts = {cell: _text_of(cell) or None for cell in set(cells)}
     return pl.Series(name, list(map(texts.__getitem__, cells)), pl.String)
 
 

@@ -154,13 +154,13 @@ class CellReaders:
         self.currency(unit)
         return None if number is None else int((number * scale * SCALE).to_integral(ROUND_HALF_UP))
 
-    def percent(self, cell: object) -> Decimal | None:
+    def percent(self, cell: object) -> float | None:
         number, unit = self._number(cell)
         if number is not None and (unit not in ("", "%") or abs(number) > 100):
             raise BadCell("percent", value=cell)
-        return None if number is None else abs(number)
+        return None if number is None else float(abs(number))
 
-    def share(self, cell: object) -> Decimal | None:
+    def share(self, cell: object) -> float | None:
         """As a percentage. A workbook keeps a cell shown as 10% as 0.1."""
         number = self.percent(cell)
         if number is None or str(cell).rstrip().endswith("%"):
@@ -171,7 +171,7 @@ class CellReaders:
 
     def money_or_percent(self, cell: object, scale: Decimal = Decimal(1)) -> tuple[int | None, float | None]:
         if str(cell).rstrip().endswith("%"):
-            return None, float(self.percent(cell) or 0)
+            return None, self.percent(cell)
         return self.money(cell, scale), None
 
     def currency(self, cell: object) -> str:

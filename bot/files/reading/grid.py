@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 MEGABYTE = 1 << 20
 MAX_ROWS = 10_000_000
+MAX_LINE_LENGTH = MEGABYTE
 HEADER_WITHIN = 50
 LATE_HEADER_WITHIN = 1000  # one that stands lower is sought only to say so
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

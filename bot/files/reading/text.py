@@ -9,15 +9,12 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import polars as pl
 from charset_normalizer import from_bytes
 
-from bot.files.reading.grid import LATE_HEADER_WITHIN, MAX_ROWS, MEGABYTE, Cells, Grid, Rows
+from bot.files.reading.bulk_text import frames_of
+from bot.files.reading.grid import LATE_HEADER_WITHIN, MAX_LINE_LENGTH, MAX_ROWS, MEGABYTE, Cells, Grid, Rows
 from bot.files.refusals import Refused
 
-MAX_LINE_LENGTH = MEGABYTE
-_CHUNK_LENGTH = 4 * MEGABYTE
-_MOST_LINES_IN_A_CELL = 1000
 _ENCODINGS = ["utf_8", "utf_16", "cp1251", "cp1252"]
 
 
@@ -38,7 +35,7 @@ def text_grid(path: Path, name: str) -> Grid:
     size = len(lines) * path.stat().st_size // max(1, len(sample))
     if size > 2 * MAX_ROWS:
         raise Refused("too_many_rows", file=name, limit=MAX_ROWS)
-    in_bulk = partial(_in_bulk, path, encoding, delimiter)
+    in_bulk = None if encoding == "utf_16" else partial(frames_of, path, encoding, delimiter)
     return Grid(name, lambda: _rows(path, name, encoding, delimiter), size, delimiter, in_bulk=in_bulk)
 
 
@@ -49,38 +46,6 @@ def _regularity(lines: list[str], delimiter: str) -> tuple[int, int]:
     except csv.Error:
         return 0, 0
     return max(((rows * min(width, 3), width) for width, rows in widths.items()), default=(0, 0))
-
-
-def _in_bulk(path: Path, encoding: str, delimiter: str, skipped: int, width: int) -> Iterator[pl.DataFrame | None]:
-    """Polars takes a stray quote or a bare carriage return in a way of its own, so it gets only well-formed text."""
-    cell = rf'(?:"(?:[^"]|"")*"|[^"{delimiter}\r\n]*)'
-    well_formed = rf"\A{cell}(?:(?:[{delimiter}]|\r?\n){cell})*\z"
-    schema = {str(place): pl.String for place in range(width + 1)}
-    with path.open(encoding=encoding, newline="") as file, suppress(csv.Error, UnicodeError, pl.exceptions.PolarsError):
-        lines = iter(partial(file.readline, MAX_LINE_LENGTH), "")
-        list(islice(_reader(lines, delimiter), skipped))
-        while chunk := file.read(_CHUNK_LENGTH):
-            text = _to_the_end_of_a_row(chunk, lines)
-            if text is None or not pl.Series([text]).str.contains(well_formed).item():
-                break
-            # An empty first line keeps a cell from being taken for a byte-order mark or a compressed file.
-            data = f"\n{text}".encode()
-            yield pl.read_csv(data, has_header=False, separator=delimiter, schema=schema, missing_columns="insert")[1:]
-        else:
-            return
-    yield None
-
-
-def _to_the_end_of_a_row(chunk: str, lines: Iterator[str]) -> str | None:
-    parts, quotes = [chunk], chunk.count('"')
-    for line in lines:
-        parts.append(line)
-        quotes += line.count('"')
-        if quotes % 2 == 0 and line.endswith("\n"):
-            break
-        if len(parts) > _MOST_LINES_IN_A_CELL or len(line) == MAX_LINE_LENGTH:
-            return None
-    return "".join(parts)
 
 
 def _rows(path: Path, name: str, encoding: str, delimiter: str) -> Rows:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import date
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from bot.files.reading.batches import cell_of
 from bot.files.reading.cells import CellReaders
 from bot.files.reading.dates import YEARS
 from bot.files.refusals import BadCell
+from bot.shop.stored import DAY, day_number
 
 _WHOLE, _FRACTION, _TEXT, _FLAG = pl.Int64(), pl.Float64(), pl.String(), pl.Boolean()
 # What a kind of cell gives: a column under its field's name, and perhaps others with a suffix. Any other gives text.
@@ -26,11 +28,12 @@ _COLUMNS: dict[str, dict[str, pl.DataType]] = {
     "money_or_percent": {"": _WHOLE, "_as_percent": _FRACTION},
     "flag_or_moment": {"": _FLAG, "_at": _WHOLE},
 }
-_KEPT_CELLS = 50_000
+_KEPT_CELLS = 30_000
 # Codes and moments hardly repeat, so their plainest spellings are read by polars.
 _PLAIN_CODE = r"^[A-Za-z#_./-]{0,50}[0-9][0-9A-Za-z_./-]{0,100}$"
 _ISO_DAY, _DOTTED_DAY = r"[0-9]{4}-[0-9]{2}-[0-9]{2}", r"[0-9]{2}\.[0-9]{2}\.[0-9]{4}"
 _MINUTES, _SECONDS = "[0-9]{2}:[0-9]{2}", "[0-9]{2}:[0-9]{2}:[0-5][0-9]"
+_EPOCHS = [day_number(date(year, 1, 1)) * DAY for year in (YEARS.start, YEARS.stop)]
 _PLAIN_MOMENTS = {
     f"^{day}{mark}{clock}$": f"{day_format}{mark}{clock_format}"
     for day, day_format, marks in ((_ISO_DAY, "%Y-%m-%d", " T"), (_DOTTED_DAY, "%d.%m.%Y", " "))
@@ -64,37 +67,55 @@ class ColumnReader:
         self._read = readers.zoned_moment if kind == "moment" else getattr(readers, kind)
         if kind.startswith(("money", "quantity")) and scale != 1:
             self._read = partial(self._read, scale=scale)
-        self._schema = {"cell": _TEXT, **columns_of(field, kind), "fault": _TEXT}
-        self._known = pl.DataFrame(schema=self._schema)
+        self._columns = columns_of(field, kind)
+        self._known = pl.DataFrame(schema={"cell": _TEXT, "is_known": _FLAG, **self._columns, "fault": _TEXT})
 
     def read(self, cells: pl.Series) -> pl.DataFrame:
         """The field's columns, and `fault`: why a cell cannot be read. An empty cell gives nulls."""
-        column = cells.to_frame("cell")
+        plain = self._plainly(cells)
+        if plain is None:
+            return self._by_distinct_cells(cells)
+        others = pl.select(pl.when(plain.is_null()).then(cells)).to_series()
+        return self._by_distinct_cells(others).with_columns(col(self._field).fill_null(plain))
+
+    def _by_distinct_cells(self, cells: pl.Series) -> pl.DataFrame:
         if self._known.height > _KEPT_CELLS:
             self._known = self._known.clear()
-        if (new := column.drop_nulls().unique().join(self._known, "cell", "anti")).height:
-            plain = self._plainly(new["cell"])
-            others = new if plain is None else new.join(plain, "cell", "anti")
-            read = pl.DataFrame(list(map(self._values, others["cell"])), self._schema, orient="row")
-            self._known = pl.concat([self._known, read, *([] if plain is None else [plain])], how="diagonal")
-        return column.join(self._known, "cell", "left", maintain_order="left").drop("cell")
+        if cells.null_count() == len(cells):
+            return self._known.clear(len(cells)).drop("cell", "is_known")
+        column = cells.to_frame("cell")
+        values = column.join(self._known, "cell", "left", maintain_order="left")
+        if values["is_known"].null_count() > cells.null_count():
+            new = cells.filter(values["is_known"].is_null()).drop_nulls().unique()
+            self._known = pl.concat([self._known, self._values_of(new)], rechunk=True)
+            values = column.join(self._known, "cell", "left", maintain_order="left")
+        return values.drop("cell", "is_known")
 
-    def _values(self, text: str) -> tuple[object, ...]:
-        try:
-            value = self._read(cell_of(text))
-        except BadCell as error:
-            return (text, *[None] * (len(self._schema) - 2), error.reason)
-        if isinstance(value, tuple):
-            return (text, *value, None)
-        return text, float(value) if isinstance(value, Decimal) else None if value == "" else value, None
+    def _values_of(self, cells: pl.Series) -> pl.DataFrame:
+        nothing = None if len(self._columns) == 1 else (None, None)
+        values: list[Any] = [nothing] * len(cells)
+        faults: list[str | None] = [None] * len(cells)
+        for place, cell in enumerate(map(cell_of, cells.to_list())):
+            try:
+                values[place] = nothing if cell == "" else self._read(cell)
+            except BadCell as error:
+                faults[place] = error.reason
+        parts = [values] if nothing is None else zip(*values, strict=True)
+        columns = dict(zip(self._columns, parts, strict=True))
+        read = pl.DataFrame(
+            {"cell": cells, "is_known": True, **columns, "fault": faults}, self._known.schema, strict=False
+        )
+        return read.with_columns(col(pl.String).replace("", None))
 
-    def _plainly(self, cells: pl.Series) -> pl.DataFrame | None:
+    def _plainly(self, cells: pl.Series) -> pl.Series | None:
+        """Null for a cell that is spelled otherwise."""
         if self._kind == "code":
-            return cells.to_frame().filter(col("cell").str.contains(_PLAIN_CODE)).with_columns(**{self._field: "cell"})
-        shape = next((shape for shape in _PLAIN_MOMENTS if re.match(shape, cells[0])), None)
-        if self._kind != "moment" or not shape or (_DOTTED_DAY in shape and self._readers.date_order() == "mdy"):
+            return pl.select(pl.when(cells.str.contains(_PLAIN_CODE)).then(cells)).to_series()
+        first = cells.drop_nulls().first() if self._kind == "moment" else None
+        shape = next((shape for shape in _PLAIN_MOMENTS if re.match(shape, str(first))), None)
+        if not shape or (_DOTTED_DAY in shape and self._readers.date_order() == "mdy"):
             return None
-        moment = col("cell").str.to_datetime(_PLAIN_MOMENTS[shape], strict=False, cache=False)
-        plain = cells.to_frame().filter(col("cell").str.contains(shape)).with_columns(moment=moment)
-        plain = plain.filter(col("moment").dt.year().is_between(YEARS[0], YEARS[-1]))
-        return plain.select("cell", col("moment").dt.epoch("s").alias(self._field))
+        moments = cells.str.to_datetime(_PLAIN_MOMENTS[shape], strict=False, cache=False).dt.epoch("s")
+        return pl.select(
+            pl.when(cells.str.contains(shape), moments.is_between(*_EPOCHS, "left")).then(moments)
+        ).to_series()
