@@ -20,6 +20,7 @@ from bot.query.grouping import channels_with_any
 from bot.query.metrics import METRICS, OF_A_KIND_OF_FEE, OF_CHARGES, base_of, is_about_stock, is_by_the_day
 from bot.query.query import Assumptions, Query
 from bot.query.rows import with_rows
+from bot.query.stock_basis import basis_of
 from bot.query.table import Gap, Table
 from bot.query.unknowns import with_unknowns
 from bot.shop.catalogue import catalogue_of
@@ -49,6 +50,8 @@ def run(shop: Shop, query: Query, assumed: Assumptions) -> Table:
         leaves_out_charges=_has_charges(shop.about) and not query.takes_in_charges,
     )
     table = with_unknowns(shop, table)
+    if any(map(is_about_stock, query.asked)):
+        table = replace(table, stock_basis=basis_of(shop, query, assumed))
     sides = None
     if query.compare:
         comparison, sides = compare(shop, query, table.total, assumed)

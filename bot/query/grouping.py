@@ -59,8 +59,7 @@ def grouped(shop: Shop, query: Query, inputs: Collection[str], assumed: Assumpti
     measures = [name for name in MEASURES if name in inputs or (is_taxed and name in OF_THE_BASE)]
     days, flags = _days(shop, query), _flags(query, inputs)
     if "place" in query.dimensions:  # no line has one
-        stock = stock_of(shop, query, inputs, assumed, days.select(_days_with_sales(query)).item())
-        return stock.with_columns(has_sales=True, **dict.fromkeys(measures, 0))
+        return stock_of(shop, query, inputs, assumed).with_columns(has_sales=True, **dict.fromkeys(measures, 0))
     if query.is_by_day_and_channel and set(measures) <= set(ADDITIVE):
         groups = summed(shop, _to_the_hour(shop, query, days, measures), query.by, [col(measures).sum(), *flags])
     else:
@@ -72,7 +71,7 @@ def grouped(shop: Shop, query: Query, inputs: Collection[str], assumed: Assumpti
         groups = _with_shared_charges(shop, query, groups, days)
     if set(STOCK_MEASURES).isdisjoint(inputs):
         return groups
-    return _beside(groups, stock_of(shop, query, inputs, assumed, days.select(_days_with_sales(query)).item()), query)
+    return _beside(groups, stock_of(shop, query, inputs, assumed), query)
 
 
 def _beside(groups: pl.DataFrame, more: pl.DataFrame, query: Query) -> pl.DataFrame:

@@ -17,7 +17,11 @@ from bot.shop.stored import FEE_KINDS, QUANTITY_SCALE, SCALE, Facet, rounded
 
 Unit = Literal["money", "quantity", "count", "percent", "days"]
 Value = Decimal | int | None  # None is "not known", never zero
-STOCK_MEASURES = ("stock", "stock_value", "stocked_products", "valued_products", "stocked_units", "shortfall")
+OF_DEMAND = ("demand", "days_left", "shortfall", "shortfall_cost", "uncosted_shortfalls")
+STOCK_MEASURES = (
+    "stock", "stock_value", "stocked_products", "valued_variants", "unvalued_products", "on_the_way", "tells_purchases",
+    *OF_DEMAND,
+)  # fmt: skip
 TAX_MEASURES = ("vat", "tax", "tax_on_sales", "unknown_taxes")
 _STORED_IN_ONE: dict[Unit, int] = {"money": SCALE, "quantity": QUANTITY_SCALE, "count": 1, "percent": 1, "days": 1}
 
@@ -116,7 +120,7 @@ _fees = replace(_spent("fees"), rests_on=_ALL_FEES)
 _refunds = replace(_sum("money", col("refunds")), doubts_zero_of="refunds")
 _discounts = replace(_sum("money", col("discounts")), doubts_zero_of="discounts")
 _has_stock = col("stocked_products") > 0
-_sells_stock = _has("sales") & (col("stocked_units") > 0)
+_reorder = Metric("quantity", col("shortfall"), _has_stock & _has("sales"), adds_up=True)
 
 DECLARED: dict[str, Metric] = {
     "revenue": replace(_sum("money", _revenue), may_be_negative=True),
@@ -185,15 +189,13 @@ DECLARED: dict[str, Metric] = {
     "repeat_rate": _rate(col("repeat_customers"), col("customers"), "customers"),
     "idle_days": Metric("days", col("last_day") - col("last_sale_day"), col("last_sale_day") > 0),
     "stock": Metric("quantity", col("stock"), _has_stock, adds_up=True, may_be_negative=True),
-    "stock_value": Metric("money", col("stock_value"), col("valued_products") > 0, adds_up=True),
-    "unvalued_products": Metric("count", col("stocked_products") - col("valued_products"), _has_stock),
-    "stock_days": Metric(
-        "days",
-        col("stock").clip(lower_bound=0) * col("days") // col("stocked_units").clip(lower_bound=1),
-        _sells_stock,
-        may_be_negative=True,
-    ),
-    "reorder": Metric("quantity", col("shortfall"), _has_stock & _has("sales"), adds_up=True),
+    "stock_value": Metric("money", col("stock_value"), col("valued_variants") > 0, adds_up=True),
+    "unvalued_products": Metric("count", col("unvalued_products"), _has_stock),
+    "on_the_way": Metric("quantity", col("on_the_way"), col("tells_purchases") > 0, adds_up=True),
+    "daily_demand": Metric("quantity", col("demand"), _has("sales")),
+    "stock_days": Metric("days", col("days_left"), _has_stock & (col("days_left") >= 0), may_be_negative=True),
+    "reorder": _reorder,
+    "reorder_cost": Metric("money", col("shortfall_cost"), _reorder.known & (col("uncosted_shortfalls") == 0), adds_up=True),
 }
 
 DAYS_IN_AVERAGE = {"day": 1, "week": 7}
@@ -217,7 +219,7 @@ METRICS = DECLARED | {
     if (metric.adds_up or name in ("tax", "vat")) and metric.inputs.isdisjoint(STOCK_MEASURES)
     for span, average in _averages(metric)
 }
-OF_STOCK_ALONE = ("stock", "stock_value")  # no sale matters to these: neither its day nor its channel
+OF_STOCK_ALONE = ("stock", "stock_value", "unvalued_products", "on_the_way")  # the period does not matter to these
 OF_A_KIND_OF_FEE = {name for name, metric in METRICS.items() for kind in FEE_KINDS if metric.rests_on == (kind,)}
 # Only a charge has a reason, and no sale does.
 OF_CHARGES = {"fees", *FEE_KINDS, "unnamed_fees", "compensations"}

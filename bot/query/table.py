@@ -4,7 +4,7 @@ Figures are already rounded for showing, and None means "not known", never zero.
 """
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -70,6 +70,24 @@ class Row:
     is_unfinished: bool = False
 
 
+class Some(NamedTuple):
+    names: tuple[str, ...]  # the first few
+    in_all: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class StockBasis:
+    counted: dict[str, Period]  # the days of the latest counts, by place
+    old_count: date | None  # the day of the oldest, where a new one is due
+    moves: dict[str, Value]  # since the counts: see `shelves`
+    orders_until: dict[str, date]  # channels whose latest orders are not known, and so not taken off
+    uncounted_channels: tuple[str, ...]  # they keep stock of their own, and it is not known
+    is_shared: bool  # a channel was asked about, and it sells from the owner's store as others may
+    is_by_model: bool  # a size or a colour was asked about, and the count does not tell them apart
+    uncounted: Some  # variants that sell and have no count
+    rules: dict[str, Some]  # of demand, with the variants that each applied to
+
+
 @dataclass(frozen=True, kw_only=True)
 class Table:
     query: Query
@@ -81,6 +99,7 @@ class Table:
     gaps: tuple[Gap, ...] = ()
     doubtful_zeros: tuple[str, ...] = ()  # channels whose files never listed what the leading metric counts
     leaves_out_charges: bool = False  # the shop has charges that belong to no product, and this view takes in none
+    stock_basis: StockBasis | None = None
     comparison: Comparison | None = None
     share: Decimal | None = None
     whole: Value = None  # what the share is of

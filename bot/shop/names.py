@@ -51,6 +51,11 @@ _OWN_STORE = (
 )
 
 
+def is_a_marketplace(channel: str) -> bool:
+    """Also under a cabinet's name, such as «Ozon Дом»."""
+    return any(_ANY_MARKETPLACE[0] in spellings_of("channel", name) for name in (channel, *words_of(channel)[:1]))
+
+
 def spellings_of(kind: str, name: str) -> Sequence[str]:
     folded = fold(name)
     if kind == "place":

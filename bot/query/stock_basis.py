@@ -1,0 +1,81 @@
+"""What a figure of stock rests on and leaves out, so that an answer can say it."""
+
+from datetime import date, timedelta
+
+import polars as pl
+from polars import col
+
+from bot.query.demand import RULES
+from bot.query.query import Assumptions, Query
+from bot.query.selling import Reach, demand_of
+from bot.query.shelves import MOVES, OWN, counted_as, counted_places
+from bot.query.stock import held, named_goods, reach_of, units
+from bot.query.table import Some, StockBasis
+from bot.shop.catalogue import catalogue_of
+from bot.shop.names import is_a_marketplace
+from bot.shop.period import Period
+from bot.shop.snapshot import Channel, Shop
+from bot.shop.stored import to_date
+
+OLD_AFTER = timedelta(14)
+_NAMED = 3
+
+
+def basis_of(shop: Shop, query: Query, assumed: Assumptions) -> StockBasis:
+    today, catalogue, reach = assumed.now.date(), catalogue_of(shop), reach_of(shop, query)
+    rows, goods = held(shop, query, today), named_goods(shop, query)
+    spans = rows.filter(~col("is_unsized")).group_by("place").agg(first=col("day").min(), last=col("day").max())
+    # A count of nothing that nothing has moved stays true, however old it is.
+    oldest = rows.filter(pl.any_horizontal(col("counted", *MOVES) != 0))["day"].to_numpy()
+    sold = _selling(shop, query, assumed, reach).join(goods, "variant").sort(-col("pace") * col("price"), "variant")
+    moves = rows.select(col(*MOVES, "oversold").sum(), unsized=(col("ordered") * col("is_unsized")).sum())
+    active = [one for one in shop.about.channels if today - one.span.last < 3 * OLD_AFTER]
+    pools = counted_as(shop).gather(goods["variant"])
+    return StockBasis(
+        counted={
+            catalogue.names["place"].get(place, ""): Period(to_date(first), to_date(last))
+            for place, first, last in spans.sort("place").iter_rows()
+        },
+        old_count=to_date(int(oldest.min())) if len(oldest) and to_date(int(oldest.min())) < today - OLD_AFTER else None,
+        moves={name: units(value) for name, value in moves.row(0, named=True).items() if value},
+        orders_until={
+            one.name: last
+            for one in active
+            if one.id in reach.channels and len(oldest) and (last := _last_day(one)) < today - timedelta(1)
+            if to_date(int(oldest.min())) < today - timedelta(1)
+        },
+        uncounted_channels=_uncounted_channels(shop, query, active),
+        is_shared=bool(query.kept("channel")) and any(counted_places(shop)[key] == OWN for key in reach.places),
+        is_by_model=not pools.is_in(goods["variant"].implode()).all(),
+        uncounted=some(shop, sold.filter(col("sales") > 0).join(rows, "variant", "anti", maintain_order="left")),
+        rules={} if query.is_stock_alone else rules_of(shop, sold.join(rows, "variant", "semi", maintain_order="left")),
+    )
+
+
+def rules_of(shop: Shop, selling: pl.DataFrame) -> dict[str, Some]:
+    """Few sales need no telling where the variant is new or was sold out."""
+    told = selling.with_columns(slow=col("slow") & ~col("new") & ~col("sold_out"))
+    return {rule: some(shop, told.filter(rule)) for rule in RULES if told[rule].any()}
+
+
+def some(shop: Shop, goods: pl.DataFrame) -> Some:
+    return Some(tuple(map(catalogue_of(shop).label, goods["variant"].head(_NAMED))), len(goods))
+
+
+def _selling(shop: Shop, query: Query, assumed: Assumptions, reach: Reach) -> pl.DataFrame:
+    today = assumed.now.date()
+    window = Period(today - timedelta(29), today) if query.is_stock_alone else query.period
+    return demand_of(shop, today, window, reach, assumed.lead_days + assumed.cover_days)
+
+
+def _last_day(channel: Channel) -> date:
+    return max((run.last for run in channel.runs.get("sales", ())), default=channel.span.last)
+
+
+def _uncounted_channels(shop: Shop, query: Query, active: list[Channel]) -> tuple[str, ...]:
+    """Where a marketplace is counted apart, so the owner's table is not the whole shop's, those that have no count."""
+    sources = {*counted_places(shop).values()}
+    if sources <= {OWN} or query.kept("channel") or query.kept("place"):
+        return ()
+    asked = [one for one in active if all(by.admits(one.id) for by in query.filters if by.dimension == "channel")]
+    return tuple(one.name for one in asked if one.id not in sources and (is_a_marketplace(one.name) or OWN not in sources))
