@@ -1,6 +1,17 @@
-"""What the demo shop sells."""
+"""What the demo shop sells, what it has in stock, and what is on its way."""
 
+from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
+
+import polars as pl
+
+from bot.files.goods.facts import CODE_SEPARATOR, goods_frame
+from bot.shop.stored import QUANTITY_SCALE, SCALE, day_number
+
+_MARKETPLACES = ("Ozon", "Wildberries")
+_ROBES_COME_IN_DAYS = 9
+_FORTNIGHT, _SOLD_OUT_A_WEEK_BEFORE = 14, 7
 
 
 class Good(NamedTuple):
@@ -41,3 +52,89 @@ GOODS = (
     Good("HR-2", "Банка для круп", "Хранение", 420, 150, 230, 5),
     Good("HR-3", "Полка настенная", "Хранение", 2490, 1180, 35, 2),
 )
+ROBE = Good("TE-5", "Халат вафельный", "Текстиль", 2490, 980, 0, 0)  # sold by size, under a code for each channel
+
+
+class Robe(NamedTuple):
+    colour: str
+    size: str
+    code: str
+    barcode: str
+    popularity: float
+    stock: dict[str, int]  # by place; the owner's own store has no name
+    on_the_way: int = 0
+
+    def listing(self, channel: str) -> dict[str, object]:
+        """As that channel's files have it."""
+        if channel == "Wildberries":
+            card = {"sku": f"HALAT-{self.code}", "name": "Халат вафельный банный"}
+            return card | {"size": self.size, "barcode": self.barcode}
+        if channel == "Ozon":
+            return {"sku": self.ozon_code, "name": f"{ROBE.name}, {self.colour}, размер {self.size}"}
+        return {"sku": self.sku, "name": f"{ROBE.name} {self.colour} {self.size}"}
+
+    @property
+    def sku(self) -> str:
+        return f"{ROBE.sku}-{self.code}-{self.size}"
+
+    @property
+    def ozon_code(self) -> str:
+        return f"halat_{self.code}_{self.size}".lower()
+
+
+ROBES = (
+    Robe("бежевый", "S", "BEG", "2000000000015", 11, {"": 14, "Ozon": 4, "Wildberries": 3}),
+    Robe("бежевый", "M", "BEG", "2000000000022", 25, {"": 11, "Ozon": 5, "Wildberries": 0}),
+    Robe("бежевый", "L", "BEG", "2000000000039", 19, {"": 6, "Ozon": 2, "Wildberries": 3}, on_the_way=10),
+    Robe("серый", "S", "GRY", "2000000000046", 9, {"": 12, "Ozon": 3, "Wildberries": 4}),
+    Robe("серый", "M", "GRY", "2000000000053", 20, {"": 9, "Ozon": 1, "Wildberries": 4}),
+    Robe("серый", "L", "GRY", "2000000000060", 16, {"": 5, "Ozon": 3, "Wildberries": 2}, on_the_way=10),
+)
+
+
+def sold_out_on(day: date) -> set[str]:
+    """The codes of robes. The larger sizes run out in turn, so that any date has one to show and the past stays."""
+    turns = [robe.sku for robe in ROBES if robe.size != "S"]
+    return {turns[(day.toordinal() + ahead) // _FORTNIGHT % len(turns)] for ahead in (0, _SOLD_OUT_A_WEEK_BEFORE)}
+
+
+def goods_on(today: date) -> pl.DataFrame:
+    """The owner's table of goods, that day's counts, and the purchases that are expected."""
+    return goods_frame([*_listed(), *_counts(today), *_expected(today)])
+
+
+def _listed() -> Iterator[dict[str, object]]:
+    def row(good: Good) -> dict[str, object]:
+        return {"category": good.category, "price": good.price * SCALE, "cost": good.cost * SCALE}
+
+    yield from (row(good) | {"sku": good.sku, "name": good.name} for good in GOODS)
+    for robe in ROBES:
+        codes = CODE_SEPARATOR.join([robe.ozon_code, f"HALAT-{robe.code}"])
+        variant = {"sku": robe.sku, "colour": robe.colour, "size": robe.size, "barcode": robe.barcode, "codes": codes}
+        yield row(ROBE) | variant | {"model": ROBE.name, "parent": ROBE.sku}
+
+
+def _counts(today: date) -> Iterator[dict[str, object]]:
+    stocks = {
+        good.sku: dict.fromkeys(_MARKETPLACES, good.stock // 4) | {"": good.stock - good.stock // 4 * 2}
+        for good in GOODS
+    }
+    stocks |= {
+        robe.sku: dict.fromkeys(robe.stock, 0) if robe.sku in sold_out_on(today) else robe.stock for robe in ROBES
+    }
+    for sku, by_place in stocks.items():
+        for place, units in by_place.items():
+            yield {
+                "fact": "count",
+                "sku": sku,
+                "place": place,
+                "quantity": units * QUANTITY_SCALE,
+                "day": day_number(today),
+            }
+
+
+def _expected(today: date) -> Iterator[dict[str, object]]:
+    due = {"fact": "purchase", "is_expected": True, "day": day_number(today) + _ROBES_COME_IN_DAYS}
+    yield from (
+        due | {"sku": robe.sku, "quantity": robe.on_the_way * QUANTITY_SCALE} for robe in ROBES if robe.on_the_way
+    )

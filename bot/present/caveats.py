@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot.present.downloads import where_to_get
 from bot.present.phrases import counted_days, figure
+from bot.present.stock import stock_notes, stock_warnings, unlinked_listings, why_no_stock
 from bot.present.taxes import tax_notes, without_points
 from bot.present.unknowns import uncosted_products, unnamed_charges
 from bot.query.dimensions import DIMENSIONS
@@ -128,11 +129,14 @@ def warnings(table: Table, say: Wording, *, is_compared: bool = False) -> list[s
 
     `is_compared` says that its channels are set side by side, though they are not alike.
     """
+    of_goods = unlinked_listings(table.unlinked, say) + (
+        stock_warnings(table.stock_basis, say) if table.stock_basis else []
+    )
     if table.query.is_stock_alone:
-        unvalued = table.total.get("unvalued_products")
-        return [say("answers.gap.unvalued", count=unvalued)] if unvalued and table.value is not None else []
+        unvalued = table.total.get("unvalued_products") if table.value is not None else 0
+        return [*of_goods, *([say("answers.gap.unvalued", count=unvalued)] if unvalued else [])]
     gaps = _telling_gaps(table, is_compared=is_compared or not table.are_rows_alike)
-    lines = missing_days(table.gaps, table.coverage != "full", say)
+    lines = of_goods + missing_days(table.gaps, table.coverage != "full", say)
     lines += missing_facets([gap for gap in gaps if gap.facet not in _OF_FEES], say)
     of_fees = missing_facets([gap for gap in gaps if gap.facet in _OF_FEES], say)
     if _lacks_fees(table) and any(is_net_of_fees(name) and table.total.get(name) for name in table.query.asked):
@@ -140,8 +144,6 @@ def warnings(table: Table, say: Wording, *, is_compared: bool = False) -> list[s
     elif of_fees and table.query.lead == "ad_share":
         of_fees[-1] = say("answers.gap.understated", lack=of_fees[-1])
     lines += of_fees
-    if is_about_stock(table.query.lead) and "channel" in table.query.dimensions:
-        lines.append(say("answers.gap.shared_stock"))
     for label, units in table.unlabelled.items():
         lines.append(say(f"answers.gap.unlabelled.{label}", units=figure("units", units, say)))
     if table.doubtful_zeros:
@@ -215,6 +217,7 @@ def closing_notes(table: Table, say: Wording) -> list[str]:
     """The last lines of an answer: what it assumes and leaves out, and how to supply that."""
     asked = _asked_metrics(table)
     lines = [*_own_notes(table, say), *_left_out_fees(table, say)]
+    lines += stock_notes(table.stock_basis, say) if table.stock_basis else []
     if {"tax", "net_profit"} & {*asked}:
         lines += tax_notes(table, say)
     lines += _remedies(table, say)
@@ -264,12 +267,16 @@ def why_unknown(table: Table, metric: str, say: Wording) -> list[str]:
     """What would give a metric that has no figure."""
     declared, name = METRICS[metric], base_of(metric)
     if is_about_stock(metric) and table.total["stock"] is None:
-        return [supply("stock", say)]
+        return [why_no_stock(table.stock_basis, say) if table.stock_basis else supply("stock", say)]
+    if name == "on_the_way":
+        return [say("stock.incoming.how_to_tell")]
     if name == "tax" and not table.assumed.tax:
         return [supply("tax", say)]
     if name == "vat":
         return [say("money.caveat.no_vat")]
-    if name in ("stock_value", "tax") or (declared.rests_on_cost and table.total.get("no_cost_percent")):
+    if name in ("stock_value", "reorder_cost", "tax") or (
+        declared.rests_on_cost and table.total.get("no_cost_percent")
+    ):
         return lacking_costs(table, say)
     if name in OF_A_KIND_OF_FEE:
         return _why_no_such_fee(table, name, say)

@@ -8,7 +8,7 @@ from bot.present.beside import subtotal_under
 from bot.present.phrases import counted_days, figure, title
 from bot.present.statement import arithmetic, telling_lines
 from bot.present.totals import lead_name
-from bot.query.metrics import METRICS, base_of
+from bot.query.metrics import METRICS, OF_STOCK_ALONE, base_of
 from bot.query.statement import LINES, lines_down_to
 from bot.query.table import Table
 from bot.words.wording import Wording, has_text, paragraphs
@@ -70,7 +70,7 @@ def _rule(metric: str, table: Table, say: Wording) -> list[str]:
 
 def _what_counts(table: Table, say: Wording) -> list[str]:
     lead = base_of(table.query.lead)
-    if lead in ("stock", "stock_value", "unvalued_products"):
+    if lead in OF_STOCK_ALONE:
         return []
     days = say("answers.how.days", zone=table.source.timezone, period=counted_days(table))
     counts_every_status = "cancellations" in METRICS[lead].rests_on or lead == "expenses"

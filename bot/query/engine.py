@@ -20,6 +20,7 @@ from bot.query.grouping import channels_with_any
 from bot.query.metrics import METRICS, OF_A_KIND_OF_FEE, OF_CHARGES, base_of, is_about_stock, is_by_the_day
 from bot.query.query import Assumptions, Query
 from bot.query.rows import with_rows
+from bot.query.stock import unlinked
 from bot.query.stock_basis import basis_of
 from bot.query.table import Gap, Table
 from bot.query.unknowns import with_unknowns
@@ -49,7 +50,7 @@ def run(shop: Shop, query: Query, assumed: Assumptions) -> Table:
         doubtful_zeros=_doubtful_zeros(shop, query),
         leaves_out_charges=_has_charges(shop.about) and not query.takes_in_charges,
     )
-    table = with_unknowns(shop, table)
+    table = replace(with_unknowns(shop, table), unlinked=unlinked(shop, query))
     if any(map(is_about_stock, query.asked)):
         table = replace(table, stock_basis=basis_of(shop, query, assumed))
     sides = None

@@ -143,8 +143,7 @@ def _has_an_hour(about: About, query: Query) -> pl.Expr:
 
 def _passes(catalogue: Catalogue, one: Filter) -> pl.Expr:
     if one.dimension in GOODS:  # decided once for each listing, and not for each line
-        passing = goods(catalogue)[one.dimension].is_in(pl.Series(sorted(one.ids), dtype=pl.UInt32).implode())
-        return pl.lit(passing == one.keeps).gather(col("product"))
+        return pl.lit(goods(catalogue).select(one.passes_goods).to_series()).gather(col("product"))
     key, ids = DIMENSIONS[one.dimension].key(catalogue), sorted(one.ids)
     matches = key == ids[0] if len(ids) == 1 else key.cast(pl.Int64).is_in(ids)
     if one.keeps:

@@ -195,7 +195,9 @@ DECLARED: dict[str, Metric] = {
     "daily_demand": Metric("quantity", col("demand"), _has("sales")),
     "stock_days": Metric("days", col("days_left"), _has_stock & (col("days_left") >= 0), may_be_negative=True),
     "reorder": _reorder,
-    "reorder_cost": Metric("money", col("shortfall_cost"), _reorder.known & (col("uncosted_shortfalls") == 0), adds_up=True),
+    "reorder_cost": Metric(
+        "money", col("shortfall_cost"), _reorder.known & (col("uncosted_shortfalls") == 0), adds_up=True
+    ),
 }
 
 DAYS_IN_AVERAGE = {"day": 1, "week": 7}

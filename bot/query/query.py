@@ -7,6 +7,8 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+import polars as pl
+
 from bot.config import Tax
 from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import OF_STOCK_ALONE
@@ -23,6 +25,7 @@ class Named(NamedTuple):
     name: str
     ids: frozenset[int]
     code: str | None = None  # of a single product
+    variants: frozenset[int] | None = None  # of goods that are not just what `ids` say, such as one size of a model
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,15 @@ class Filter:
 
     def admits(self, key: int) -> bool:
         return (key in self.ids) == self.keeps
+
+    @cached_property
+    def passes_goods(self) -> pl.Expr:
+        """Over the catalogue's frame of variants, or of listings."""
+        whole = [key for one in self.named if one.variants is None for key in one.ids]
+        variants = [key for one in self.named for key in one.variants or ()]
+        among = {self.dimension: whole} | ({"variant": variants} if variants else {})
+        matches = (pl.col(name).is_in(pl.Series(ids, dtype=pl.UInt32).implode()) for name, ids in among.items())
+        return pl.any_horizontal(matches) == self.keeps
 
 
 class Threshold(NamedTuple):

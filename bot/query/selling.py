@@ -45,7 +45,9 @@ def demand_of(shop: Shop, today: date, window: Period, reach: Reach, days_ahead:
         return _NO_DEMAND
     lines = lines_by_variant(shop, past, ["sold_units", "returned_units", "sales"])
     lines = lines.filter(col("channel").is_in(list(reach.channels)))
-    weight = col("channel").replace_strict(_weights(channels, window, inside.length), default=1, return_dtype=pl.Float64)
+    weight = col("channel").replace_strict(
+        _weights(channels, window, inside.length), default=1, return_dtype=pl.Float64
+    )
     units = (col("sold_units") - col("returned_units")) / QUANTITY_SCALE
     numbered = lines.select(
         "variant",

@@ -1,4 +1,4 @@
-"""What each variant has at each place: its latest count, moved by what happened since. Quantities are in thousandths."""
+"""What each variant has at each place: its latest count, moved by what happened since, in thousandths."""
 
 from collections.abc import Callable, Hashable, Sequence
 from datetime import date
@@ -52,6 +52,11 @@ def counted_places(shop: Shop) -> dict[int, int]:
     return dict(shop.db.execute("SELECT id, channel FROM places WHERE id IN (SELECT DISTINCT place FROM counts)"))
 
 
+def own_store(shop: Shop) -> int:
+    """Where goods go when no place is named. 0 where the owner has counted no place of their own."""
+    return min((place for place, channel in counted_places(shop).items() if channel == OWN), default=0)
+
+
 @for_this_revision
 def latest_counts(shop: Shop) -> pl.DataFrame:
     sql = f"SELECT variant, place, max(day), {_QUANTITY} FROM counts GROUP BY variant, place"
@@ -63,7 +68,9 @@ def counts_since(shop: Shop, day: int) -> pl.DataFrame:
     """With the one before that day, which still stood on it."""
     columns = f"variant, place, day, {_QUANTITY}"
     before = f"SELECT variant, place, max(day), {_QUANTITY} FROM counts WHERE day < ? GROUP BY variant, place"
-    return numbers(shop, [*_SHELF, "day", "counted"], f"SELECT {columns} FROM counts WHERE day >= ? UNION ALL {before}", day, day)
+    return numbers(
+        shop, [*_SHELF, "day", "counted"], f"SELECT {columns} FROM counts WHERE day >= ? UNION ALL {before}", day, day
+    )
 
 
 @for_this_revision
@@ -125,7 +132,9 @@ def shelves(shop: Shop, today: date) -> pl.DataFrame:
     moves = pl.concat([_placed(orders, counts, "channel"), _placed(told, counts, "place")], how="diagonal")
     later = moves.join(counts.select(*_SHELF, since="day"), _SHELF).filter(col("day") > col("since"))
     moved = counts.join(later.group_by(_SHELF).agg(col(MOVES).sum()), _SHELF, "left").fill_null(0)
-    return _never_below_zero(moved.with_columns(stock=col("counted") - col("ordered") - col("written_off") + col("came")))
+    return _never_below_zero(
+        moved.with_columns(stock=col("counted") - col("ordered") - col("written_off") + col("came"))
+    )
 
 
 def _told_moves(shop: Shop, today: date) -> pl.DataFrame:
@@ -149,18 +158,22 @@ def _unsized(shop: Shop, counts: pl.DataFrame) -> pl.DataFrame:
 
 def _uncounted_stores(shop: Shop, counts: pl.DataFrame, told: pl.DataFrame) -> pl.DataFrame:
     """Goods that came after a variant's last count lie in the owner's store, though only a marketplace was counted."""
-    own = min((place for place, channel in counted_places(shop).items() if channel == OWN), default=0)
-    away = counts.group_by("variant").agg(col("day").max(), has_own=(col("channel") == OWN).any()).filter(~col("has_own"))
+    away = (
+        counts.group_by("variant").agg(col("day").max(), has_own=(col("channel") == OWN).any()).filter(~col("has_own"))
+    )
     came = told.filter(col("came") > 0).join(counts, _SHELF, "anti").group_by("variant").agg(last=col("day").max())
     rows = away.join(came, "variant").filter(col("last") > col("day")).select("variant", "day")
     return rows.with_columns(
-        *(pl.lit(value, pl.Int64).alias(name) for name, value in {"place": own, "channel": OWN, "counted": 0}.items()),
+        *(
+            pl.lit(value, pl.Int64).alias(name)
+            for name, value in {"place": own_store(shop), "channel": OWN, "counted": 0}.items()
+        ),
         is_unsized=False,
     )
 
 
 def _placed(moves: pl.DataFrame, counts: pl.DataFrame, key: str) -> pl.DataFrame:
-    """At the place that they name, or their marketplace's, if the variant is counted there. Else at the main own one."""
+    """At their own place or marketplace, if the variant is counted there, and else at the main own one."""
     ranked = counts.sort("day", "counted", -col("place"))
     named = ranked.group_by("variant", key).agg(named=col("place").last())
     own = ranked.filter(col("channel") == OWN).group_by("variant").agg(own=col("place").last())
@@ -179,7 +192,8 @@ def _never_below_zero(moved: pl.DataFrame) -> pl.DataFrame:
     # A place that was counted after the short one may have given those units before its count.
     gives = (col("channel") == OWN) & (col("day") <= pl.when(col("short") > 0).then("day").max().over("variant"))
     spare = short.sort("variant", -col("stock"), "place").with_columns(
-        spare=pl.when(gives).then(col("stock").clip(lower_bound=0)).otherwise(0), owed=col("short").sum().over("variant")
+        spare=pl.when(gives).then(col("stock").clip(lower_bound=0)).otherwise(0),
+        owed=col("short").sum().over("variant"),
     )
     given = (col("owed") - (col("spare").cum_sum().over("variant") - col("spare"))).clip(0, col("spare"))
     unmet = (col("owed") - col("spare").sum().over("variant")).clip(0, col("short"))

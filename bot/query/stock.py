@@ -8,12 +8,23 @@ import polars as pl
 from polars import col
 
 from bot.query.columns import read_columns
+from bot.query.coverage import channels_of
 from bot.query.demand import RULES, rounded_up
 from bot.query.dimensions import GOODS
 from bot.query.metrics import METRICS, OF_DEMAND, Value
 from bot.query.query import Assumptions, Query
 from bot.query.selling import Reach, demand_of
-from bot.query.shelves import OWN, counted_as, counted_places, is_on_the_way, kept, numbers, purchases, shelves
+from bot.query.shelves import (
+    OWN,
+    counted_as,
+    counted_places,
+    is_on_the_way,
+    kept,
+    numbers,
+    own_store,
+    purchases,
+    shelves,
+)
 from bot.shop.catalogue import catalogue_of
 from bot.shop.names import is_a_marketplace
 from bot.shop.period import EVER
@@ -46,12 +57,17 @@ def reach_of(shop: Shop, query: Query) -> Reach:
 
 def named_goods(shop: Shop, query: Query) -> pl.DataFrame:
     """The variants that a question's names leave, with their keys in every dimension of goods."""
-    passing = [
-        col(one.dimension).is_in(pl.Series(list(one.ids), dtype=pl.UInt32).implode()) == one.keeps
-        for one in query.filters
-        if one.dimension in GOODS
-    ]
+    passing = [one.passes_goods for one in query.filters if one.dimension in GOODS]
     return catalogue_of(shop).variants.filter(~col("service"), *passing).select(col(GOODS).cast(pl.Int64))
+
+
+def unlinked(shop: Shop, query: Query) -> dict[str, str]:
+    """By channel, the name of what may be the named goods too, though nothing links it to them."""
+    if not any(query.kept(name) for name in ("product", "variant")) or len(shop.about.channels) < 2:
+        return {}
+    catalogue, channels = catalogue_of(shop), [channel.id for channel in channels_of(shop.about, query)]
+    found = catalogue.kinship.namesakes(named_goods(shop, query)["variant"], channels)
+    return {catalogue.names["channel"][channel]: name for channel, name in found.items()}
 
 
 def held(shop: Shop, query: Query, today: date) -> pl.DataFrame:
@@ -63,11 +79,15 @@ def held(shop: Shop, query: Query, today: date) -> pl.DataFrame:
 def incoming(shop: Shop, query: Query, today: date) -> pl.DataFrame:
     """The rows of `purchases` that are on their way to the query's places."""
     places, reach = counted_places(shop), reach_of(shop, query)
-    takes_the_rest = any(places.get(place, OWN) == OWN for place in reach.places)
-    is_here = col("place").is_in(list(reach.places)) | (~col("place").is_in(list(places)) & takes_the_rest)
-    coming = purchases(shop).filter(is_on_the_way(today), is_here)
-    drawn_on = pl.lit(counted_as(shop)).gather(col("variant"))
-    return coming.with_columns(told="variant", variant=drawn_on).join(named_goods(shop, query), "variant")
+    coming = (
+        purchases(shop)
+        .filter(is_on_the_way(today))
+        .with_columns(
+            place=pl.when(col("place").is_in(list(places))).then("place").otherwise(own_store(shop)),
+            variant=pl.lit(counted_as(shop)).gather(col("variant")),
+        )
+    )
+    return coming.filter(col("place").is_in(list(reach.places))).join(named_goods(shop, query), "variant")
 
 
 def stock_of_variants(shop: Shop, today: date, variants: Iterable[int]) -> Value:
@@ -91,7 +111,9 @@ def outlook(shop: Shop, query: Query, assumed: Assumptions, days_ahead: int | No
     selling = demand_of(shop, today, query.period, reach_of(shop, query), ahead)
     goods = stock_by_variant(shop, query, today).join(selling, "variant", "left")
     goods = goods.with_columns(
-        col(RULES).fill_null(False), col("sales", "days_out").fill_null(0), demand=(col("pace") * col("factor")).fill_null(0)
+        col(RULES).fill_null(False),
+        col("sales", "days_out").fill_null(0),
+        demand=(col("pace") * col("factor")).fill_null(0),
     )
     # Variant by variant, since a surplus of mugs makes up for no lack of lamps, nor one of S for a lack of M.
     lacking = (rounded_up(col("demand") * ahead) * QUANTITY_SCALE).cast(pl.Int64) - col("stock") - col("on_the_way")
@@ -119,7 +141,8 @@ def stock_of(shop: Shop, query: Query, inputs: Collection[str], assumed: Assumpt
     """`STOCK_MEASURES` by the query's keys."""
     today, needs_demand = assumed.now.date(), not set(inputs).isdisjoint(OF_DEMAND)
     if "place" in query.by:
-        goods = held(shop, query, today).with_columns(cost=_unit_cost(shop, today), on_the_way=0)
+        coming = incoming(shop, query, today).select(*GOODS, "place", on_the_way="quantity", is_unsized=False)
+        goods = pl.concat([held(shop, query, today), coming], how="diagonal").with_columns(cost=_unit_cost(shop, today))
     else:
         goods = outlook(shop, query, assumed) if needs_demand else stock_by_variant(shop, query, today)
     is_counted = col("stock").is_not_null() & ~col("is_unsized")
@@ -141,7 +164,9 @@ def stock_of(shop: Shop, query: Query, inputs: Collection[str], assumed: Assumpt
             "shortfall_cost": value_at_cost(col("shortfall")).sum(),
             "uncosted_shortfalls": ((col("shortfall") > 0) & col("cost").is_null()).sum(),
         }
-    return _summed(goods, query.by, [value.cast(pl.Int64).alias(name) for name, value in sums.items() if name in inputs])
+    return _summed(
+        goods, query.by, [value.cast(pl.Int64).alias(name) for name, value in sums.items() if name in inputs]
+    )
 
 
 def _summed(goods: pl.DataFrame, by: Sequence[str], sums: Sequence[pl.Expr]) -> pl.DataFrame:

@@ -7,8 +7,8 @@ from polars import col
 
 from bot.query.demand import RULES
 from bot.query.query import Assumptions, Query
-from bot.query.selling import Reach, demand_of
-from bot.query.shelves import MOVES, OWN, counted_as, counted_places
+from bot.query.selling import demand_of
+from bot.query.shelves import MOVES, OWN, counted_as, counted_places, kept, lines_by_variant
 from bot.query.stock import held, named_goods, reach_of, units
 from bot.query.table import Some, StockBasis
 from bot.shop.catalogue import catalogue_of
@@ -27,7 +27,7 @@ def basis_of(shop: Shop, query: Query, assumed: Assumptions) -> StockBasis:
     spans = rows.filter(~col("is_unsized")).group_by("place").agg(first=col("day").min(), last=col("day").max())
     # A count of nothing that nothing has moved stays true, however old it is.
     oldest = rows.filter(pl.any_horizontal(col("counted", *MOVES) != 0))["day"].to_numpy()
-    sold = _selling(shop, query, assumed, reach).join(goods, "variant").sort(-col("pace") * col("price"), "variant")
+    sold = _sold_lately(shop, today, reach.channels).join(goods, "variant", "semi", maintain_order="left")
     moves = rows.select(col(*MOVES, "oversold").sum(), unsized=(col("ordered") * col("is_unsized")).sum())
     active = [one for one in shop.about.channels if today - one.span.last < 3 * OLD_AFTER]
     pools = counted_as(shop).gather(goods["variant"])
@@ -36,7 +36,9 @@ def basis_of(shop: Shop, query: Query, assumed: Assumptions) -> StockBasis:
             catalogue.names["place"].get(place, ""): Period(to_date(first), to_date(last))
             for place, first, last in spans.sort("place").iter_rows()
         },
-        old_count=to_date(int(oldest.min())) if len(oldest) and to_date(int(oldest.min())) < today - OLD_AFTER else None,
+        old_count=to_date(int(oldest.min()))
+        if len(oldest) and to_date(int(oldest.min())) < today - OLD_AFTER
+        else None,
         moves={name: units(value) for name, value in moves.row(0, named=True).items() if value},
         orders_until={
             one.name: last
@@ -45,16 +47,17 @@ def basis_of(shop: Shop, query: Query, assumed: Assumptions) -> StockBasis:
             if to_date(int(oldest.min())) < today - timedelta(1)
         },
         uncounted_channels=_uncounted_channels(shop, query, active),
-        is_shared=bool(query.kept("channel")) and any(counted_places(shop)[key] == OWN for key in reach.places),
+        is_shared=bool(query.kept("channel")) and any(counted_places(shop).get(key) == OWN for key in reach.places),
         is_by_model=not pools.is_in(goods["variant"].implode()).all(),
-        uncounted=some(shop, sold.filter(col("sales") > 0).join(rows, "variant", "anti", maintain_order="left")),
-        rules={} if query.is_stock_alone else rules_of(shop, sold.join(rows, "variant", "semi", maintain_order="left")),
+        uncounted=some(shop, sold.join(rows, "variant", "anti", maintain_order="left")),
+        rules={} if query.is_stock_alone else _rules(shop, query, assumed, rows),
     )
 
 
 def rules_of(shop: Shop, selling: pl.DataFrame) -> dict[str, Some]:
     """Few sales need no telling where the variant is new or was sold out."""
     told = selling.with_columns(slow=col("slow") & ~col("new") & ~col("sold_out"))
+    told = told.sort(-col("pace") * col("price"), "variant")
     return {rule: some(shop, told.filter(rule)) for rule in RULES if told[rule].any()}
 
 
@@ -62,10 +65,17 @@ def some(shop: Shop, goods: pl.DataFrame) -> Some:
     return Some(tuple(map(catalogue_of(shop).label, goods["variant"].head(_NAMED))), len(goods))
 
 
-def _selling(shop: Shop, query: Query, assumed: Assumptions, reach: Reach) -> pl.DataFrame:
-    today = assumed.now.date()
-    window = Period(today - timedelta(29), today) if query.is_stock_alone else query.period
-    return demand_of(shop, today, window, reach, assumed.lead_days + assumed.cover_days)
+@kept
+def _sold_lately(shop: Shop, today: date, channels: frozenset[int]) -> pl.DataFrame:
+    lines = lines_by_variant(shop, Period(today - 2 * OLD_AFTER, today), ["sales"])
+    sums = lines.filter(col("channel").is_in(list(channels))).group_by("variant").agg(col("sales").sum())
+    return sums.sort(-col("sales"), "variant")
+
+
+def _rules(shop: Shop, query: Query, assumed: Assumptions, rows: pl.DataFrame) -> dict[str, Some]:
+    ahead = assumed.lead_days + assumed.cover_days
+    selling = demand_of(shop, assumed.now.date(), query.period, reach_of(shop, query), ahead)
+    return rules_of(shop, selling.join(rows, "variant", "semi"))
 
 
 def _last_day(channel: Channel) -> date:
@@ -78,4 +88,6 @@ def _uncounted_channels(shop: Shop, query: Query, active: list[Channel]) -> tupl
     if sources <= {OWN} or query.kept("channel") or query.kept("place"):
         return ()
     asked = [one for one in active if all(by.admits(one.id) for by in query.filters if by.dimension == "channel")]
-    return tuple(one.name for one in asked if one.id not in sources and (is_a_marketplace(one.name) or OWN not in sources))
+    return tuple(
+        one.name for one in asked if one.id not in sources and (is_a_marketplace(one.name) or OWN not in sources)
+    )

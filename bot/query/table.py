@@ -99,6 +99,7 @@ class Table:
     gaps: tuple[Gap, ...] = ()
     doubtful_zeros: tuple[str, ...] = ()  # channels whose files never listed what the leading metric counts
     leaves_out_charges: bool = False  # the shop has charges that belong to no product, and this view takes in none
+    unlinked: dict[str, str] = field(default_factory=dict)  # by channel, what may be the named goods and is left out
     stock_basis: StockBasis | None = None
     comparison: Comparison | None = None
     share: Decimal | None = None

@@ -43,12 +43,15 @@ class Basket(Report, kind="basket"):
         for sku, qty in wanted_in(ask):
             if not 1 <= qty <= MAX_QUANTITY:
                 raise ToolError("invalid_quantity", hint=f"qty must be a whole number from 1 to {MAX_QUANTITY}")
-            product = books.catalogue.product(sku)
-            if product.price is None:
-                raise ToolError("unavailable", reason="no_price", name=product.name)
-            total += product.price * qty
-            price, amount = money(product.price), money(product.price * qty)
-            lines.append(BasketLine(sku=product.sku, name=product.name, qty=qty, price=price, amount=amount))
+            goods = books.catalogue.offered(sku)
+            prices = books.catalogue.prices_of(goods.variants)
+            if not prices:
+                raise ToolError("unavailable", reason="no_price", name=goods.name)
+            if len(prices) > 1:
+                raise books.catalogue.ambiguous("variant", sku, sorted(goods.variants))
+            total += prices[0] * qty
+            code, price, amount = books.catalogue.code_of(goods), money(prices[0]), money(prices[0] * qty)
+            lines.append(BasketLine(sku=code, name=goods.name, qty=qty, price=price, amount=amount))
         return cls(source=source_of(books.shop.about), total=money(total), lines=tuple(lines))
 
     def text(self, say: Wording) -> Passage:

@@ -6,25 +6,21 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from bot.ask import Ask, Name
+from bot.ask import Ask
 from bot.present.beside import beside_rows, beside_total
-from bot.query.dimensions import FILTERS
 from bot.query.engine import run
 from bot.query.metrics import METRICS
-from bot.query.query import Assumptions, Filter, Named, Query
+from bot.query.query import Assumptions, Filter, Query
 from bot.query.table import Table
+from bot.reports.naming import filters_of
 from bot.reports.sense import checked
 from bot.shop.catalogue import Catalogue, catalogue_of
 from bot.shop.errors import ToolError
 from bot.shop.period import Compare, Period
 from bot.shop.snapshot import Shop, Snapshot
-from bot.shop.word_forms import forms, words_of
 from bot.words.periods import PeriodError, resolve
 
 DEFAULT_PERIOD = "month"
-# Two of these under one word are two different things, where «кружки» are all the mugs and «маркетплейсы» all those.
-_NAMED_SINGLY = ("category", "coupon", "weekday")
-_MOST_SPELLED_OUT = 4
 
 
 @dataclass(frozen=True)
@@ -79,27 +75,7 @@ class Books:
             raise ToolError("invalid_arguments", what="period", asked=period[:100], hint=f"period: {error}") from error
 
     def filters(self, ask: Ask) -> tuple[Filter, ...]:
-        filters = []
-        for keeps, names in ((True, ask.keep), (False, ask.leave_out)):
-            for dimension in FILTERS:
-                if found := [self.named(name, is_kept=keeps) for name in names if name.dimension == dimension]:
-                    filters.append(Filter(dimension, tuple(dict.fromkeys(found)), keeps))
-        if unknown := {name.dimension for name in ask.keep + ask.leave_out} - {*FILTERS}:
-            raise ToolError("invalid_arguments", hint=f"there is no filter {', '.join(sorted(unknown))}")
-        return tuple(filters)
-
-    def named(self, name: Name, *, is_kept: bool = True) -> Named:
-        (dimension, text), catalogue = name, self.catalogue
-        ids = catalogue.require(dimension, text, every=not is_kept or dimension not in _NAMED_SINGLY)
-        first = catalogue.names[dimension][ids[0]]
-        if len(ids) == 1:
-            return Named(first, frozenset(ids), catalogue.products[ids[0]].sku if dimension == "product" else None)
-        if dimension != "product" and len(ids) <= _MOST_SPELLED_OUT:
-            return Named(" + ".join(catalogue.names[dimension][key] for key in ids), frozenset(ids))
-        # Several go by the words that they share, as the catalogue spells them: «кружек» is «Кружка».
-        asked = {form for word in words_of(text) for form in forms(word)}
-        shared = [word for word in first.split() if not asked.isdisjoint(words_of(word))]
-        return Named(" ".join(shared) or text, frozenset(ids))
+        return filters_of(ask, self.catalogue)
 
     def _compared(self, compare: str | None) -> Compare | Period | None:
         match compare:

@@ -3,15 +3,14 @@
 from bot.ask import Ask
 from bot.query.dimensions import GOODS, NEVER_PAIRED
 from bot.query.metrics import METRICS, is_about_stock
-from bot.query.query import Query
+from bot.query.query import Filter, Query
 from bot.shop.catalogue import Catalogue
 from bot.shop.errors import ToolError
 
 
 def checked(query: Query, catalogue: Catalogue) -> Query:
-    # A channel may narrow the sales that stock is set against, and never the stock itself.
-    of_sales = set() if query.is_stock_alone else {"channel"}
-    dimensions = {*query.by} | ({one.dimension for one in query.filters} - of_sales)
+    # A channel stands for the places that it sells from, and several may share one: so it is no breakdown of stock.
+    dimensions = {*query.by} | ({one.dimension for one in query.filters} - {"channel"})
     product, category = query.kept("product"), query.kept("category")
     mistake = ""
     if any(map(is_about_stock, query.asked)) and not dimensions <= {*GOODS, "place"}:
@@ -26,11 +25,20 @@ def checked(query: Query, catalogue: Catalogue) -> Query:
         mistake = f"share_of: {query.lead} of several products do not add up"
     elif query.share_of and query.share_of not in query.dimensions:
         mistake = "share_of must name a filter or a breakdown of this call"
-    elif product and category and all(catalogue.products[key].category not in category.ids for key in product.ids):
+    elif (
+        product
+        and category
+        and _is_plain(category)
+        and all(catalogue.products[key].category not in category.ids for key in product.ids)
+    ):
         mistake = "the product is not in that category; leave `category` out"
     if mistake:
         raise ToolError("invalid_arguments", hint=mistake)
     return query
+
+
+def _is_plain(goods: Filter) -> bool:
+    return all(named.variants is None for named in goods.named)
 
 
 def adding_up(query: Query) -> Query:

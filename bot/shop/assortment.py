@@ -92,6 +92,19 @@ class Assortment:
     def listings_of(self, variant: int) -> list[Listing]:
         return [Listing(*row) for row in self.listed.filter(col("variant") == variant).iter_rows()]
 
+    def prices_of(self, variants: Iterable[int]) -> list[int]:
+        """The different ones, from the lowest."""
+        named = self._named.filter(col("id").is_in(list(variants)))
+        return named.select(pl.coalesce("price", "price_right").drop_nulls().unique().sort()).to_series().to_list()
+
+    def codes_of(self, variants: pl.Series) -> pl.DataFrame:
+        """The `sku` and `barcode` of each, in their order. The owner's own code comes before a channel's."""
+        asked = variants.cast(pl.Int64).alias("variant").to_frame()
+        listed = self.listed.join(asked, "variant", "semi").sort("channel", "id")
+        known = (col(name).filter(col(name) != "").first() for name in ("sku", "barcode"))
+        found = asked.join(listed.group_by("variant").agg(known), "variant", "left", maintain_order="left")
+        return found.select("sku", "barcode").fill_null("")
+
     def variants_with(self, dimension: str, keys: Iterable[int]) -> pl.Series:
         return self.variants.filter(col(dimension).is_in(list(keys)), col("variant") != 0)["variant"]
 

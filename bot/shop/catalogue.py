@@ -5,11 +5,14 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
+import polars as pl
+
 from bot.shop.assortment import ATTRIBUTES, Assortment, Listing, Product, Variant
 from bot.shop.attributes import colour_of, size_key, size_of
 from bot.shop.codes import Codes
 from bot.shop.errors import ToolError
 from bot.shop.goods_search import Goods, GoodsSearch
+from bot.shop.kinship import Kinship
 from bot.shop.names import Names, spellings_of
 from bot.shop.period import WEEKDAYS
 from bot.shop.snapshot import Shop, for_this_revision
@@ -62,6 +65,10 @@ class Catalogue(Assortment):
     @cached_property
     def search(self) -> GoodsSearch:
         return GoodsSearch(self, self._among)
+
+    @cached_property
+    def kinship(self) -> Kinship:
+        return Kinship(self, self.search.names)
 
     def index(self, kind: str) -> Names:
         if kind == "product":
@@ -131,12 +138,12 @@ class Catalogue(Assortment):
             known = [name for name in self.names[kind].values() if name][: 2 * MAX_CANDIDATES]
             raise ToolError("unknown", what=kind, asked=text, known=known)
         if len(found) > 1 and not every:
-            raise self._ambiguous(kind, text, found)
+            raise self.ambiguous(kind, text, found)
         return found
 
-    def require_among(self, kind: str, text: str, variants: Collection[int]) -> Sequence[int]:
+    def require_among(self, kind: str, text: str, variants: pl.Series) -> Sequence[int]:
         """The sizes or colours of these variants that the text names. The error lists those that they have."""
-        held = set(self.variants[kind].gather(list(variants)).unique()) - {0}
+        held = set(self.variants[kind].gather(variants).unique()) - {0}
         if found := self._among(kind, text, held):
             return found
         raise self.search.lacking(kind, text, held)
@@ -149,18 +156,27 @@ class Catalogue(Assortment):
     def product(self, text: str) -> Product:
         return self.products[self.require("product", text)[0]]
 
+    def offered(self, text: str) -> Goods:
+        """The one model that the words name best, or the part of it that they name. Raises ToolError."""
+        product = self.product(text)
+        named = self.goods_named(text).variants.intersection(self.variants_with("product", [product.id]))
+        return self.search.described(sorted(named), text)
+
+    def code_of(self, goods: Goods) -> str:
+        return goods.code or str(self.codes_of(pl.Series([min(goods.variants)]))["sku"][0])
+
     def variant(self, text: str, size: str = "", colour: str = "") -> Variant:
         """Raises ToolError unless the words leave exactly one."""
         variants = set(self.require("variant", text, every=True))
         for kind, word in (("colour", colour), ("size", size)):
             if word:
-                variants &= set(self.variants_with(kind, self.require_among(kind, word, variants)))
+                variants &= set(self.variants_with(kind, self.require_among(kind, word, pl.Series(list(variants)))))
         best = variants.intersection(self.variants_with("product", self.find("product", text))) or variants
         if len(best) > 1:
-            raise self._ambiguous("variant", text, sorted(best))
+            raise self.ambiguous("variant", text, sorted(best))
         return self.variant_of(min(best))
 
-    def _ambiguous(self, kind: str, text: str, found: Sequence[int]) -> ToolError:
+    def ambiguous(self, kind: str, text: str, found: Sequence[int]) -> ToolError:
         candidates = [
             ({"sku": self.products[key].sku} if kind == "product" else {}) | {"name": self.names[kind][key]}
             for key in found[:MAX_CANDIDATES]

@@ -70,7 +70,7 @@ class GoodsSearch:
         is_whole = np.isin(self._column["product"], keys).sum() == len(variants)
         first = self._goods.products[int(keys[0])]
         if len(keys) > 1:
-            name = text if is_coded else _shared_words(first.name, text)
+            name = text if is_coded else shared_words(first.name, text)
         elif is_whole:
             name = first.name
         else:
@@ -130,7 +130,7 @@ class GoodsSearch:
         return ", ".join(words) if alike.sum() == len(variants) else f"{product.name} ({text})"
 
 
-def _shared_words(name: str, text: str) -> str:
+def shared_words(name: str, text: str) -> str:
     """Several models go by the asked words as the catalogue spells them: «кружек» is «Кружка»."""
     asked = [forms(word) for word in words_of(text)]
     shared = [word.strip(",;") for word in name.split() if any(not one.isdisjoint(words_of(word)) for one in asked)]

@@ -10,7 +10,7 @@ from bot.shop.catalogue import Catalogue
 from bot.tools import validate
 from bot.tools.arguments import listed
 
-_FOCUSES = {"interest": ("views", "carts", "units"), "price": ("stock",)}
+_FOCUSES = {"interest": ("views", "carts", "units")}
 
 
 def stored_asks(plan: dict[str, Any], catalogue: Catalogue) -> Asks:
@@ -32,6 +32,8 @@ def _ask(tool: str, given: dict[str, Any], plan: dict[str, Any], catalogue: Cata
     if plan.get("asked") and tool in ("get_sales", "rank_products"):
         given = given | {"all_matching": True}
     ask = validate(tool, given).ask(catalogue)
+    if ask.kind == "price" and "stock" in plan["focus"]:
+        return replace(ask, kind="stock")
     # An analysis passed over the arguments that it had no use for.
     takes = {*kinds()[ask.kind].takes, "kind", "options"}
     ask = replace(Ask(), **{part.name: getattr(ask, part.name) for part in fields(ask) if part.name in takes})
