@@ -79,7 +79,7 @@ class TestShop:
             for n, content in enumerate(contents)
         ]
         imported = import_files(Job(paths, Choices(**choices), query), self.snapshot, NOW)
-        return plain(receipt(imported, self.snapshot, NOW.date(), Wording("en")))
+        return plain(receipt(imported, self.snapshot, NOW.date(), Wording("en")).text)
 
     def call(self, tool, **arguments):
         return execute_tool(tool, arguments, self.snapshot, Assumptions(NOW, self.tax))

@@ -160,7 +160,7 @@ def test_one_file_after_another(desk, files, expected):
     for file in files:
         desk.accept(file)
     assert desk.figures(*expected) == expected
-    desk.accept(files[-1])
+    desk.accept(files[-1], "--as-of=2026-03-18")
     assert desk.figures(*expected) == expected
 
 

@@ -11,7 +11,6 @@ import pytest
 
 from bot.agent import answer
 from bot.journal import Journal
-from bot.ledger.swap import undo
 from tests.shops import CATALOGUE, NOW, ORDERS, plain
 
 FORMAT_1 = Path(__file__).with_name("format_1.sql").read_text("utf-8")

@@ -9,7 +9,6 @@ import sqlite3
 from datetime import datetime
 from pathlib import Path
 
-import polars as pl
 from polars import col
 
 from bot.files.facts import EVENTS, Expense, Export, shaped
