@@ -1,23 +1,18 @@
-"""Scores how Polka, with no model, answers questions that were written without sight of it."""
+"""Scores how Polka, with no model, answers a set of labelled questions."""
 
-import tomllib
+import json
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
-from bot.agent import AgentResult, Dependencies, answer, answer_by_plan, answer_offer, load_settings, new_history
+from bot.agent import AgentResult, Dependencies, answer, load_settings, new_history
+from bot.ask import Ask, Asks
 from bot.llm.protocol import ModelError, Reply, Request
-from bot.tools.calls import Call
-from bot.tools.plan import Plan
+from bot.shop.catalogue import catalogue_of
+from scripts.accuracy.labels import Label, Question, fits
 
-NOW = datetime(2026, 12, 16, 15)  # the questions are asked of the demo shop at this moment
-ANY = "any"  # as a period: the question names none
+NOW = datetime(2026, 12, 16, 15)
 Verdict = Literal["right at once", "right after one tap", "not answered", "declined rightly", "wrong"]
-
-
-class Question(NamedTuple):
-    turns: list[str]
-    answers: list[dict[str, Any]]  # calls, any of which answers the last turn; none if no data does
 
 
 class _NoModel:
@@ -25,50 +20,43 @@ class _NoModel:
         raise ModelError("unreachable")
 
 
-def demo_without_a_model(home: Path) -> Dependencies:
+def shop_without_a_model(home: Path, now: datetime = NOW) -> Dependencies:
+    """The demo shop, where the home folder holds none."""
     settings = load_settings(
         polka_home=home, instant_answers=True, bot_language="ru", timezone="Europe/Moscow", tax="income:6"
     )
-    return Dependencies(settings, clock=lambda: NOW, model=_NoModel())
-
-
-def questions() -> list[Question]:
-    listed = tomllib.loads((Path(__file__).parent / "questions.toml").read_text("utf-8"))["question"]
-    return [Question(item["ask"], item.get("answers", [])) for item in listed]
+    return Dependencies(settings, clock=lambda: now, model=_NoModel())
 
 
 async def verdict_on(question: Question, shop: Dependencies) -> tuple[Verdict, AgentResult]:
+    """Figures about something else are wrong, and so is a note proposed for a question. Nothing is tapped or saved."""
     history = new_history()
     result = [await answer(turn, history, shop) for turn in question.turns][-1]
-    if result.reports:
-        return "right at once" if await _answers(result, question, shop) else "wrong", result
-    if not question.answers:
+    shows_something = result.note or any(report.shows_figures for report in result.reports)
+    if result.note:
+        is_right = any(_is_the_note(result, label, shop) for label in question.labels)
+    else:
+        is_right = any(_answers(result.asks, label, shop) for label in question.labels)
+    if is_right or shows_something:
+        return "right at once" if is_right else "wrong", result
+    if not question.labels:
         return "declined rightly", result
-    for offer in result.offers:
-        if await _answers(await answer_offer(offer, new_history(), shop), question, shop):
-            return "right after one tap", result
-    return "not answered", result
+    is_offered = any(_answers(offer.asks, label, shop) for offer in result.offered for label in question.labels)
+    return "right after one tap" if is_offered else "not answered", result
 
 
-async def _answers(result: AgentResult, question: Question, shop: Dependencies) -> bool:
-    """Whether it shows the figure that leads the answer to a labelled call."""
-    period = next((call.arguments.get("period") for call in result.plan.calls), None) or "month"
-    for label in question.answers:
-        given = {name: period if value == ANY else value for name, value in label.items()}
-        tool = given.pop("tool")
-        if tool == "attention":
-            if result.plan.view == "attention":
-                return True
-            continue
-        plan = Plan((Call(tool, given),), focus=(given.pop("focus"),) if "focus" in given else ())
-        expected = await answer_by_plan("", plan, new_history(), shop)
-        if expected.reports and _shows(result, expected):
-            return True
-    return False
+def _answers(asks: Asks, label: Label, shop: Dependencies) -> bool:
+    """`also` holds the label of a second question in the same message."""
+    with shop.guarded_snapshot().shop() as opened:
+        catalogue = catalogue_of(opened)
+    parts = [label, label["also"]] if "also" in label else [label]
+    return "note" not in label and all(
+        any(fits(ask, part, catalogue, shop.now().date()) for ask in asks) for part in parts
+    )
 
 
-def _shows(result: AgentResult, expected: AgentResult) -> bool:
-    """A short figure may stand anywhere by chance, so it counts only where it leads this answer too."""
-    if not expected.lead:
-        return expected.text.partition("\n")[0] in result.text
-    return expected.lead == result.lead or (len(expected.lead) > 6 and expected.lead in result.text)
+def _is_the_note(result: AgentResult, label: Label, shop: Dependencies) -> bool:
+    if result.note is None or result.note.kind != label.get("note"):
+        return False
+    watched = {name: value for name, value in label.items() if name != "note"}
+    return not watched or _answers((Ask.from_json(json.loads(result.note.watch)),), watched, shop)

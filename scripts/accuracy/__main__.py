@@ -1,24 +1,57 @@
-"""Prints the score alone. With `--cases` it lists the misses too, and the set is then no longer unseen."""
+"""Prints the score of each question set. With `--cases` it lists the misses, and the set is then no longer unseen."""
 
+import argparse
 import asyncio
-import sys
+import statistics
 import tempfile
 from collections import Counter
+from datetime import datetime
 from pathlib import Path
 
-from scripts.accuracy import demo_without_a_model, questions, verdict_on
+from bot.agent import Dependencies, answer
+from scripts.accuracy import NOW, shop_without_a_model, verdict_on
+from scripts.accuracy.labels import ask_of, questions_in
 
 
-async def score(home: Path) -> None:
-    shop, counts = demo_without_a_model(home), Counter[tuple[str, str]]()
-    for question in questions():
+async def score(path: Path, shop: Dependencies, lists_cases: bool) -> None:
+    questions, counts, seconds = questions_in(path), Counter[str](), []
+    for label in (label for question in questions for label in question.labels):
+        ask_of(label)  # a faulty label stops the run before anything is counted
+    await answer("как там дела с продажами", [], shop)  # the classifier and the shop are loaded once
+    for question in questions:
         verdict, result = await verdict_on(question, shop)
-        counts["the data can answer" if question.answers else "it cannot", verdict] += 1
-        if "--cases" in sys.argv and verdict in ("wrong", "not answered"):
-            print(f"{verdict}: {' → '.join(question.turns)} {[call.arguments for call in result.tool_calls]}")
-    for (group, verdict), count in sorted(counts.items()):
-        print(f"| {group} | {verdict} | {count} |")
+        counts[verdict] += 1
+        seconds.append(result.seconds)
+        if lists_cases and verdict not in ("right at once", "declined rightly"):
+            got = result.note.as_json() if result.note else [ask.as_json() for ask in result.asks] or result.offers
+            print(f"{verdict}: {' → '.join(question.turns)} {got}")
+    answerable = sum(bool(question.labels) for question in questions)
+    at_once, tapped = counts["right at once"], counts["right at once"] + counts["right after one tap"]
+    print(f"\n{path.name}: {len(questions)} questions, of which the data can answer {answerable}")
+    print(f"| right at once | {at_once} | {at_once / max(answerable, 1):.1%} |")
+    print(f"| right at once or after one tap | {tapped} | {tapped / max(answerable, 1):.1%} |")
+    print(f"| not answered | {counts['not answered']} | |\n| declined rightly | {counts['declined rightly']} | |")
+    print(f"| wrong, of all | {counts['wrong']} | {counts['wrong'] / len(questions):.1%} |")
+    slow = sorted(seconds)[len(seconds) * 95 // 100]
+    print(f"| time: median, 95th percentile | {statistics.median(seconds) * 1000:.0f} ms | {slow * 1000:.0f} ms |")
 
 
-with tempfile.TemporaryDirectory() as folder:
-    asyncio.run(score(Path(folder)))
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m scripts.accuracy", description=__doc__)
+    parser.add_argument("sets", nargs="*", type=Path, help="question files; by default those beside this script")
+    parser.add_argument("--home", type=Path, help="the home folder of the shop to ask; by default the demo shop")
+    parser.add_argument("--now", type=datetime.fromisoformat, default=NOW, help="the moment of asking")
+    parser.add_argument("--cases", action="store_true", help="list what was not right at once")
+    given = parser.parse_args()
+
+    async def score_all(home: Path) -> None:
+        shop = shop_without_a_model(home, given.now)
+        for path in given.sets or sorted(Path(__file__).parent.glob("*.toml")):
+            await score(path, shop, given.cases)
+        await shop.close()
+
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(score_all(given.home or Path(folder)))
+
+
+main()
