@@ -57,8 +57,8 @@ class Dependencies:
             from bot.ledger.saving import bring_up_to_date
 
             bring_up_to_date(self.own_snapshot, self.now())
-        if self._has_own_shop and self.settings.shop_db is None and self.own_snapshot.about().is_empty:
-            self._has_own_shop = False
+        if self.settings.shop_db is None and self.own_snapshot.shop_path.exists():
+            self._has_own_shop = not self.own_snapshot.about().is_empty
         if self._has_own_shop and not is_demo_path(self.own_snapshot.shop_path, self.settings):
             return self.own_snapshot
         demo = demo_snapshot(self.settings)

@@ -1,35 +1,41 @@
 -- Views for the questions' expected figures. They read the base tables only, so that a mistake in the bot's own
 -- view or sums cannot reach both sides of the comparison. Money is in ten-thousandths; a day is an ISO date.
 
+-- A charge that belongs to no product has the product 0, and a join with `products` must not lose it.
+CREATE TEMP VIEW products AS
+SELECT id, sku, name, category, price, stock, service, brand FROM main.products
+UNION ALL SELECT 0, '', '', 0, NULL, NULL, 1, '';
+
 -- Every line of an order that counts: kind 0 is a sale, 1 a refund, 2 a fee alone, as is an expense of a fee's kind.
 -- A refund's amount and quantity are negative, so sum(amount) is revenue and sum(quantity) is units.
 CREATE TEMP VIEW sold AS
 SELECT date(l.at, 'unixepoch') AS day, l.at, l.order_id, l.kind, l.quantity, l.amount, l.discount, l.fee,
-    p.id AS product_id, p.sku, p.name AS product, p.service,
+    l.product AS product_id, coalesce(p.sku, '') AS sku, coalesce(p.name, '') AS product,
+    coalesce(p.service, 1) AS service,
     c.id AS category_id, c.name AS category, ch.name AS channel,
     coalesce(
         l.cost,
-        CASE WHEN l.kind = 2 AND p.sku = '' THEN 0 END,
+        CASE WHEN l.kind = 2 AND l.product = 0 THEN 0 END,
         -- A refund takes its cost from the sale it undoes; a fee's is known if any of its order's is.
         CASE WHEN l.kind <> 0 THEN (
             SELECT max(sale.cost) FROM lines sale
             WHERE sale.at = o.at AND sale.order_id = o.id
-                AND (l.kind = 2 OR (sale.kind = 0 AND sale.product = l.product))
+                AND (l.kind = 2 OR (sale.kind = 0 AND sale.variant = l.variant))
         ) END,
-        (SELECT cost FROM costs WHERE product = l.product AND since <= coalesce(o.at, l.at)
+        (SELECT cost FROM costs WHERE (product, variant) = (l.product, l.variant) AND since <= coalesce(o.at, l.at)
          ORDER BY since DESC LIMIT 1)
     ) AS unit_cost
 FROM lines l
 CROSS JOIN orders o ON o.id = l.order_id  -- CROSS keeps `lines` the outer loop: one pass, in stored order
-JOIN products p ON p.id = l.product
-JOIN categories c ON c.id = p.category
+LEFT JOIN main.products p ON p.id = l.product
+JOIN categories c ON c.id = coalesce(p.category, 0)
 JOIN channels ch ON ch.id = o.channel
 WHERE coalesce(l.status, o.status) BETWEEN 2 AND 5
 UNION ALL
 SELECT date(e.day * 86400, 'unixepoch'), e.day * 86400, NULL, 2, 0, 0, 0, e.amount,
     e.product, coalesce(p.sku, ''), coalesce(p.name, ''), coalesce(p.service, 0), c.id, c.name, ch.name, 0
 FROM expenses e
-LEFT JOIN products p ON p.id = e.product
+LEFT JOIN main.products p ON p.id = e.product
 LEFT JOIN categories c ON c.id = p.category
 LEFT JOIN channels ch ON ch.id = e.channel
 WHERE e.kind <> 'expenses';

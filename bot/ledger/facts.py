@@ -7,16 +7,14 @@ listing, or 0 for a charge that belongs to none. An expense is a line of the kin
 import sqlite3
 from datetime import date
 
-import numpy as np
 import polars as pl
 from polars import col
 
-from bot.ledger.coverage import mask_of
 from bot.ledger.shares import shared_out
 from bot.query.columns import read_columns, write_columns
 from bot.query.measures import ADDITIVE, MARKS, SUMS, sums_by_day, sums_of_goods
-from bot.shop.period import EVER, month_end
-from bot.shop.stored import DAY, FEE, FEE_KINDS, QUANTITY_SCALE, STATUS_CODES, day_number
+from bot.shop.period import EVER
+from bot.shop.stored import DAY, FEE, FEE_KINDS, STATUS_CODES, day_number
 
 _KEYS = ("channel", "product", "region", "coupon", "customer", "reason")
 _ZERO_BY_DEFAULT = (
@@ -98,49 +96,3 @@ def note_spans(db: sqlite3.Connection) -> None:
     for (channel,), own in days.filter(days["order_rows"] > 0).group_by("channel"):
         span = (own["day"].min(), own["day"].max(), channel)
         db.execute("UPDATE channels SET first_day = ?, last_day = ? WHERE id = ?", span)
-
-
-_AS_STORED = """at order_id kind product amount discount fee channel is_first region coupon is_numbered order_status
-status"""
-_OF_A_LINE = {name: name for name in (*_AS_STORED.split(), *FEE_KINDS)} | {
-    "quantity": f"CAST(round(quantity * {QUANTITY_SCALE}) AS INTEGER)",
-    "paid": "coalesce(paid, amount)",
-    "customer": "coalesce(customer, 0)",
-    "cost": "coalesce(cost, -1)",
-    "tells_cancellations": f"facets & {mask_of(['cancellations'])} != 0",
-}
-_OF_AN_EXPENSE = {
-    "at": f"day * {DAY}",
-    "kind": str(FEE),
-    "status": str(STATUS_CODES["delivered"]),
-    "channel": "channel",
-    "product": "product",
-    "fee": "amount * (kind != 'expenses')",
-    **{kind: f"amount * (kind = '{kind}')" for kind in (*FEE_KINDS, "expenses")},
-}
-_CAME_BACK_WHOLE = """
-SELECT o.id FROM lines r INDEXED BY later_lines CROSS JOIN orders o ON o.id = r.order_id
-WHERE r.kind > 0 AND r.quantity < 0 AND o.at >= ? AND o.at < ? GROUP BY o.id
-HAVING round(-sum(r.quantity), 3) >= (
-    SELECT round(sum(quantity), 3) FROM lines WHERE at = o.at AND order_id = o.id AND kind = 0)
-"""
-
-
-def read_month(db: sqlite3.Connection, month: date) -> pl.DataFrame:
-    moments = (day_number(month) * DAY, (day_number(month_end(month)) + 1) * DAY)
-    lines = _read(db, _OF_A_LINE, "costed_lines WHERE at >= ? AND at < ?", moments)
-    expenses = _read(db, _OF_AN_EXPENSE, f"expenses WHERE day * {DAY} >= ? AND day * {DAY} < ?", moments)
-    came_back = [key for (key,) in db.execute(_CAME_BACK_WHOLE, moments)]
-    no_product = [key for (key,) in db.execute("SELECT id FROM products WHERE sku = ''")]
-    return pl.concat([lines, expenses], how="diagonal").with_columns(
-        came_back=col("order_id").is_in(came_back), product=col("product") * ~col("product").is_in(no_product)
-    )
-
-
-def _read(db: sqlite3.Connection, columns: dict[str, str], rows: str, moments: tuple[int, int]) -> pl.DataFrame:
-    """A column as one text is read in two thirds of the time that a Python integer for each value takes."""
-    as_texts = ", ".join(f"group_concat({value})" for value in columns.values())
-    texts = db.execute(f"SELECT {as_texts} FROM {rows}", moments).fetchone()
-    return pl.DataFrame(
-        {name: np.fromstring(text or "", np.int64, sep=",") for name, text in zip(columns, texts, strict=True)}
-    )
