@@ -27,6 +27,9 @@ FIELDS = (
     *("logistics", "storage", "fines", "ads"),
     *("kind", "status", "second_status", "remark", "cancelled", "returned", "returned_units", "refunded"),
     *("customer", "channel", "region", "coupon"),
+    *("barcode", "size", "colour", "brand", "model", "parent"),
+    *("pack", "packs", "pack_cost", "batch_cost", "rate"),
+    *("place", "on_the_way", "expected", "came", "supplier"),
     *("cost_from", "stock", "service", "event", "count", "expense"),
 )
 _SHEET_KINDS = ("sales", "returns", "expenses", "purchases", "stock", "goods", "skip")

@@ -14,7 +14,7 @@ from bot.files.reading.sheet import Sheet
 @dataclass(frozen=True)
 class Layout:
     name: str
-    holds: Literal["orders", "catalogue", "goods", "events", "expenses", "shares"]
+    holds: Literal["orders", "goods", "events", "expenses", "shares"]
     row: type[Any]  # a class whose fields are annotated with their Column
     read: Callable[[Sheet], Iterator[Any]]
     # The rest is for a platform's export, which is known by its exact headers.

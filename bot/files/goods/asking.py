@@ -26,6 +26,11 @@ class GoodsQuestion(Question):
         return say(f"goods.ask.{self.topic}", **self.details)
 
 
+def is_about_costs(refusal: Refused) -> bool:
+    """Such a sheet is surely wanted, so it is not passed over beside the others."""
+    return refusal.reason == "cost_of_what"
+
+
 def some(texts: Iterable[str], separator: str = "; ") -> str:
     """The first few, each once."""
     distinct = list(dict.fromkeys(texts))

@@ -1,12 +1,11 @@
 """Tells which of the plain formats a table is, and finds the fields of those that are not sales."""
 
+from bot.files.goods.meaning import goods_layout
 from bot.files.layout import Layout
-from bot.files.meaning.goods import find_goods
 from bot.files.meaning.money import PRICES, TOTALS, ask_about, unexplained_numbers
 from bot.files.meaning.sales import find_date, find_sales_fields, is_dated, months_in, require_date
 from bot.files.meaning.samples import Sample, SampleColumn
 from bot.files.meaning.titles import OF_EXPENSES, names_expenses
-from bot.files.plain.catalogue import CATALOGUE
 from bot.files.plain.events import CARTS, EVENTS, VIEWS
 from bot.files.plain.expenses import EXPENSES, INCOME
 from bot.files.plain.orders import ORDERS
@@ -24,9 +23,8 @@ def find_fields(sample: Sample) -> Layout:
     if label := _expense_label(sample):
         _find_expense_fields(sample, label)
         return EXPENSES
-    if _is_catalogue(sample):
-        _find_catalogue_fields(sample)
-        return CATALOGUE
+    if layout := goods_layout(sample):
+        return layout
     find_sales_fields(sample)
     return ORDERS
 
@@ -104,43 +102,3 @@ def _find_expense_fields(sample: Sample, label: SampleColumn) -> None:
     sample.take("income", (column for column in sample.free() if header_key(column.title) in INCOME))
     directions = sample.with_role("kind", "bare_type")
     sample.take("kind", (column for column in directions if set(INCOME) & set(column.words)))
-
-
-def _is_catalogue(sample: Sample) -> bool:
-    if sample.given.keys() - CATALOGUE.columns.keys() or _has(sample, "order") or sample.choices.lacking:
-        return False
-    if not _has(sample, "sku", "name", "bare_name", "barcode"):
-        return False
-    has_takings = any(column.guess.ideas & {"revenue", "sale"} for column in sample.with_role(*TOTALS))
-    is_weighed = _has(sample, "weight") and any("weight" in column.guess.ideas for column in sample.with_role("price"))
-    if (is_dated(sample) or _has(sample, "date")) and (_has(sample, "quantity") or has_takings or is_weighed):
-        return False
-    if _has(sample, "stock", "cost_from"):
-        return True
-    if _has(sample, *TOTALS) and (is_dated(sample) or _has(sample, "quantity")):
-        return False
-    return not is_dated(sample) or (_has(sample, "price", "cost") and not unexplained_numbers(sample))
-
-
-def _find_catalogue_fields(sample: Sample) -> None:
-    find_goods(sample)
-    for field in ("cost", "stock", "service", "cost_from", "currency"):
-        sample.take(field, sample.with_role(field))
-    sample.take("price", [*sample.with_role(*PRICES), *(c for c in sample.free() if c.guess.ideas == {"retail"})])
-    if not sample.first_of("sku", "name"):
-        raise Refused("no_code", file=sample.grid.name)
-    dates = [column for column in sample.with_role("date") if column.is_dates]
-    if dates and not sample.first_of("stock", "cost_from"):
-        dated_costs = [dates[0].read_as("cost_from")] if "cost" in sample.fields else []
-        sales = [_ONE_EACH] if "price" in sample.fields else []
-        raise ask_about(sample, "dated_list", dates[0], *sales, *dated_costs, dates[0].ignored("price_list"))
-    if (counts := sample.with_role("quantity")) and sample.wants("stock"):
-        raise ask_about(sample, "undated_quantity", counts[0], counts[0].read_as("stock"), counts[0].ignored())
-    if sample.first_of("price", "cost", "stock"):
-        return
-    sums = [column for column in sample.with_role(*TOTALS) if not column.guess.ideas & {"revenue", "sale", "total"}]
-    if figures := [*sums, *unexplained_numbers(sample)]:
-        fields = map(figures[0].read_as, ("cost", "price", "stock"))
-        raise ask_about(sample, "listed_figure", figures[0], *fields, figures[0].ignored())
-    if "sku" not in sample.fields or not sample.first_of("name", "category", "service") or _has(sample, *TOTALS):
-        raise Refused("no_date", file=sample.grid.name)

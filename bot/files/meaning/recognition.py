@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 from bot.files.choices import Choices
+from bot.files.goods.asking import is_about_costs
+from bot.files.goods.platforms import headers_of_two_rows
 from bot.files.layout import Layout
 from bot.files.meaning.header_rows import find_header, late_header_row
 from bot.files.meaning.lookups import with_lookups
@@ -87,7 +90,7 @@ def survey(name: str, parts: Sequence[Part], given: Choices, remembered: Remembe
 def _survey_grid(found: Survey, grid: Grid, given: Choices, remembered: Remembered) -> None:
     rows = grid.first_rows(HEADER_WITHIN)
     headers = [header_of(cells, number) for number, cells in enumerate(rows, 1)]
-    for header in headers:
+    for header in chain(headers, headers_of_two_rows(rows)):
         choices = _choices_for(header, given, remembered)
         if reading := _as_a_platform(grid, header, choices):
             found.readings.append(reading)
@@ -151,7 +154,7 @@ def readings_of(found: Survey) -> tuple[list[Reading], list[PassedOver]]:
         except Refused as refusal:
             failures.append((sample, refusal))
     for sample, failure in failures:
-        if not sample.is_empty and (resembles_sales(sample) or holds_returns(sample)):
+        if not sample.is_empty and (resembles_sales(sample) or holds_returns(sample) or is_about_costs(failure)):
             raise _with_a_way_past(failure, sample) if len(samples) + len(found.readings) > 1 else failure
         passed_over.append(PassedOver(sample.grid.name, "empty" if sample.is_empty else "unknown"))
     if not readings:

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from bot.files.expense_kinds import is_usual_expense
+from bot.files.goods.asking import GoodsAnswer
 from bot.files.meaning.samples import Sample, SampleColumn
 from bot.files.reading.dates import month_named
 from bot.files.refusals import Answer, Question, Refused, Unsettled
@@ -71,6 +72,8 @@ def ask_about_sheet(sample: Sample, topic: str) -> Unsettled:
     answers = [Answer("sheet_of_sales", (f"--sheet={sample.grid.key}=sales",)), skipping(sample)]
     if topic == "no_sales" and {"name", "amount"} <= sample.fields.keys():
         answers.insert(1, as_expenses(sample))
+    if topic == "no_sales" and "quantity" in sample.fields:
+        answers.insert(0, GoodsAnswer("purchases", (f"--sheet={sample.grid.key}=purchases",)))
     return Unsettled(sample.grid.name, Question(topic, answers))
 
 

@@ -1,5 +1,6 @@
 """The exports of shop platforms, a file for each. A new one declares a Layout and joins this list."""
 
+from bot.files.goods.platforms import LAYOUTS as OF_GOODS
 from bot.files.platforms import (
     amazon,
     by_product,
@@ -26,5 +27,6 @@ PLATFORMS = (
     amazon.ORDERS,
     etsy.SOLD_ITEMS,
     ebay.ORDERS,
+    *OF_GOODS,
     *by_product.LAYOUTS,
 )

@@ -47,8 +47,12 @@ def _steps(told: list[Statement]) -> Steps:
             undated[said.entry] = said
         else:
             steps[since] = _Step(said.cost or 0, is_dated=True)
+    first_entry = min(said.entry for said in told)
     for place, said in enumerate(undated.values()):
-        _add_undated(steps, said, is_first=place == 0)
+        if place == 0 and (said.cost_from is None or said.entry == first_entry):
+            steps[0] = _Step(said.cost or 0, is_dated=False)
+        else:
+            _add_undated(steps, said)
     days = sorted(steps)
     # The price of goods that have not come says nothing of the past.
     if any(not said.is_expected for said in told):
@@ -62,13 +66,10 @@ def _own_day(said: Statement) -> int | None:
     return None if said.cost_from in (None, CORRECTION, FROM_ITS_DAY) else said.cost_from
 
 
-def _add_undated(steps: dict[int, _Step], said: Statement, *, is_first: bool) -> None:
+def _add_undated(steps: dict[int, _Step], said: Statement) -> None:
     step = _Step(said.cost or 0, is_dated=False)
     if said.cost_from == CORRECTION:
         steps[max((day for day in steps if not steps[day].is_dated), default=0)] = step
-    elif said.cost_from is None and is_first:
-        steps[0] = step
-        return
     in_force = max((day for day in steps if day <= said.as_of), default=None)
     if in_force is None or steps[in_force].cost != step.cost:
         is_taken = said.as_of in steps and steps[said.as_of].is_dated

@@ -89,6 +89,8 @@ class _Doubts:
 
     def settle_dates(self) -> None:
         self._set((col("fact") == "purchase") & (col("day") > day_number(self._today)), "is_expected", True)
+        is_ahead = (col("fact") == "count") & (col("day") > day_number(self._today))
+        self._set(is_ahead, "day", day_number(self._today))
         if self._choices.as_of:
             self._set(_IS_UNDATED_COST, "cost_from", self._as_of)
 
@@ -140,18 +142,19 @@ class _Doubts:
     def settle_changed_costs(self) -> None:
         if not self.new.select(_IS_UNDATED_COST.any()).item() or self._stored["cost"].is_null().all():
             return
-        later, changes = set(), []
+        repeated, unsold, changes = set(), set(), []
         for said in self._told("listed"):
             for variant in self._goods.meant_by(said) if said.cost is not None and said.cost_from is None else ():
-                if steps := self._earlier_costs.get(variant):
-                    old = cost_on(steps, self._as_of)
-                    if old is not None and old != said.cost and variant.is_sold:
-                        changes.append((said.row, f"• {self._label(variant)}: {_sum(old)} → {_sum(said.cost or 0)}"))
-                    elif old not in (None, said.cost):
-                        later.add(said.row)
-        # With no sale to its name, a cost has no past to keep.
+                old = cost_on(self._earlier_costs.get(variant, {}), self._as_of)
+                if old == said.cost:
+                    repeated.add(said.row)
+                elif old is not None and variant.is_sold:
+                    changes.append((said.row, f"• {self._label(variant)}: {_sum(old)} → {_sum(said.cost or 0)}"))
+                elif old is not None:
+                    unsold.add(said.row)  # it has no past to keep
         changed = {row for row, _ in changes}
-        self._set(_IS_UNDATED_COST & col("row").is_in(list(later - changed)), "cost_from", CORRECTION)
+        self._set(_IS_UNDATED_COST & col("row").is_in(list(unsold - changed)), "cost_from", CORRECTION)
+        self._set(_IS_UNDATED_COST & col("row").is_in(list(repeated - changed)), "cost_from", FROM_ITS_DAY)
         if self._choices.costs:
             since = CORRECTION if self._choices.costs == "correction" else FROM_ITS_DAY
             self._set(_IS_UNDATED_COST & col("row").is_in(list(changed)), "cost_from", since)

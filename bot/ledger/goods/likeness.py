@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from bot.shop.attributes import COLOUR_NAMES, colour_of, size_key, split_name
+from bot.shop.attributes import COLOUR_NAMES, colour_of, size_key
 from bot.shop.word_forms import in_latin, stems, words_of
 
 T = TypeVar("T")
 _MOST_CANDIDATES = 200  # beyond that, a name is too common to tell anything
+_COMMON_COLOURS = list(COLOUR_NAMES)[:14]
 _SAYS_WHAT_IT_IS_FOR = ("для", "под", "к", "for")
 
 
@@ -70,6 +71,15 @@ def colour_in_code(code: str, colours: Collection[str]) -> str:
     return ""
 
 
+def has_a_colour(code: str) -> bool:
+    return any(map(_is_a_colour, parts_of_code(code)[1:]))
+
+
+@lru_cache(maxsize=20_000)
+def _is_a_colour(part: str) -> bool:
+    return len(part) > 2 and any(_shortens(part, colour) for colour in _COMMON_COLOURS)
+
+
 @lru_cache(maxsize=20_000)
 def _shortens(part: str, colour: str) -> bool:
     """BLK, GRY, «чер», CHERN: the colour's first letter, and some of the rest in order."""
@@ -83,10 +93,10 @@ def _shortens(part: str, colour: str) -> bool:
 def stem_of_code(code: str, size: str, colour: str) -> str:
     """What UB-PLS-BLK and ubpls_blk_m share. Empty where too little is left to tell anything."""
     first, *rest = parts_of_code(code) or [""]
-    kept = [part for part in rest if size_key(part) != size and not (colour and _shortens(part, colour))]
+    kept = [
+        part
+        for part in rest
+        if size_key(part) != size and not (_shortens(part, colour) if colour else _is_a_colour(part))
+    ]
     stem = "".join([first, *kept])
     return stem if len(stem) >= 3 else ""
-
-
-def base_of(name: str) -> str:
-    return split_name(name).base

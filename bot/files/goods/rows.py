@@ -1,0 +1,52 @@
+"""What the readers of goods share."""
+
+import re
+from datetime import date
+
+from bot.files.reading.dates import is_a_month, month_named, parse_day
+from bot.files.reading.sheet import Sheet
+from bot.shop.period import month_end
+from bot.shop.stored import QUANTITY_SCALE, day_number
+from bot.shop.word_forms import fold
+
+Facts = list[dict[str, object]]  # rows of GOODS
+A_DAY = re.compile(r"(?<!\d)(?:\d\d?\.\d\d\.(?:\d{4}|\d\d)|\d{4}-\d\d-\d\d)(?!\d)")
+_WITH_NO_YEAR = re.compile(r"(?<![\d.])(\d\d?)\.(0[1-9]|1[0-2])(?![\d.])|(?:(\d\d?) )?([^\W\d]{3,})(?: (\d{4}))?")
+
+
+def thousandths(units: float) -> int:
+    return round(units * QUANTITY_SCALE)
+
+
+def barcodes_in(sheet: Sheet, cell: str) -> list[str]:
+    """A size may have several. One that Excel has shortened is lost."""
+    if "E+" in cell.upper() and not sheet.readers.barcode(cell):
+        return []
+    return [
+        barcode for part in re.split(r"[,;] *|(?<=\d{8}) (?=\d{8})", cell) if (barcode := sheet.readers.barcode(part))
+    ]
+
+
+def day_in_titles(sheet: Sheet) -> int | None:
+    """«Остатки на 05.12.2026», over the column or the table, or as the name of the sheet or the file."""
+    column = sheet.title_of("stock") if "stock" in sheet.places else ""
+    for title in (column, sheet.preamble(), sheet.grid.sheet_title, sheet.grid.name):
+        if not sheet.choices.as_of and (day := day_in(title)):
+            return day
+    return None
+
+
+def day_in(title: str) -> int | None:
+    days = map(parse_day, A_DAY.findall(title[:2000].replace("_", " ")))
+    return max((day_number(day) for day in days if day), default=None)
+
+
+def day_over_a_column(title: str) -> int | None:
+    """Also «01.12», «5 декабря» or «ноябрь», which are the latest such day. A month's stock is that at its end."""
+    today = date.today()
+    for day, number, its_day, word, year in () if day_in(title) else _WITH_NO_YEAR.findall(fold(title)):
+        if month := int(number or 0) or (month_named(word) if is_a_month(word) else None):
+            first = date(int(year) or 1 if year else today.year - (month > today.month), month, 1)
+            last = month_end(first)
+            return day_number(first) + min(int(day or its_day or last.day), last.day) - 1
+    return day_in(title)
