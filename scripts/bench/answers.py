@@ -4,21 +4,23 @@ import asyncio
 import math
 import time
 from collections.abc import Callable, Iterator
-from datetime import timedelta
+from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean, median
-from typing import Any, NamedTuple
+from typing import Any
 
 import duckdb
 
 from bot.agent import AgentResult, Dependencies, answer, load_settings
-from bot.query.table import Table
+from bot.reports.report import TableReport
 from bot.shop.catalogue import Catalogue, catalogue_of
 from bot.understand import plain_asks
 from scripts.bench import shop_files
 from scripts.bench.goals import Row, against, at_most
+from scripts.bench.imports import imported
+from scripts.bench.pairs import BY_ORDER_OR_BUYER, FORESEEN, OF_SIZES, UNFORESEEN, Pair
 from scripts.bench.shop_files import NOW
 
 TIMES = 15
@@ -30,109 +32,13 @@ CLASSIFIED = (
     "на чём я больше всего поднимаю за год",
     "чё по бабкам за неделю",
 )
-_YEAR = f"FROM lines WHERE status NOT IN ('new', 'cancelled') AND date >= '{NOW.date() - timedelta(364)}'"
-_REVENUE = "sum(quantity * price)"
-_PROFIT = "sum(quantity * (price - cost))"
-
-
-def _total(table: Table) -> list[tuple[Any, ...]]:
-    return [(table.value,)]
-
-
-def _count(table: Table) -> list[tuple[Any, ...]]:
-    return [(table.matched,)]
-
-
-def _rows(table: Table) -> list[tuple[Any, ...]]:
-    return [(*(key.code or key.name for key in row.keys), row.figures[table.query.lead]) for row in table.rows]
-
-
-def _values(table: Table) -> list[tuple[Any, ...]]:
-    return [row[-1:] for row in _rows(table)]
-
-
-class Pair(NamedTuple):
-    what: str
-    question: str
-    sql: str
-    result: Callable[[Table], list[tuple[Any, ...]]]  # the part of Polka's report that the SQL gives
-    goal: float | None = None
-
-
-FORESEEN = (
-    Pair(
-        "a year's sales",
-        "выручка за год",
-        f'SELECT {_REVENUE}, count(DISTINCT "order") {_YEAR}',
-        lambda table: [(table.value, table.total["orders"])],
-        goal=0.5,
-    ),
-    Pair(
-        "a year's top products",
-        "топ товаров за год",
-        f"SELECT sku, {_REVENUE} {_YEAR} GROUP BY 1 ORDER BY 2 DESC LIMIT 5",
-        _rows,
-        goal=1,
-    ),
-)
-UNFORESEEN = (
-    Pair(
-        "625 products left out",
-        "выручка за год без пледов",
-        f"SELECT {_REVENUE} {_YEAR} AND name NOT LIKE 'Плед %'",
-        _total,
-    ),
-    Pair(
-        "a region, with a channel left out",
-        "прибыль в Казани за год без озона",
-        f"SELECT {_PROFIT} {_YEAR} AND region = 'Казань' AND channel != 'Ozon'",
-        _total,
-    ),
-    Pair(
-        "by channel and month",
-        "выручка по каналам по месяцам за год",
-        f"""SELECT channel, strftime(month, '%Y-%m'), revenue
-        FROM (SELECT channel, date_trunc('month', date) AS month, {_REVENUE} AS revenue {_YEAR} GROUP BY 1, 2)""",
-        _rows,
-    ),
-    Pair(
-        "by region and channel",
-        "выручка по регионам по каналам за год",
-        f"SELECT region, channel, {_REVENUE} {_YEAR} GROUP BY 1, 2",
-        _rows,
-    ),
-    Pair(
-        "a threshold on orders",
-        "сколько заказов дороже 30000 за год",
-        f'SELECT count(*) FROM (SELECT 1 {_YEAR} GROUP BY "order" HAVING {_REVENUE} > 30000)',
-        _count,
-    ),
-    Pair(
-        "a threshold on the margin",
-        "товары с маржой ниже 30% за год",
-        f"SELECT count(*) FROM (SELECT 1 {_YEAR} GROUP BY sku HAVING round(100 * {_PROFIT} / {_REVENUE}, 1) < 30)",
-        _count,
-    ),
-    Pair(
-        "top buyers",
-        "топ 5 покупателей за год",
-        f"SELECT {_REVENUE} {_YEAR} GROUP BY customer ORDER BY 1 DESC LIMIT 5",
-        _values,
-    ),
-    Pair("buyers, each counted once", "сколько покупателей за год", f"SELECT count(DISTINCT customer) {_YEAR}", _total),
-    Pair(
-        "top categories by profit in one channel",
-        "топ 5 категорий по прибыли на озоне за год",
-        f"SELECT category, {_PROFIT} {_YEAR} AND channel = 'Ozon' GROUP BY 1 ORDER BY 2 DESC LIMIT 5",
-        _rows,
-    ),
-    Pair(
-        "orders by region",
-        "заказы по городам за год",
-        f'SELECT region, count(DISTINCT "order") {_YEAR} GROUP BY 1',
-        _rows,
-    ),
-)
+_SIZES = ["XXS", "XS", "S", "M", "L", "XL", "XXL"]  # of 5,000 models on three channels: 105,000 listings
+_SIZED = f"""COPY (
+    SELECT * REPLACE (sku || '-' || size AS sku)
+    FROM (SELECT *, {_SIZES}[1 + (hash("order", sku) % {len(_SIZES)})::INTEGER] AS size FROM read_csv($files))
+) TO $sales"""
+_MODELS = "COPY (SELECT DISTINCT sku, name AS model, size FROM read_csv($sales) ORDER BY ALL) TO $models"
+_LONGEST_ANSWER = 200  # ms
 
 
 def in_turns(*actions: Callable[[], object], times: int = TIMES) -> list[float]:
@@ -157,30 +63,57 @@ def dependencies_of(home: Path, env: dict[str, str]) -> Dependencies:
 
 
 def measured(home: Path, orders: int, env: dict[str, str]) -> Iterator[Row]:
-    dependencies, files = dependencies_of(home, env), (shop_files.history, shop_files.last_day)
-    with duckdb.connect() as duck, asyncio.Runner() as runner:
+    files = [shop_files.history(home, orders), shop_files.last_day(home, orders)]
+    with _asking(home, env) as ask:
+        yield from _beside_duckdb(ask, files, ())
+        yield _classified(ask, catalogue_in(dependencies_of(home, env)))
 
-        def ask(question: str) -> AgentResult:
-            return runner.run(answer(question, [], dependencies))
+
+def of_many_listings(home: Path, orders: int, env: dict[str, str]) -> Iterator[Row]:
+    """The same orders, with every product in seven sizes."""
+    own = home / "sized"
+    sales, models = own / "sales.csv", own / "models.csv"
+    if not (own / "data/shop.db").exists():
+        own.mkdir(exist_ok=True)
+        files = [str(shop_files.history(home, orders)), str(shop_files.last_day(home, orders))]
+        with duckdb.connect() as duck:
+            duck.execute(_SIZED, {"files": files, "sales": str(sales)})
+            duck.execute(_MODELS, {"sales": str(sales), "models": str(models)})
+        imported(sales, models, env=env | {"POLKA_HOME": str(own)})
+    listings = len(catalogue_in(dependencies_of(own, env)).listings) - 1
+    with _asking(own, env) as ask:
+        for row in _beside_duckdb(ask, [sales], OF_SIZES):
+            yield row._replace(what=f"at {listings:,} listings, {row.what}")
+
+
+@contextmanager
+def _asking(home: Path, env: dict[str, str]) -> Iterator[Callable[[str], AgentResult]]:
+    dependencies = dependencies_of(home, env)
+    with asyncio.Runner() as runner:
+        yield lambda question: runner.run(answer(question, [], dependencies))
+        runner.run(dependencies.close())
+
+
+def _beside_duckdb(ask: Callable[[str], AgentResult], files: list[Path], more: tuple[Pair, ...]) -> Iterator[Row]:
+    """A time for other figures than the peer's means nothing, so a difference ends the benchmark."""
+    spans: dict[Pair, list[float]] = {}
+    with duckdb.connect() as duck:
 
         def select(sql: str) -> list[tuple[Any, ...]]:
             return duck.execute(sql).fetchall()
 
-        duck.execute("CREATE TABLE lines AS FROM read_csv(?)", [[str(file(home, orders)) for file in files]])
-        ratios = {}
-        for pair in (*FORESEEN, *UNFORESEEN):
+        duck.execute("CREATE TABLE lines AS FROM read_csv(?)", [list(map(str, files))])
+        for pair in dict.fromkeys((*FORESEEN, *UNFORESEEN, *BY_ORDER_OR_BUYER, *more)):
             what = f"{pair.what}: «{pair.question}»"
-            if not _are_the_same(pair, ask(pair.question), select(pair.sql)):
-                yield Row(what, "not DuckDB's figures", goal="the same figures", is_met=False)
-                continue
-            ours, theirs = in_turns(partial(ask, pair.question), partial(select, pair.sql))
-            ratios[pair] = ours / theirs
+            if not are_the_same(pair, ask(pair.question), select(pair.sql)):
+                raise SystemExit(f"Not DuckDB's figures for {what}")
+            spans[pair] = ours, theirs = in_turns(partial(ask, pair.question), partial(select, pair.sql))
             yield against(what, ours, "ms", "DuckDB", theirs, pair.goal)
-        unforeseen = [ratios[pair] for pair in UNFORESEEN if pair in ratios]
-        what = f"the last {len(unforeseen)} answers against DuckDB, geometric mean"
-        yield at_most(what, geometric_mean(unforeseen), "×", 3)
-        yield _classified(ask, catalogue_in(dependencies))
-        runner.run(dependencies.close())
+    for what, pairs, goal in (("unforeseen", UNFORESEEN, 3), ("by order or by buyer", BY_ORDER_OR_BUYER, 1.5)):
+        ratios = [spans[pair][0] / spans[pair][1] for pair in pairs]
+        what = f"the {len(pairs)} answers {what} against DuckDB, geometric mean"
+        yield at_most(what, geometric_mean(ratios), "×", goal, f"the worst: {max(ratios):.2f} ×")
+    yield at_most("the slowest of these answers", max(ours for ours, _ in spans.values()), "ms", _LONGEST_ANSWER)
 
 
 def _classified(ask: Callable[[str], AgentResult], catalogue: Catalogue) -> Row:
@@ -190,7 +123,7 @@ def _classified(ask: Callable[[str], AgentResult], catalogue: Catalogue) -> Row:
     return at_most("an answer through the classifier", max(spans, default=math.inf), "ms", 100, beside)
 
 
-def _are_the_same(pair: Pair, result: AgentResult, expected: list[tuple[Any, ...]]) -> bool:
-    report = result.tool_calls[0].report if result.tool_calls else None
+def are_the_same(pair: Pair, result: AgentResult, expected: list[tuple[Any, ...]]) -> bool:
+    report = result.reports[0] if result.outcome == "instant" and result.reports else None
     exact = [tuple(value if isinstance(value, str) else Decimal(value) for value in row) for row in expected]
-    return result.outcome == "instant" and isinstance(report, Table) and sorted(pair.result(report)) == sorted(exact)
+    return isinstance(report, TableReport) and sorted(pair.result(report.table)) == sorted(exact)
