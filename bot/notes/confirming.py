@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
 
 from bot.files.expense_kinds import expense_kind
 from bot.ledger.recurring import standing
@@ -55,7 +54,7 @@ def _recurring(note: Note, proposer: Proposer) -> Proposal:
 
 
 def _stop(note: Note, proposer: Proposer) -> Proposal:
-    every = standing(proposer.shop.db, date.max)
+    every = standing(proposer.shop.db, proposer.today)
     if not every:
         raise NoteRefused("none_recurring")
     found = Names(enumerate(one.name for one in every)).matching(words_of(note.name))
@@ -68,7 +67,7 @@ def _stop(note: Note, proposer: Proposer) -> Proposal:
 
 def _under_its_usual_name(note: Note, proposer: Proposer) -> Note:
     """«Аренда» is the «Аренда склада» that recurs, or it would be counted beside it."""
-    names = list(dict.fromkeys(one.name for one in standing(proposer.shop.db, date.max)))
+    names = list(dict.fromkeys(one.name for one in standing(proposer.shop.db, proposer.today)))
     found = Names(enumerate(names)).matching(words_of(note.name))
     return replace(note, name=names[min(found)]) if len(found) == 1 else note
 

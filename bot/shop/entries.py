@@ -9,6 +9,7 @@ from bot.shop.period import Period
 from bot.shop.stored import to_date, to_moment
 
 EntryKind = Literal["file", "note", "migrated"]
+WATCH_KEY = "watch:"  # begins the key of a stated value that is the owner's watch
 KEPT_AFTER_REMOVAL = timedelta(days=30)
 _ENTRIES = """
 SELECT id, kind, label, received_at, first_day, last_day, channels, removed_at FROM entries
