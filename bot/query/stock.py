@@ -34,7 +34,7 @@ from bot.shop.stored import DAY, QUANTITY_SCALE, day_number
 _COSTS = "SELECT variant, cost, max(since) FROM costs WHERE since < ? GROUP BY variant"
 
 
-def units(thousandths: float | None) -> Value:
+def units(thousandths: float | Decimal | None) -> Value:
     return METRICS["stock"].shown(None if thousandths is None else round(thousandths), None)
 
 

@@ -49,7 +49,8 @@ class Transfer(StockReport, kind="transfer"):
 
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:
-        about = cls.about(ask, books, "reorder") | {"cover_days": books.assumed.cover_days}
+        about = cls.about(ask, books, "reorder")
+        about["cover_days"] = books.assumed.cover_days
         shop, query, names = books.shop, about["query"], books.catalogue.names["place"]
         if not asked_marketplaces(shop, query):
             return cls(**about, lacks="marketplace")
@@ -72,7 +73,9 @@ class Transfer(StockReport, kind="transfer"):
                 Move(
                     names[row["place"]],
                     item,
-                    *(units(row[name]) for name in ("to_move", "stock", "own_stock")),
+                    units(row["to_move"]),
+                    units(row["stock"]),
+                    units(row["own_stock"]),
                     pace(row["demand"]),
                 )
                 for item, row in with_items(listed, books)
