@@ -196,9 +196,6 @@ def catalogue_of(shop: Shop) -> Catalogue:
     def rows(table: str, columns: Sequence[str]) -> list[Any]:
         return shop.db.execute(f"SELECT {', '.join(columns)} FROM {table} ORDER BY id").fetchall()
 
-    tables = {name for (name,) in shop.db.execute("SELECT name FROM sqlite_master")}
-    names = {kind: dict(rows(table, ("id", "name"))) for kind, table in _TABLES.items() if table in tables}
-    if "listings" not in tables:
-        return Catalogue((Product(*row) for row in rows("products", Product._fields[:-1])), names)
+    names = {kind: dict(rows(table, ("id", "name"))) for kind, table in _TABLES.items()}
     products = map(Product._make, rows("products", Product._fields))
     return Catalogue(products, names, rows("variants", Variant._fields), rows("listings", Listing._fields))
