@@ -6,7 +6,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 FEWEST_WEEKS = 4  # with fewer, nothing is usual yet
-UNUSUAL = 3.5  # deviations
+UNUSUAL, ORDINARY = 3.5, 1.5  # deviations. Between the two a figure is neither news nor a recovery
 _CAPPED_AT = 4  # median distances: one wild week in the past must not hide the next one
 
 

@@ -1,0 +1,43 @@
+"""What a watch may say of a matter: that something is wrong with it, or that it is calm. Silence means "cannot tell"."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal, NamedTuple, get_args
+
+from bot.ask import Ask
+from bot.shop.period import Period
+from bot.words.wording import Wording, capitalised
+
+Watch = Literal["fees", "charges", "returns", "buyout", "revenue", "stock", "loss", "vat", "files", "own"]
+WATCHES: tuple[Watch, ...] = get_args(Watch)
+
+
+class Matter(NamedTuple):
+    """What is said once. The subject holds names and no ids, which a new build may change."""
+
+    watch: Watch
+    subject: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    matter: Matter
+    wording: str  # a key under `alerts.found`
+    figures: Mapping[str, object] = field(default_factory=dict)
+    money: Decimal = Decimal(0)  # what it costs, where that can be said
+    days: Period | None = None  # the week that it is about; None for how things stand today
+    channel: str = ""
+    why: Ask | None = None
+
+    def text(self, say: Wording) -> str:
+        week = say.run_of_days(self.days, with_year=False) if self.days else ""
+        given = {"channel": say.channel(self.channel), "week": week, "money": self.money, **self.figures}
+        return capitalised(say(f"alerts.found.{self.wording}", **given))
+
+
+class Calm(NamedTuple):
+    matter: Matter
+
+
+Verdict = Finding | Calm
