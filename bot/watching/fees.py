@@ -65,4 +65,4 @@ def _judged(week: Week, rate: Rate) -> Iterator[Verdict]:
         wording = rate.fee if extra > 0 else f"{rate.fee}_fell"
         yield week.finding(matter, wording, abs(extra), why, now=shown[0], usual=shown[1], paid=money(paid))
     elif abs(deviations) < ORDINARY or abs(now - level) < rate.least_change * level / 2:
-        yield Calm(matter)
+        yield Calm(matter, week.days)

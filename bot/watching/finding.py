@@ -1,6 +1,6 @@
 """What a watch may say of a matter: that something is wrong with it, or that it is calm. Silence means "cannot tell"."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal, NamedTuple, get_args
@@ -38,6 +38,12 @@ class Finding:
 
 class Calm(NamedTuple):
     matter: Matter
+    days: Period | None = None
 
 
 Verdict = Finding | Calm
+
+
+def by_money(findings: Iterable[Finding]) -> list[Finding]:
+    """Of those that have no sum, the owner's own come first."""
+    return sorted(findings, key=lambda finding: (-finding.money, finding.matter.watch != "own"))

@@ -58,7 +58,7 @@ def _returns_judged(week: Week) -> Iterator[Verdict]:
         if count >= FEWEST_RETURNS and chance_of_so_many(count, expected * doubt) < BY_CHANCE / tested:
             yield _returns_found(week, row)
     ordinary = products.filter(col("sold_units") > 0, col("returned_units") <= 1.5 * col("expected") + QUANTITY_SCALE)
-    yield from week.scene.calm("returns", _subjects(week, ordinary["product"]))
+    yield from week.scene.calm("returns", _subjects(week, ordinary["product"]), week.days)
 
 
 def _separate_returns(week: Week, row: dict[str, Any]) -> int:
@@ -116,7 +116,7 @@ def _losses_judged(week: Week) -> Iterator[Verdict]:
             sold=METRICS["sold_units"].shown(row["sold_units"], None),
         )
     earning = products.filter(col("profit") > pl.max_horizontal(usual_profit.fill_nan(0) / 2, 0))
-    yield from week.scene.calm("loss", _subjects(week, earning["product"]))
+    yield from week.scene.calm("loss", _subjects(week, earning["product"]), week.days)
 
 
 def _now_and_before(week: Week, measures: Sequence[str]) -> pl.DataFrame:

@@ -40,9 +40,9 @@ def _revenue_judged(week: Week, past: list[int], level: float) -> Iterator[Verdi
         matter = matter if has_fallen else week.matter("revenue", "up")
         yield week.finding(matter, wording, abs(now - level), why, now=money(now), usual=whole_money(level))
     if deviations > -ORDINARY:
-        yield Calm(week.matter("revenue"))
+        yield Calm(week.matter("revenue"), week.days)
     if deviations < ORDINARY:
-        yield Calm(week.matter("revenue", "up"))
+        yield Calm(week.matter("revenue", "up"), week.days)
 
 
 def buyouts(scene: Scene) -> Iterator[Verdict]:
@@ -76,7 +76,7 @@ def _buyout_judged(week: Week) -> Iterator[Verdict]:
         why = week.ask("figures", metrics=("buyout_rate",), by=("product",), order="bottom", limit=10)
         yield week.finding(matter, "buyout", lost, why, now=percent(kept, count), usual=in_percent(level))
     elif fall < ORDINARY * spread:
-        yield Calm(matter)
+        yield Calm(matter, week.days)
 
 
 def _revenue(sums: Sums) -> int:

@@ -49,10 +49,10 @@ class Scene:
             for place in range(max(0, len(whole) - judged), len(whole)):
                 yield Week(self, channel, whole[place], whole[:place])
 
-    def calm(self, watch: Watch, subjects: Iterable[str]) -> list[Calm]:
+    def calm(self, watch: Watch, subjects: Iterable[str], days: Period | None = None) -> list[Calm]:
         """`subjects` may be a hundred thousand products, so they are read only where some matter is open."""
         said = {matter.subject for matter in self.said if matter.watch == watch}
-        return [Calm(Matter(watch, subject)) for subject in subjects if subject in said] if said else []
+        return [Calm(Matter(watch, subject), days) for subject in subjects if subject in said] if said else []
 
     @cached_property
     def whole_weeks(self) -> dict[str, list[Period]]:

@@ -1,0 +1,58 @@
+"""The one thing that the owner could send next that would most improve the answers."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import NamedTuple
+
+from bot.query.engine import run
+from bot.query.query import Assumptions, Query
+from bot.shop.period import Period
+from bot.shop.snapshot import Shop
+from bot.watching.usual import FEWEST_WEEKS
+from bot.words.wording import Wording, has_text
+
+MARKETPLACES = {"Wildberries": "wildberries", "Ozon": "ozon", "Яндекс Маркет": "yandex_market"}
+UNCOSTED_PERCENT = 5
+ENOUGH_DAYS = 7 * (FEWEST_WEEKS + 1)
+_RECENT = timedelta(days=89)
+
+
+class Step(NamedTuple):
+    name: str  # its text under `alerts.next`
+    channel: str = ""
+    figure: object = None
+
+    def text(self, say: Wording) -> str:
+        where = f"alerts.where.{self.name}.{MARKETPLACES.get(self.channel, 'other')}"
+        what = say(f"alerts.next.{self.name}", channel=say.channel(self.channel), figure=self.figure)
+        return " ".join((what, say(where))) if has_text(where) else what
+
+
+def next_step(shop: Shop, assumed: Assumptions) -> Step | None:
+    return None if shop.about.is_demo else next(_steps(shop, assumed), None)
+
+
+def _steps(shop: Shop, assumed: Assumptions) -> Iterator[Step]:
+    """What makes more answers possible, or true, comes first."""
+    span, channels = shop.about.span, shop.about.channels
+    if span is None:
+        yield Step("sales")
+        return
+    for channel in channels:
+        if channel.name in MARKETPLACES and not channel.runs.get("fees"):
+            yield Step("fees", channel.name)
+    recent = Period(max(span.first, span.last - _RECENT), span.last)
+    known = run(shop, Query(recent, ("no_cost_percent", "stock")), assumed).total
+    if not shop.about.has_costs:
+        yield Step("costs")
+    elif (share := known["no_cost_percent"] or 0) >= UNCOSTED_PERCENT:
+        yield Step("more_costs", figure=share)
+    marketplace = next((channel.name for channel in channels if channel.name in MARKETPLACES), "")
+    if known["stock"] is None:
+        yield Step("stock", marketplace)
+    if span.days < ENOUGH_DAYS:
+        yield Step("history", marketplace)
+    if assumed.tax is None and shop.about.currency == "RUB":
+        yield Step("tax")
+    if not any(runs.get("expenses") for runs in shop.about.runs.values()):
+        yield Step("expenses")
