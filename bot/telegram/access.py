@@ -5,7 +5,7 @@ from typing import Any
 from bot.telegram.connection import RawUpdate
 
 _PLACE_FIELDS = ("message_id", "date", "chat")
-_MESSAGE_FIELDS = (*_PLACE_FIELDS, "from", "text", "caption", "document", "voice")
+_MESSAGE_FIELDS = (*_PLACE_FIELDS, "from", "text", "caption", "document", "media_group_id", "voice")
 _PRESS_FIELDS = ("id", "from", "chat_instance", "data")
 
 

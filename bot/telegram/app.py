@@ -13,12 +13,15 @@ from aiogram.types import BotCommand, BotCommandScopeChat
 
 from bot.agent import Dependencies, warm_up
 from bot.answering.failures import NO_MODEL, failure_key, failure_text
+from bot.backups import keep_daily
 from bot.config import PROVIDERS
 from bot.llm.policy import DataPolicyError
+from bot.telegram.alerts import Alerts
 from bot.telegram.chat import Chat
 from bot.telegram.connection import WRONG_TOKEN, RawUpdate, make_bot
 from bot.telegram.delivery import FILE_TRIES, Outbox, persisting
 from bot.telegram.digest import send_digests
+from bot.telegram.documents import Documents
 from bot.telegram.folders import FollowedPaths, InboxFolder
 from bot.telegram.handlers import COMMANDS, make_router
 from bot.telegram.polling import Poller
@@ -28,6 +31,7 @@ from bot.telegram.voice import Ears, Transcriber
 
 log = logging.getLogger(__name__)
 Tell = Callable[[str], None]
+BACKUP_AFTER, BACKUP_EVERY = 60.0, 3600.0  # seconds; it does nothing where today has one
 
 
 async def serve(dependencies: Dependencies, owner: int, tell: Tell) -> None:
@@ -42,7 +46,16 @@ async def serve(dependencies: Dependencies, owner: int, tell: Tell) -> None:
         state = stack.enter_context(closing(State(settings.data_dir / "telegram.db")))
         chat = Chat(dependencies, Outbox(bot, owner), state)
         uploads, poller = Uploads(chat), Poller(bot, state, settings, tell)
-        dispatcher = Dispatcher(disable_fsm=True, chat=chat, uploads=uploads, ears=Ears(chat, Transcriber(settings)))
+        stack.callback(chat.stop_thinking)
+        alerts = Alerts(chat, uploads.turn)
+        dispatcher = Dispatcher(
+            disable_fsm=True,
+            chat=chat,
+            uploads=uploads,
+            documents=Documents(chat, uploads),
+            alerts=alerts,
+            ears=Ears(chat, Transcriber(settings)),
+        )
         dispatcher.include_router(make_router(owner))
         handle = partial(_handle, dispatcher, chat)
         await _together(
@@ -51,10 +64,12 @@ async def serve(dependencies: Dependencies, owner: int, tell: Tell) -> None:
             poller.work_through(poller.presses, handle),
             InboxFolder(chat, uploads).run(),
             FollowedPaths(chat, uploads).run(),
+            alerts.run(),
+            _keep_backups(dependencies),
             _introduce(bot, chat, owner, tell, is_demo=is_demo),
             _warm_model(dependencies, tell),
             _warm_charts(),
-            *([send_digests(chat, state, settings.digest_at)] if settings.digest_at else []),
+            *([send_digests(chat, alerts, settings.digest_at)] if settings.digest_at else []),
         )
 
 
@@ -90,6 +105,16 @@ async def _introduce(bot: Bot, chat: Chat, owner: int, tell: Tell, *, is_demo: b
         await persisting(lambda: bot.set_my_commands(menu, BotCommandScopeChat(chat_id=owner)), FILE_TRIES)
     except Exception:
         log.exception("the menu of commands was not set")
+
+
+async def _keep_backups(dependencies: Dependencies) -> None:
+    await asyncio.sleep(BACKUP_AFTER)
+    while True:
+        try:
+            await asyncio.to_thread(keep_daily, dependencies.settings, dependencies.now())
+        except Exception:
+            log.exception("the daily backup was not made")
+        await asyncio.sleep(BACKUP_EVERY)
 
 
 async def _warm_model(dependencies: Dependencies, tell: Tell) -> None:

@@ -1,135 +1,91 @@
-"""The buttons under an answer. Their data is `action:key:value`, where the key finds the answer in the bot's state."""
+"""The buttons under an answer. Each that asks again holds an Ask (see behind.py)."""
 
-from typing import Any
-
-from aiogram.types import InlineKeyboardButton, InlineKeyboardMarkup
+from collections.abc import Collection, Sequence
 
 from bot.agent import AgentResult
-from bot.analyses import Report, source_in
-from bot.analyses.statement import Statement
-from bot.importing.outcome import Outcome
-from bot.present import examples, in_currency_of
-from bot.present.explanation import how_text
-from bot.present.files import csv_text
-from bot.query.metrics import METRICS, is_about_stock
-from bot.telegram.kept_plans import as_json
-from bot.telegram.pending import Upload
-from bot.telegram.state import State
-from bot.tools.arguments import listed
-from bot.tools.plan import Plan
+from bot.ask import Ask
+from bot.reports.changes import FindingsReport
+from bot.reports.entries import Entries
+from bot.reports.report import Report
+from bot.reports.watches import Watches
+from bot.telegram.behind import Behind
+from bot.telegram.keyboard import ROW_LENGTH, Button, Rows, halved_if_long, in_rows_of
+from bot.watching.finding import WATCHES, Finding
+from bot.watching.own import Crossing
 from bot.words.wording import Wording
 
-PERIODS = ("yesterday", "week", "month", "last_month", "year")
-_PERIODS_OF_SERIES = {
-    "day": ("week", "month", "last_month"),
-    "week": ("month", "quarter", "year"),
-    "month": ("year", "all"),
-}
-_PERIODS_OF_A_STATEMENT = ("this_month", "last_month", "last_quarter", "this_year")
 CURRENCIES = ("RUB", "BYN", "KZT", "UAH", "UZS", "KGS", "AMD", "GEL", "USD", "EUR", "GBP", "TRY")
-_LABEL_LENGTH = 64
-_ROW_LENGTH = 32  # about as many letters as a phone shows in a row of buttons
-Rows = list[list[tuple[str, str]]]  # of each button, its label and its data
 
 
-def _markup(rows: Rows) -> InlineKeyboardMarkup | None:
-    keyboard = [
-        [InlineKeyboardButton(text=text[:_LABEL_LENGTH], callback_data=data) for text, data in row]
-        for row in rows
-        if row
-    ]
-    return InlineKeyboardMarkup(inline_keyboard=keyboard) if keyboard else None
-
-
-def _halved_if_long(row: list[tuple[str, str]]) -> Rows:
-    if sum(len(label) for label, _ in row) <= _ROW_LENGTH:
-        return [row]
-    middle = (len(row) + 1) // 2
-    return [row[:middle], row[middle:]]
-
-
-def offers_in_full(result: AgentResult) -> list[str]:
+def offers_in_full(offers: Sequence[str]) -> list[str]:
     """The offers as lines of text, where a button would cut one short, and with it the period or the name."""
-    if result.plan.choices or all(len(offer) <= _ROW_LENGTH for offer in result.offers):
+    if all(len(offer) <= ROW_LENGTH for offer in offers):
         return []
-    return [f"{place}. {offer}" for place, offer in enumerate(result.offers, 1)]
+    return [f"{place}. {offer}" for place, offer in enumerate(offers, 1)]
 
 
-def example_buttons(say: Wording) -> InlineKeyboardMarkup | None:
-    return _markup([[(question, f"example::{place}")] for place, question in enumerate(examples(say))])
+def one_to_a_row(action: str, key: str, labels: Sequence[str]) -> Rows:
+    return [[(label, f"{action}:{key}:{place}")] for place, label in enumerate(labels)]
 
 
-def answer_buttons(upload: Upload, place: int, say: Wording) -> InlineKeyboardMarkup | None:
-    """Under one of an import's questions."""
-    rows = [
-        [(offer.label, f"file:{upload.key}:{upload.round}.{place}.{number}")]
-        for number, offer in enumerate(upload.questions[place].offers)
+def further_asks(reports: Sequence[Report]) -> tuple[Ask | None, ...]:
+    match reports:
+        case [FindingsReport() as report]:
+            return tuple(finding.why for finding in report.shortlist().shown)
+        case [Entries() as report]:
+            return (report.next_page(),)
+    return ()
+
+
+def under_reports(result: AgentResult, behind: Behind, key: str, muted: Collection[str], say: Wording) -> Rows:
+    made = {"how": behind.how, "csv": result.has_table, "workbook": result.has_workbook and not result.wants_a_file}
+    periods = [(say(f"telegram.period.{name}"), f"period:{key}:{name}") for name in result.other_periods]
+    actions = [(say(f"telegram.button.{action}"), f"{action}:{key}:") for action, is_made in made.items() if is_made]
+    own: Rows = []
+    match result.reports:
+        case [FindingsReport() as report]:
+            own = in_rows_of(3, [button for button in _why_buttons(report.shortlist().shown, key, say) if button])
+        case [Entries() as report]:
+            own = _under_entries(report, key, say)
+        case [Watches() as report]:
+            own = _under_watches(report, muted, say)
+    return [*own, *halved_if_long(periods), *halved_if_long(actions)]
+
+
+def under_alert(shown: Sequence[Finding], key: str, say: Wording) -> Rows:
+    """A row for each item: why, and to hear no more of its kind."""
+    rows, offered = [], set()
+    for finding, why in zip(shown, _why_buttons(shown, key, say), strict=True):
+        mute = _mute_button(finding.matter.watch, say)
+        if isinstance(finding, Crossing):
+            mute = say("alerts.button.stop"), f"remove::{finding.watch.entry}"
+        rows.append([button for button in (why, mute) if button and button not in offered])
+        offered.add(mute)
+    return rows
+
+
+def unmute_button(watch: str, say: Wording) -> Button:
+    return say("alerts.button.unmute", what=say(f"alerts.watch.{watch}")), f"unmute::{watch}"
+
+
+def _mute_button(watch: str, say: Wording) -> Button:
+    return say("alerts.button.mute", what=say(f"alerts.watch.{watch}")), f"mute::{watch}"
+
+
+def _why_buttons(shown: Sequence[Finding], key: str, say: Wording) -> list[Button | None]:
+    return [
+        (say("alerts.button.why", place=place + 1), f"further:{key}:{place}") if finding.why else None
+        for place, finding in enumerate(shown)
     ]
-    if place == len(upload.questions) - 1:
-        rows.append([(say("uploads.button.cancel"), f"file:{upload.key}:cancel")])
-    return _markup(rows)
 
 
-def receipt_buttons(outcome: Outcome, say: Wording) -> InlineKeyboardMarkup | None:
-    undo = [(say("uploads.button.undo"), f"undo::{outcome.revision}")] if outcome.revision else []
-    currency = [(say("uploads.button.currency"), "currency::")] if outcome.currency_was_assumed else []
-    return _markup([undo + currency])
+def _under_entries(report: Entries, key: str, say: Wording) -> Rows:
+    actions = {entry.id: "put_back" if entry.removed_at else "remove" for entry in report.listed}
+    buttons = [(say(f"chat.button.{action}", number=str(n)), f"{action}::{n}") for n, action in actions.items()]
+    return [*in_rows_of(2, buttons), [(say("chat.button.older"), f"further:{key}:0")] if report.older else []]
 
 
-def currency_buttons() -> InlineKeyboardMarkup | None:
-    buttons = [(code, f"currency::{code}") for code in CURRENCIES]
-    return _markup([buttons[start : start + 4] for start in range(0, len(buttons), 4)])
-
-
-def note_buttons(key: str, say: Wording) -> InlineKeyboardMarkup | None:
-    return _markup([[(say(f"telegram.button.{reply}"), f"note:{key}:{reply}") for reply in ("yes", "no")]])
-
-
-def saved_note_buttons(revision: str, say: Wording) -> InlineKeyboardMarkup | None:
-    return _markup([[(say("telegram.button.undo_note"), f"undo::{revision}")]])
-
-
-def record_of(result: AgentResult) -> dict[str, Any]:
-    """What a button needs to ask the question again."""
-    return {"question": result.question, "plan": as_json(result.plan)}
-
-
-def buttons_for(result: AgentResult, state: State, say: Wording) -> InlineKeyboardMarkup | None:
-    if choices := result.plan.choices:
-        key, names = state.keep_buttons(record_of(result)), list(choices.values())
-        labels = [name if names.count(name) == 1 else f"{code} {name}" for code, name in choices.items()]
-        return _markup([[(label, f"choice:{key}:{place}")] for place, label in enumerate(labels)])
-    if result.offers:
-        key = state.keep_buttons({"offers": result.offers, "lessons": result.lessons})
-        return _markup([[(offer, f"offer:{key}:{place}")] for place, offer in enumerate(result.offers)])
-    if result.reports and result.plan.view == "reports":
-        return _markup(_under_reports(result, state, say))
-    return None
-
-
-def _under_reports(result: AgentResult, state: State, say: Wording) -> Rows:
-    """The explanation and the CSV file are made now, so that they match the answer even after the next import."""
-    reports, source = result.reports, source_in(result.reports[0])
-    say = in_currency_of(reports, say)
-    extras = {"how": how_text(reports, say), "csv": csv_text(reports, say), "workbook": _days_of_workbook(reports[0])}
-    key = state.keep_buttons(record_of(result) | extras | {"loaded": source.as_of.isoformat(), "demo": source.demo})
-    periods = [(say(f"telegram.period.{period}"), f"period:{key}:{period}") for period in _other_periods(result.plan)]
-    actions = [(say(f"telegram.button.{action}"), f"{action}:{key}:") for action, made in extras.items() if made]
-    return [*_halved_if_long(periods), *_halved_if_long(actions)]
-
-
-def _days_of_workbook(report: Report) -> str:
-    """As dates, because «прошлый месяц» is another month next week."""
-    if isinstance(report, Statement) and report.lines and not report.per_unit:
-        return f"{report.table.period.first}..{report.table.period.last}"
-    return ""
-
-
-def _other_periods(plan: Plan) -> list[str]:
-    given = plan.calls[0].arguments if plan.calls else {}
-    metrics = [name for name in listed(given.get("metric") or given.get("by")) if name in METRICS]
-    if "period" not in given or any(map(is_about_stock, metrics)) or given.get("analysis") == "pace":
-        return []
-    is_a_statement = given.get("analysis") == "statement"
-    offered = _PERIODS_OF_A_STATEMENT if is_a_statement else _PERIODS_OF_SERIES.get(given.get("group_by", ""), PERIODS)
-    return [period for period in offered if period != given["period"]][:4]
+def _under_watches(report: Watches, muted: Collection[str], say: Wording) -> Rows:
+    own = [(say("chat.button.remove", number=str(entry)), f"remove::{entry}") for entry in report.own]
+    switches = [(unmute_button if watch in muted else _mute_button)(watch, say) for watch in WATCHES]
+    return [*in_rows_of(2, own), *in_rows_of(2, switches)]

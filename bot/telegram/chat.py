@@ -5,37 +5,36 @@ import logging
 import re
 from collections.abc import Awaitable
 from dataclasses import replace
-from datetime import datetime
-from typing import Any
 
-from aiogram.types import InlineKeyboardMarkup
-
-from bot.agent import AgentResult, Dependencies, answer, answer_by_plan, answer_offer, new_history
-from bot.answering.books import workbook_for
-from bot.answering.instant import DIGEST
+from bot.agent import (
+    AgentResult,
+    Dependencies,
+    Offer,
+    answer,
+    answer_asks,
+    chart,
+    explanation,
+    export,
+    new_history,
+    settle_note,
+    take_offer,
+)
+from bot.answering.exporting import FileType
 from bot.answering.query_thread import on_query_thread
-from bot.answering.result import Lesson
-from bot.present import examples
-from bot.present.explanation import age_text
-from bot.telegram.buttons import buttons_for, note_buttons, offers_in_full, record_of, saved_note_buttons
+from bot.ask import Ask, Asks
+from bot.notes.note import Note
+from bot.reports import run_ask
+from bot.reports.entries import Entries
+from bot.telegram.behind import BEHIND, Behind
+from bot.telegram.buttons import further_asks, offers_in_full, one_to_a_row, under_reports
 from bot.telegram.delivery import Chart, Outbox, Text
-from bot.telegram.kept_plans import plan_of
-from bot.telegram.state import State
-from bot.tools.plan import Plan
-from bot.words.wording import Wording, capitalised, paragraphs
+from bot.telegram.keyboard import Rows, markup
+from bot.telegram.old_buttons import converted, is_old
+from bot.telegram.state import Kept, State
+from bot.telegram.state_file import FORMAT_VERSION
+from bot.words.wording import paragraphs
 
 log = logging.getLogger(__name__)
-Record = dict[str, Any]
-
-
-def _picture(result: AgentResult, say: Wording) -> bytes | None:
-    try:
-        from bot.present.charts import chart_png
-
-        return chart_png(result.reports, say)
-    except Exception:
-        log.exception("the chart could not be drawn")
-        return None
 
 
 def with_bold_lead(preface: str, words: str, lead: str) -> Text:
@@ -48,110 +47,154 @@ def with_bold_lead(preface: str, words: str, lead: str) -> Text:
     return Text(whole, bold=range(start, start + len(lead)))
 
 
-def _chosen(options: list[str], value: str) -> str | None:
-    return options[int(value)] if value.isdecimal() and int(value) < len(options) else None
-
-
-def _file_stem(record: Record) -> str:
-    return "polka-demo" if record["demo"] else "polka"
-
-
 class Chat:
     def __init__(self, dependencies: Dependencies, outbox: Outbox, state: State) -> None:
-        self.dependencies, self.outbox, self.say = dependencies, outbox, dependencies.say
-        self._state = state
+        self.dependencies, self.outbox, self.say, self.state = dependencies, outbox, dependencies.say, state
+        self.muted = Kept(state, "muted", set[str], set())
         self._history = new_history()
         self._latest_note = ""  # the key of its buttons
+        self._thinking: asyncio.Task[None] | None = None  # a slow model's, whose question has got offers
 
     def reset(self) -> None:
         """A new history and not a cleared one: an answer in flight then ends up in the old."""
+        self.stop_thinking()
         self._history = new_history()
 
+    def stop_thinking(self) -> None:
+        if self._thinking:
+            self._thinking.cancel()
+            self._thinking = None
+
     async def ask(self, question: str, preface: str = "") -> None:
-        await self._deliver(self._answer(question), preface)
+        """Returns once the owner has an answer or offers. The model may work on, until a tap or the next question."""
+        self.stop_thinking()
+        offered: asyncio.Future[AgentResult] = asyncio.get_running_loop().create_future()
+        work = asyncio.create_task(self._answer(question, preface, offered))
+        try:
+            await asyncio.wait([work, offered], return_when=asyncio.FIRST_COMPLETED)
+        except asyncio.CancelledError:
+            work.cancel()
+            raise
+        if work.done():
+            work.result()
+        else:
+            work.add_done_callback(_log_failure)
+
+    async def run(self, question: str, asks: Asks) -> None:
+        await self._deliver(answer_asks(question, asks, self._history, self.dependencies))
 
     async def digest(self) -> None:
-        await self._deliver(answer_by_plan("/digest", DIGEST, [], self.dependencies))
+        digest = Ask("digest").with_options(muted=",".join(sorted(self.muted.value)) or None)
+        await self._deliver(answer_asks("/digest", (digest,), [], self.dependencies))
 
-    async def press(self, action: str, key: str, value: str) -> None:
-        record = self._state.buttons(key) or {}
-        if action == "example" and (question := _chosen(examples(self.say), value)):
-            await self._take_offer(question, {})
-        elif action == "offer" and (question := _chosen(record.get("offers", []), value)):
-            await self._take_offer(question, record)
-        elif action == "period" and record and value:
-            await self._again(record, value, plan_of(record).with_period(value))
-        elif action == "choice" and record and (code := _chosen(list(plan_of(record).choices), value)):
-            await self._again(record, code, plan_of(record).with_choice(code))
-        elif action == "note":
-            await self._settle_note(key, record, is_confirmed=value == "yes")
-        elif action == "how" and record.get("how"):
-            await self._send_explanation(record)
-        elif action == "csv" and record.get("csv"):
-            await self.outbox.send_file(f"{_file_stem(record)}.csv", record["csv"].encode("utf-8-sig"))
-        elif action == "workbook" and record.get("workbook"):
-            await self._send_workbook(record)
-        else:
-            await self.outbox.send(self.say("telegram.expired"))
+    async def take(self, offer: Offer) -> None:
+        self.stop_thinking()
+        preface = "" if offer.label else f"❓ {offer.text}"
+        await self._deliver(take_offer(offer, self._history, self.dependencies), preface)
 
-    async def _answer(self, question: str) -> AgentResult:
-        result = await answer(question, self._history, self.dependencies)
-        if result.plan.view in ("yes", "no"):
-            self._state.forget_buttons(self._latest_note)  # it is settled in words, and a tap must not do so again
-        return result
+    async def settle(self, note: Note, *, is_confirmed: bool) -> None:
+        await self._deliver(settle_note(note, is_confirmed, self._history, self.dependencies))
 
-    async def _take_offer(self, question: str, record: Record) -> None:
-        if lesson := record.get("lessons", {}).get(question):
-            self.dependencies.wordings.remember(Lesson(*lesson))
-        await self._deliver(answer_offer(question, self._history, self.dependencies), f"❓ {question}")
-
-    async def _again(self, record: Record, change: str, plan: Plan) -> None:
-        question = f"{record['question'].partition(' → ')[0]} → {change}"
-        await self._deliver(answer_by_plan(question, plan, self._history, self.dependencies))
-
-    async def _settle_note(self, key: str, record: Record, *, is_confirmed: bool) -> None:
-        if not record:
-            await self.outbox.send(self.say("telegram.note_settled"))
-            return
-        self._state.forget_buttons(key)  # so that «нет» after «да» cannot seem to have taken it back
-        plan = replace(plan_of(record), view="yes" if is_confirmed else "no")
-        await self._again(record, plan.view, plan)
-
-    async def _send_explanation(self, record: Record) -> None:
-        age = age_text(datetime.fromisoformat(record["loaded"]), self.dependencies.now(), self.say)
-        demo = capitalised(self.say("answers.footer.demo")) if record["demo"] else ""
-        await self.outbox.send(paragraphs(record["how"], [age, demo]))
-
-    async def _send_workbook(self, record: Record) -> None:
+    async def send_export(self, behind: Behind, file_type: FileType) -> None:
+        """It is made from today's data, so the demo's must never stand in for the owner's, nor the reverse."""
         async with self.outbox.typing():
-            content = await on_query_thread(lambda: self._workbook(record))
+            is_demo = await asyncio.to_thread(lambda: self.dependencies.snapshot().is_demo())
+            is_same_shop = is_demo == behind.demo
+            content = await export(behind.asks, self.dependencies, file_type, behind.asked_at) if is_same_shop else None
         if content is None:
             await self.outbox.send(self.say("telegram.expired"))
         else:
-            days = record["workbook"].replace("..", "_")
-            await self.outbox.send_file(f"{_file_stem(record)}-{days}.xlsx", content)
+            await self.outbox.send_file(behind.file_name(file_type), content)
 
-    def _workbook(self, record: Record) -> bytes | None:
-        """It is made from today's data, so the demo's must never stand in for the owner's, nor the reverse."""
-        if self.dependencies.snapshot().is_demo() != record["demo"]:
-            return None
-        given = plan_of(record).calls[0].arguments | {"period": record["workbook"]}
-        return workbook_for(given, self.dependencies)
+    def keep(self, behind: Behind) -> str:
+        record = BEHIND.dump_python(behind, mode="json", exclude_defaults=True)
+        return self.state.keep_buttons(record | {"format": FORMAT_VERSION})
+
+    async def behind(self, key: str) -> Behind:
+        """An empty one for a button that has expired."""
+        record = self.state.buttons(key)
+        if record is None:
+            return Behind()
+        if is_old(record):
+            return await asyncio.to_thread(converted, record, self.dependencies)
+        return BEHIND.validate_python(record)
+
+    async def _answer(self, question: str, preface: str, offered: "asyncio.Future[AgentResult]") -> None:
+        work = asyncio.current_task()
+
+        async def meanwhile(offers: AgentResult) -> None:
+            if offers.offered:
+                await self._show(offers, preface)
+                self._thinking = work
+                offered.set_result(offers)
+
+        async with self.outbox.typing():
+            result = await answer(question, self._history, self.dependencies, meanwhile=meanwhile)
+            if self._thinking is work:
+                self._thinking = None  # an answer that has begun to go out is sent whole
+            if result.is_note_saved is not None:
+                self.state.forget_buttons(self._latest_note)  # it is settled in words, and a tap must not do so again
+            adds_nothing = offered.done() and not result.reports and {*result.offers} <= {*offered.result().offers}
+            if not adds_nothing or result.models_words:
+                await self._show(result, preface)
 
     async def _deliver(self, answering: Awaitable[AgentResult], preface: str = "") -> None:
         async with self.outbox.typing():
-            result = await answering
-            picture = await on_query_thread(lambda: _picture(result, self.say)) if result.has_chart else None
-        text = with_bold_lead(preface, "\n".join([result.text, *offers_in_full(result)]), result.lead)
-        caption = with_bold_lead(preface, result.caption or result.text, result.lead)
-        await self.outbox.send(text, await self._buttons(result), Chart(picture, caption) if picture else None)
+            await self._show(await answering, preface)
 
-    async def _buttons(self, result: AgentResult) -> InlineKeyboardMarkup | None:
-        if result.plan.view == "note":
-            self._latest_note = self._state.keep_buttons(record_of(result))
-            return note_buttons(self._latest_note, self.say)
-        if result.plan.view == "yes":
-            # /undo would take back a followed file that had been imported since; this button cannot.
-            about = await asyncio.to_thread(self.dependencies.own_snapshot.about)
-            return saved_note_buttons(about.revision, self.say)
-        return buttons_for(result, self._state, self.say)
+    async def _show(self, result: AgentResult, preface: str) -> None:
+        result = await self._with_own_entries(result)
+        picture, behind = await self._picture(result), self._behind(result)
+        in_full = [] if result.is_a_choice else offers_in_full(result.offers)
+        text = with_bold_lead(preface, "\n".join([result.text, *in_full]), result.lead)
+        caption = with_bold_lead(preface, result.caption or result.text, result.lead)
+        buttons = markup(self._buttons(result, behind))
+        await self.outbox.send(text, buttons, Chart(picture, caption) if picture else None)
+        if result.wants_a_file:
+            await self.send_export(behind, "xlsx")
+
+    async def _with_own_entries(self, result: AgentResult) -> AgentResult:
+        """With everything removed the demo answers, and the owner's entries must still be there to put back."""
+        dependencies, own = self.dependencies, self.dependencies.own_snapshot
+        match result.reports:
+            case [Entries(source=None, ask=ask)] if own.shop_path.exists():
+                report = await on_query_thread(lambda: run_ask(ask, own, dependencies.assumptions(dependencies.now())))
+                return replace(result, reports=[report], text=report.text(self.say).text(), has_table=False)
+        return result
+
+    async def _picture(self, result: AgentResult) -> bytes | None:
+        try:
+            return await chart(result, self.dependencies) if result.has_chart else None
+        except Exception:
+            log.exception("the chart could not be drawn")
+            return None
+
+    def _behind(self, result: AgentResult) -> Behind:
+        source = result.source
+        return Behind(
+            question=result.question,
+            asks=result.asks,
+            asked_at=self.dependencies.now(),
+            loaded=source.as_of if source else None,
+            demo=bool(source and source.demo),
+            how=explanation(result, self.dependencies),
+            further=further_asks(result.reports),
+            offers=tuple(result.offered),
+            note=result.note,
+        )
+
+    def _buttons(self, result: AgentResult, behind: Behind) -> Rows:
+        say = self.say
+        if result.saved_entry is not None:
+            return [[(say("telegram.button.undo_note"), f"remove::{result.saved_entry}")]]
+        if result.note:
+            self._latest_note = key = self.keep(behind)
+            return [[(say(f"telegram.button.{reply}"), f"note:{key}:{reply}") for reply in ("yes", "no")]]
+        if result.offered:
+            return one_to_a_row("offer", self.keep(behind), [offer.label or offer.text for offer in result.offered])
+        return under_reports(result, behind, self.keep(behind), self.muted.value, say) if result.reports else []
+
+
+def _log_failure(work: "asyncio.Task[None]") -> None:
+    if not work.cancelled() and (error := work.exception()):
+        log.error("a slow model's answer was not delivered", exc_info=error)

@@ -1,34 +1,55 @@
-"""Takes an import or a note back, and corrects a currency that was only assumed. Both block."""
+"""Takes entries back or puts them back, and corrects a currency that was only assumed. All of it blocks."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import NamedTuple
 
 from bot.agent import Dependencies
 from bot.answering.failures import failure_key, failure_text
 from bot.files.refusals import Refused
-from bot.ledger.builder import correct_currency
-from bot.ledger.swap import undo
-from bot.shop.snapshot import SnapshotError
+from bot.importing import taking_back
+from bot.ledger.saving import correct_currency
+from bot.shop.entries import Entry, entries
+from bot.shop.snapshot import Snapshot, SnapshotError
 
 
-def take_back(dependencies: Dependencies, revision: str = "") -> str:
-    """With a `revision`, that import alone and never a later one. Returns what to tell the owner."""
-    say, snapshot = dependencies.say, dependencies.own_snapshot
+class Correction(NamedTuple):
+    text: str  # for the owner
+    has_changed: bool = False
+
+
+def listed_entries(dependencies: Dependencies) -> list[Entry]:
+    if not dependencies.own_snapshot.shop_path.exists():
+        return []
+    dependencies.snapshot()  # brings an old file up to date
+    with dependencies.own_snapshot.shop() as shop:
+        return entries(shop.db)
+
+
+def remove(dependencies: Dependencies, ids: Sequence[int]) -> Correction:
+    return _told(dependencies, lambda snapshot, now: taking_back.remove(snapshot, ids, now, dependencies.say))
+
+
+def put_back(dependencies: Dependencies, ids: Sequence[int]) -> Correction:
+    return _told(dependencies, lambda snapshot, now: taking_back.put_back(snapshot, ids, now, dependencies.say))
+
+
+def undo(dependencies: Dependencies) -> Correction:
+    return _told(dependencies, lambda snapshot, now: taking_back.undo(snapshot, now, dependencies.say))
+
+
+def change_currency(dependencies: Dependencies, currency: str) -> Correction:
+    def change(snapshot: Snapshot, now: datetime) -> str:
+        correct_currency(snapshot, currency, now)
+        return dependencies.say("uploads.currency_corrected", currency=currency)
+
+    return _told(dependencies, change)
+
+
+def _told(dependencies: Dependencies, change: Callable[[Snapshot, datetime], str]) -> Correction:
     try:
-        undo(snapshot, revision)
+        return Correction(change(dependencies.own_snapshot, dependencies.now()), has_changed=True)
     except Refused as refusal:
-        return refusal.text(say)
+        return Correction(refusal.text(dependencies.say))
     except SnapshotError as error:
-        return failure_text(failure_key(error, dependencies.settings), dependencies.settings)
-    if snapshot.shop_path.exists():
-        return say("uploads.undone")
-    dependencies.forget_own_shop()
-    return say("uploads.undone_the_first")
-
-
-def change_currency(dependencies: Dependencies, currency: str) -> str:
-    say, snapshot = dependencies.say, dependencies.own_snapshot
-    try:
-        correct_currency(snapshot, currency)
-    except Refused as refusal:
-        return refusal.text(say)
-    except SnapshotError:
-        return say("uploads.expired")
-    return say("uploads.currency_corrected", currency=currency)
+        return Correction(failure_text(failure_key(error, dependencies.settings), dependencies.settings))

@@ -69,7 +69,7 @@ async def persisting(call: Callable[[], Awaitable[T]], tries: int | None = None)
 
 class Outbox:
     def __init__(self, bot: Bot, owner: int) -> None:
-        self.bot, self._owner = bot, owner
+        self.bot, self.owner = bot, owner
         self._turn = asyncio.Lock()  # keeps a digest from landing between the parts of an answer
 
     async def send(
@@ -94,7 +94,7 @@ class Outbox:
     async def send_file(self, name: str, content: bytes) -> None:
         async with self._turn:
             await persisting(
-                partial(self.bot.send_document, self._owner, BufferedInputFile(content, name)), 2 * FILE_TRIES
+                partial(self.bot.send_document, self.owner, BufferedInputFile(content, name)), 2 * FILE_TRIES
             )
 
     @asynccontextmanager
@@ -105,7 +105,7 @@ class Outbox:
             await asyncio.sleep(TYPING_AFTER)
             while True:
                 with suppress(Exception):
-                    await self.bot.send_chat_action(self._owner, "typing", request_timeout=int(TYPING_EVERY))
+                    await self.bot.send_chat_action(self.owner, "typing", request_timeout=int(TYPING_EVERY))
                 await asyncio.sleep(TYPING_EVERY)
 
         task = asyncio.create_task(keep_typing())
@@ -119,7 +119,7 @@ class Outbox:
         for place, part in enumerate(parts, 1):
             send = partial(
                 self.bot.send_message,
-                self._owner,
+                self.owner,
                 part,
                 entities=_bold(part, text.bold) if place == 1 else None,
                 reply_markup=buttons if place == len(parts) else None,
@@ -130,7 +130,7 @@ class Outbox:
     async def _photo(self, chart: Chart, **fields: Any) -> bool:
         picture = BufferedInputFile(chart.png, "chart.png")
         try:
-            await persisting(partial(self.bot.send_photo, self._owner, picture, **fields), FILE_TRIES)
+            await persisting(partial(self.bot.send_photo, self.owner, picture, **fields), FILE_TRIES)
         except Exception:
             log.exception("the chart was not sent, so the answer goes without it")
             return False

@@ -10,16 +10,17 @@ from pathlib import Path
 from bot.importing.following import Followed, Following, NotFollowed
 from bot.importing.outcome import Outcome
 from bot.telegram.chat import Chat
-from bot.telegram.corrections import take_back
+from bot.telegram.corrections import remove
 from bot.telegram.pending import Upload
 from bot.telegram.uploads import Uploads
 
 log = logging.getLogger(__name__)
 LOOK_EVERY = 1.0
 QUIET_SECONDS = 8.0  # for how long a file must stay the same before it is read
+WAITS_FOR_OTHERS = 4  # times as long
 BUSY_DATABASE_SECONDS = 900.0  # a database may never be quiet, and is whole at any moment
 RETRY_SECONDS = 600.0
-HELD_SECONDS = 3600.0
+WATCHED_SECONDS = 3600.0  # for how long a copy that had stalled may come to life
 ASKED_SECONDS = 7 * 24 * 3600.0
 _GONE = "gone"
 
@@ -39,13 +40,17 @@ class _Changes:
         self._seen: dict[str, _Sighting] = {}
 
     def due(self, stamps: dict[str, str], *, is_database: bool = False) -> dict[str, str]:
+        """Files that are being copied in wait for each other a little, so that they are one import."""
         now, due = time.monotonic(), {}
         self._seen = {name: self._seen.get(name) or _Sighting(stamp, now, now) for name, stamp in stamps.items()}
         for name, seen in self._seen.items():
             if seen.stamp != stamps[name]:
                 seen.stamp, seen.changed_at, seen.tried_at = stamps[name], now, None
+        are_more_coming = any(now - seen.changed_at < QUIET_SECONDS for seen in self._seen.values())
+        quiet = QUIET_SECONDS * (WAITS_FOR_OTHERS if are_more_coming else 1)
+        for name, seen in self._seen.items():
             is_overdue = is_database and now - seen.first_at >= BUSY_DATABASE_SECONDS
-            is_settled = now - seen.changed_at >= QUIET_SECONDS or is_overdue
+            is_settled = now - seen.changed_at >= quiet or is_overdue
             if is_settled and (seen.tried_at is None or now - seen.tried_at >= RETRY_SECONDS):
                 seen.first_at = seen.tried_at = now
                 due[name] = seen.stamp
@@ -74,27 +79,34 @@ class InboxFolder:
         async with uploads.turn:
             for upload in await asyncio.to_thread(uploads.pending.all):
                 await self._review(upload)
-        for name, stamp in self._changes.due(await asyncio.to_thread(uploads.inbox.stamps)).items():
-            async with uploads.turn:
-                upload = Upload("inbox", Path(name), stamp=stamp)
+        due = self._changes.due(await asyncio.to_thread(uploads.inbox.stamps))
+        came = [Upload("inbox", Path(name), stamp=stamp) for name, stamp in due.items()]
+        if not came:
+            return
+        async with uploads.turn:
+            if await uploads.take_together(came):
+                return
+            for upload in came:
                 # The files before it may have taken minutes.
                 if upload.path.exists() and not uploads.inbox.has_changed(upload):
                     await uploads.tell(upload, await uploads.attempt(upload))
 
     async def _review(self, upload: Upload) -> None:
-        """Takes back a file whose copy went on, and lets go of what has been kept for long enough."""
+        """Takes back a file whose copy went on, and lets go of what has been watched for long enough."""
         uploads, say, age = self._uploads, self._chat.say, time.time() - upload.saved_at
         if upload.origin == "inbox" and uploads.inbox.has_changed(upload):
-            if upload.revision:
+            if upload.entries:
                 # Its last row may have been cut in a way that the whole file would not correct.
-                await asyncio.to_thread(take_back, self._chat.dependencies, upload.revision)
+                await asyncio.to_thread(remove, self._chat.dependencies, upload.entries)
             await asyncio.to_thread(uploads.inbox.take_back, upload)
             await self._chat.outbox.send(say("uploads.still_copying", file=upload.path.name))
         elif upload.questions and upload.path.exists():
             if age >= ASKED_SECONDS:
-                await uploads.give_up(upload, say("uploads.unanswered", file=upload.path.name))
-        elif upload.origin != "inbox" or age >= HELD_SECONDS:
+                await uploads.give_up(upload, say("uploads.unanswered", file=upload.name))
+        elif upload.origin != "inbox":
             uploads.pending.drop(upload)
+        elif age >= WATCHED_SECONDS:
+            await asyncio.to_thread(uploads.inbox.let_go, upload)
 
 
 class FollowedPaths:
@@ -131,13 +143,21 @@ class FollowedPaths:
         if self._troubles.get(followed.path) == gone:
             del self._troubles[followed.path]
         changed = {file: stamp for file, stamp in stamps.items() if followed.seen.get(file) != stamp}
-        for file, stamp in changes.due(changed, is_database=bool(followed.query)).items():
-            upload = Upload("followed", Path(file), followed.options_for(file), followed.query)
-            async with self._uploads.turn:
-                outcome = await self._uploads.attempt(upload)
-                await self._report(followed, upload, outcome)
-            if outcome.status != "failed":
-                await asyncio.to_thread(self._following.note_seen, followed.path, file, stamp)
+        due = changes.due(changed, is_database=bool(followed.query))
+        came = {file: Upload("followed", Path(file), followed.options_for(file), followed.query) for file in due}
+        if not came:
+            return
+        async with self._uploads.turn:
+            are_taken = await self._uploads.take_together(list(came.values()))
+            for file, upload in came.items():
+                if are_taken or await self._take(followed, upload):
+                    await asyncio.to_thread(self._following.note_seen, followed.path, file, due[file])
+
+    async def _take(self, followed: Followed, upload: Upload) -> bool:
+        """False where it must be tried again."""
+        outcome = await self._uploads.attempt(upload)
+        await self._report(followed, upload, outcome)
+        return outcome.status != "failed"
 
     async def _report(self, followed: Followed, upload: Upload, outcome: Outcome) -> None:
         file, pending = str(upload.path), self._uploads.pending

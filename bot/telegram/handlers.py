@@ -1,33 +1,56 @@
-"""The router. Each handler hands over at once; `chat`, `uploads` and `ears` are injected by name."""
+"""The router. Each handler hands over at once; the parts of the bot are injected by name."""
 
 import asyncio
 from contextlib import suppress
 
 from aiogram import F, Router
+from aiogram.dispatcher.event.handler import CallbackType
 from aiogram.filters import Command
 from aiogram.types import CallbackQuery, Document, Message, Voice
 
-from bot.telegram.buttons import CURRENCIES, currency_buttons, example_buttons
+from bot.ask import Ask
+from bot.reports.saying import examples
+from bot.telegram.alerts import Alerts
+from bot.telegram.buttons import one_to_a_row
 from bot.telegram.chat import Chat
-from bot.telegram.corrections import change_currency, take_back
+from bot.telegram.corrections import undo
+from bot.telegram.digest import send_digest
+from bot.telegram.documents import Documents, Sent
+from bot.telegram.keyboard import markup
+from bot.telegram.presses import pressed, send_goods
 from bot.telegram.status import stats_text, status_text
 from bot.telegram.uploads import Uploads
 from bot.telegram.voice import Ears, Transcriber
 
-COMMANDS = ("start", "help", "digest", "status", "stats", "undo", "reset")
-
 
 async def on_start(message: Message, chat: Chat) -> None:
     by_voice = chat.say("telegram.voice.offer") if Transcriber.is_installed() else ""
-    await chat.outbox.send(chat.say("telegram.start", by_voice=by_voice), example_buttons(chat.say))
+    buttons = markup(one_to_a_row("example", "", examples(chat.say)))
+    await chat.outbox.send(chat.say("telegram.start", by_voice=by_voice), buttons)
 
 
 async def on_help(message: Message, chat: Chat) -> None:
     await chat.outbox.send(chat.say("telegram.help"))
 
 
-async def on_digest(message: Message, chat: Chat) -> None:
-    await chat.digest()
+async def on_digest(message: Message, chat: Chat, alerts: Alerts) -> None:
+    await send_digest(chat, alerts)
+
+
+async def on_changes(message: Message, chat: Chat) -> None:
+    await chat.run("/changes", (Ask("changes"),))
+
+
+async def on_files(message: Message, chat: Chat) -> None:
+    await chat.run("/files", (Ask("entries"),))
+
+
+async def on_watches(message: Message, chat: Chat) -> None:
+    await chat.run("/watches", (Ask("watches"),))
+
+
+async def on_goods(message: Message, chat: Chat) -> None:
+    await send_goods(chat)
 
 
 async def on_status(message: Message, chat: Chat) -> None:
@@ -38,8 +61,9 @@ async def on_stats(message: Message, chat: Chat) -> None:
     await chat.outbox.send(await asyncio.to_thread(stats_text, chat.dependencies))
 
 
-async def on_undo(message: Message, chat: Chat) -> None:
-    await chat.outbox.send(await asyncio.to_thread(take_back, chat.dependencies))
+async def on_undo(message: Message, chat: Chat, uploads: Uploads) -> None:
+    async with chat.outbox.typing(), uploads.turn:
+        await chat.outbox.send((await asyncio.to_thread(undo, chat.dependencies)).text)
 
 
 async def on_reset(message: Message, chat: Chat) -> None:
@@ -56,8 +80,9 @@ async def on_question(message: Message, chat: Chat, uploads: Uploads, text: str)
     await uploads.remind()
 
 
-async def on_file(message: Message, uploads: Uploads, document: Document) -> None:
-    await uploads.take_document(document, message.caption or "")
+async def on_file(message: Message, documents: Documents, document: Document) -> None:
+    album = "" if message.edit_date else message.media_group_id or ""
+    await documents.take(Sent(message.message_id, document, message.caption or "", album))
 
 
 async def on_voice(message: Message, ears: Ears, voice: Voice) -> None:
@@ -68,29 +93,33 @@ async def on_anything_else(message: Message, chat: Chat) -> None:
     await chat.outbox.send(chat.say("telegram.only_text"))
 
 
-async def on_press(press: CallbackQuery, chat: Chat, uploads: Uploads) -> None:
+async def on_press(press: CallbackQuery, chat: Chat, uploads: Uploads, alerts: Alerts) -> None:
     with suppress(Exception):  # it only stops the button's spinner, and fails for a press that waited out a restart
         await press.bot(press.answer(), request_timeout=5)  # type: ignore[misc]
-    action, key, value = [*(press.data or "").split(":", 2), "", ""][:3]
-    if action == "file":
-        await uploads.press(key, value)
-    elif action == "undo" and value:
-        await chat.outbox.send(await asyncio.to_thread(take_back, chat.dependencies, revision=value))
-    elif action == "currency" and value in CURRENCIES:
-        await chat.outbox.send(await asyncio.to_thread(change_currency, chat.dependencies, value))
-    elif action == "currency":
-        await chat.outbox.send(chat.say("uploads.which_currency"), currency_buttons())
-    else:
-        await chat.press(action, key, value)
+    await pressed(press.data or "", chat, uploads, alerts)
+
+
+COMMANDS: dict[str, CallbackType] = {
+    "start": on_start,
+    "help": on_help,
+    "digest": on_digest,
+    "changes": on_changes,
+    "files": on_files,
+    "watches": on_watches,
+    "goods": on_goods,
+    "status": on_status,
+    "stats": on_stats,
+    "undo": on_undo,
+    "reset": on_reset,
+}
 
 
 def make_router(owner: int) -> Router:
     router = Router()
-    commands = (on_start, on_help, on_digest, on_status, on_stats, on_undo, on_reset)
     for messages in (router.message, router.edited_message):
         messages.filter(F.from_user.id == owner, F.chat.type == "private")
         messages.register(on_file, F.document.as_("document"))
-        for name, handler in zip(COMMANDS, commands, strict=True):
+        for name, handler in COMMANDS.items():
             messages.register(handler, F.text, Command(name, ignore_case=True, ignore_mention=True))
         messages.register(on_unknown_command, F.text.startswith("/"))
         messages.register(on_question, F.text.as_("text"))

@@ -17,20 +17,29 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Upload:
-    """`followed` is the owner's own file, which is only read. The other two kinds are Polka's to move and delete."""
+    """`followed` is the owner's own file, which is only read. One from the inbox is moved, and one from the chat deleted."""
 
     origin: Literal["chat", "inbox", "followed"]
     path: Path
     options: list[str] = field(default_factory=list)
     query: str | None = None
+    others: list[Path] = field(default_factory=list)  # that came with it, and are one import
     key: str = field(default_factory=lambda: secrets.token_hex(6))
     round: int = 0  # of questions; it tells a button of an earlier round from those of this one
     questions: list[Asked] = field(default_factory=list)
     answers: dict[int, int] = field(default_factory=dict)  # the place of a question: that of its chosen offer
     stamp: str = ""  # of a file from the inbox, as it was when it was taken
-    revision: str = ""  # of the snapshot that its import made
+    entries: list[int] = field(default_factory=list)  # that its import made
     saved_at: float = 0
     version: Literal[1] = 1
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.path, *self.others]
+
+    @property
+    def name(self) -> str:
+        return f"{self.path.name} (+{len(self.others)})" if self.others else self.path.name
 
 
 _RECORD = TypeAdapter(Upload)
@@ -62,11 +71,14 @@ class Pending:
         draft.write_bytes(_RECORD.dump_json(upload))
         draft.replace(draft.with_suffix(".json"))
 
-    def place_for(self, upload: Upload) -> Path:
-        """Where its file can be held, under the same name."""
+    def place_for(self, upload: Upload, number: int, name: str) -> Path:
+        """Where one of its files can be held. Two may have the same name."""
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (self._folder / upload.key).mkdir(exist_ok=True)
-        return self._folder / upload.key / upload.path.name
+        (folder := self._folder / upload.key / str(number)).mkdir(parents=True, exist_ok=True)
+        return folder / name
+
+    def holds(self, upload: Upload) -> bool:
+        return self._folder in upload.path.parents
 
     def drop(self, upload: Upload) -> None:
         shutil.rmtree(self._folder / upload.key, ignore_errors=True)

@@ -1,4 +1,4 @@
-"""What the bot keeps across restarts: unanswered updates, messages' fingerprints, buttons, and the digest's days."""
+"""What the bot keeps across restarts: unanswered updates, messages' fingerprints, buttons, and what it has said."""
 
 import json
 import logging
@@ -8,12 +8,15 @@ from contextlib import suppress
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter
 
 from bot.telegram.connection import RawUpdate
 from bot.telegram.state_file import open_state_file
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 KEPT_BUTTONS = 500
 
 
@@ -43,6 +46,10 @@ class State:
     def unfinished(self) -> list[RawUpdate]:
         return self._records("SELECT body FROM updates WHERE NOT done ORDER BY id")
 
+    def waiting_documents(self) -> list[dict[str, Any]]:
+        """The messages with a file that have not been dealt with, the one in hand among them."""
+        return [update["message"] for update in self.unfinished() if "document" in update.get("message", {})]
+
     def finish(self, update: RawUpdate) -> None:
         self._execute("UPDATE updates SET done = 1 WHERE body = ?", json.dumps(update))
 
@@ -67,6 +74,12 @@ class State:
 
     def note_digest(self, day: date) -> None:
         self._execute("INSERT OR IGNORE INTO digests VALUES (?)", day.isoformat())
+
+    def read(self, name: str) -> str | None:
+        return next((value for (value,) in self._execute("SELECT value FROM kept WHERE name = ?", name)), None)
+
+    def write(self, name: str, value: str) -> None:
+        self._execute("REPLACE INTO kept VALUES (?, ?)", name, value)
 
     def _is_news(self, update: RawUpdate) -> bool:
         """Telegram reports a first reaction as an edit, so only an edit that is known to change something counts."""
@@ -108,6 +121,20 @@ class State:
                 self._db.close()
                 self._db = open_state_file(self._path)
         return []
+
+
+class Kept(Generic[T]):
+    """One value in the state. Memory holds it too, so that a full disk makes the bot repeat nothing."""
+
+    def __init__(self, state: State, name: str, kind: type[T], default: T) -> None:
+        self._state, self._name, self._adapter = state, name, TypeAdapter(kind)
+        self.value = default
+        with suppress(ValueError):
+            self.value = self._adapter.validate_json(state.read(name) or "")
+
+    def set(self, value: T) -> None:
+        self.value = value
+        self._state.write(self._name, self._adapter.dump_json(value).decode())
 
 
 def _fingerprint(message: dict[str, Any]) -> str:

@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 log = logging.getLogger(__name__)
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 DAMAGED = ".damaged"
-# Version 1 lacks only `messages`, so this is its migration too.
+# Earlier formats only lack tables, so this is their migration too. old_buttons.py converts their buttons' records.
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
@@ -19,9 +19,10 @@ CREATE TABLE IF NOT EXISTS updates (id INTEGER PRIMARY KEY, body TEXT NOT NULL U
 CREATE TABLE IF NOT EXISTS buttons (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, record TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS digests (day TEXT PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS messages (id INTEGER PRIMARY KEY, fingerprint TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS kept (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 PRAGMA user_version = {FORMAT_VERSION};
 """
-_TABLES = ("updates", "buttons", "digests", "messages")
+_TABLES = ("updates", "buttons", "digests", "messages", "kept")
 
 
 def open_state_file(path: Path) -> sqlite3.Connection:

@@ -2,34 +2,21 @@
 
 import asyncio
 import re
-import shlex
-from argparse import ArgumentError
-from pathlib import Path
+from collections.abc import Sequence
 
-from aiogram.types import Document
-
-from bot.files.choices import Choices, options_of, options_parser
+from bot.files.choices import Choices, options_of
 from bot.importing.following import Following
 from bot.importing.outcome import Asked, Outcome
-from bot.telegram.buttons import answer_buttons, receipt_buttons
 from bot.telegram.chat import Chat
-from bot.telegram.downloads import download
 from bot.telegram.import_process import run_import
 from bot.telegram.inbox import Inbox
+from bot.telegram.keyboard import Markup, markup
 from bot.telegram.pending import Pending, Upload
-from bot.words.wording import paragraphs
+from bot.telegram.progress import showing_progress
+from bot.telegram.receipts import Receipts
+from bot.words.wording import Wording, paragraphs
 
 _WENT_WELL = ("done", "nothing_new")
-
-
-def caption_options(caption: str) -> list[str] | None:
-    """The import options in a caption, or None if they are malformed. A caption can name no other file."""
-    # A phone turns two hyphens into a dash, and straight quotes into curly ones.
-    text = re.sub(r"(?<!\S)[—–](?=[a-z])", "--", caption).translate(str.maketrans("«»“”", '""""'))
-    try:
-        return options_of(Choices().with_options(shlex.split(text[text.index("--") :]) if "--" in text else ()))
-    except (ValueError, ArgumentError):
-        return None
 
 
 def _question_text(question: Asked) -> str:
@@ -39,36 +26,28 @@ def _question_text(question: Asked) -> str:
     return paragraphs([question.text, *(f"• {offer.text}" for offer in question.offers)])
 
 
+def _answer_buttons(upload: Upload, place: int, say: Wording) -> Markup:
+    rows = [
+        [(offer.label, f"file:{upload.key}:{upload.round}.{place}.{number}")]
+        for number, offer in enumerate(upload.questions[place].offers)
+    ]
+    if place == len(upload.questions) - 1:
+        rows.append([(say("uploads.button.cancel"), f"file:{upload.key}:cancel")])
+    return markup(rows)
+
+
 class Uploads:
     def __init__(self, chat: Chat) -> None:
         self._chat, self._say, self._outbox = chat, chat.say, chat.outbox
         self._settings = chat.dependencies.settings
         self.pending = Pending(self._settings.data_dir / "uploads")
-        self.inbox = Inbox(self._settings.data_dir / "inbox", self.pending)
+        self.inbox = Inbox(self._settings.data_dir, self.pending)
+        self.receipts = Receipts(chat)
         self.turn = asyncio.Lock()  # held for all work on an upload, so that a tap cannot cross an import
         self._last_asked = ""  # the key of an upload, until the owner's next message
 
     async def cloud_refusal(self) -> str:
         return self._say("telegram.file.cloud") if await self._chat.dependencies.why_model_is_not_local() else ""
-
-    async def take_document(self, document: Document, caption: str) -> None:
-        options = caption_options(caption)
-        if refusal := await self.cloud_refusal():
-            await self._outbox.send(refusal)
-        elif options is None:
-            known = ", ".join(re.findall("--[a-z-]+", options_parser().format_usage()))
-            await self._outbox.send(self._say("telegram.file.caption", options=known))
-        else:
-            name = re.sub(r"[^\w .()№-]", "_", document.file_name or "")[-100:].strip(". ") or "file"
-            async with self._outbox.typing(), self.turn:
-                await self._download_and_import(document, Upload("chat", Path(name), options))
-
-    async def _download_and_import(self, document: Document, upload: Upload) -> None:
-        upload.path = self.pending.place_for(upload)
-        self.pending.save(upload)  # so that the file is deleted even after a crash
-        with upload.path.open("wb") as file:
-            failure = await download(self._outbox.bot, document, file)
-        await self.tell(upload, Outcome("failed", self._say(failure)) if failure else await self.attempt(upload))
 
     async def attempt(self, upload: Upload) -> Outcome:
         if refusal := await self.cloud_refusal():
@@ -78,7 +57,27 @@ class Uploads:
             options.append("--only-if-new")
         if upload.query:
             options.append(f"--query={upload.query}")
-        return await run_import(upload.path, options, self._settings)
+        if upload.origin == "followed" and not upload.questions:
+            return await run_import(upload.paths, options, self._settings)
+        async with showing_progress(self._outbox, self._say) as on_progress:
+            return await run_import(upload.paths, options, self._settings, on_progress)
+
+    async def take_together(self, came: Sequence[Upload]) -> bool:
+        """Imports a folder's files at once, for one receipt. False, with nothing changed, if any needs a word of its own."""
+        first, *rest = came
+        if not rest or first.query or any(one.options != first.options for one in rest):
+            return False
+        outcome = await self.attempt(Upload(first.origin, first.path, first.options, others=[one.path for one in rest]))
+        if outcome.status not in _WENT_WELL:
+            return False
+        if first.origin == "inbox":
+            await self.receipts.send(outcome, self._say("chat.receipt.shelved"))
+            for upload in came:
+                upload.entries = await asyncio.to_thread(self.receipts.entries_of, upload.path.name, outcome)
+                await asyncio.to_thread(self.inbox.shelve, upload)
+        elif outcome.status == "done":
+            await self.receipts.send(outcome, silently=True)
+        return True
 
     async def tell(self, upload: Upload, outcome: Outcome) -> None:
         """Says what came of an attempt, and does with the file what follows from that."""
@@ -98,17 +97,22 @@ class Uploads:
             if upload is None or not upload.questions or not upload.path.exists():
                 await self._outbox.send(self._say("uploads.expired"))
             elif value == "cancel":
-                await self.give_up(upload, self._say("uploads.cancelled", file=upload.path.name))
+                await self.give_up(upload, self._say("uploads.cancelled", file=upload.name))
             elif place and int(place[1]) == upload.round:
                 await self._take_answer(upload, int(place[2]), int(place[3]))
             else:
                 await self._outbox.send(self._say("uploads.answered"))
 
+    async def answer_proposal(self, options: Sequence[str]) -> None:
+        async with self._outbox.typing(), self.turn:
+            outcome = await run_import([], options, self._settings)
+            await self.receipts.send(outcome)
+
     async def remind(self) -> None:
         """The owner may have typed an answer to an import's question, and would take the file for imported."""
         key, self._last_asked = self._last_asked, ""
         if key and (upload := self.pending.find(key)) and upload.questions:
-            await self._outbox.send(self._say("uploads.waiting", file=upload.path.name))
+            await self._outbox.send(self._say("uploads.waiting", file=upload.name))
 
     async def give_up(self, upload: Upload, text: str) -> None:
         upload.questions = []
@@ -124,12 +128,12 @@ class Uploads:
         upload.round, upload.questions, upload.answers = upload.round + 1, outcome.questions, {}
         for place, question in enumerate(upload.questions):
             text = paragraphs("" if place else outcome.lead, _question_text(question))
-            await self._outbox.send(text, answer_buttons(upload, place, self._say))
+            await self._outbox.send(text, _answer_buttons(upload, place, self._say))
         # Only now: an inbox file that was moved before a crash would wait for questions that nobody has seen.
         self.pending.save(upload)
         self._last_asked = upload.key
         if upload.origin == "inbox" and upload.round == 1:
-            await asyncio.to_thread(self.inbox.hold, upload)
+            await asyncio.to_thread(self.inbox.shelve, upload)
 
     async def _take_answer(self, upload: Upload, place: int, offer: int) -> None:
         if place >= len(upload.questions) or offer >= len(upload.questions[place].offers):
@@ -157,14 +161,13 @@ class Uploads:
             await self._outbox.send(paragraphs(outcome.text, self._say("uploads.answer_again")))
 
     async def _finish(self, upload: Upload, outcome: Outcome) -> None:
-        was_asked, upload.questions, upload.revision = bool(upload.questions), [], outcome.revision
+        was_asked, upload.questions, upload.entries = bool(upload.questions), [], outcome.entries
         is_unbidden = upload.origin == "followed" and not was_asked
         if upload.origin != "inbox":
             self.pending.drop(upload)
         if upload.origin == "followed" and was_asked:
             Following(self._settings.data_dir).note_answers(upload.path, upload.options)
-        await self._outbox.send(outcome.text, receipt_buttons(outcome, self._say), silently=is_unbidden)
-        if upload.origin == "inbox" and was_asked:
-            self.pending.save(upload)
-        elif upload.origin == "inbox":
-            await asyncio.to_thread(self.inbox.hold, upload)
+        shelved = self._say("chat.receipt.shelved") if upload.origin == "inbox" else ""
+        await self.receipts.send(outcome, shelved, silently=is_unbidden)
+        if upload.origin == "inbox":
+            await asyncio.to_thread(self.inbox.shelve, upload)

@@ -1,7 +1,7 @@
 """The condition of an owner's watch: the days over which it is tested, and whether it holds."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -31,11 +31,15 @@ def watched_query(ask: Ask, scene: Scene, query_of: QueryOf) -> Query | None:
     return replace(query, period=days) if days else None
 
 
+def still_selling(channels: Sequence[Channel]) -> list[Channel]:
+    return [one for one in channels if all(other.span.last - one.span.last <= ACTIVE for other in channels)]
+
+
 def _days(ask: Ask, channels: list[Channel], scene: Scene) -> Period | None:
     """A week that lacks a channel, or a month that has only begun, is below any bound."""
     today, name = scene.assumed.now.date(), ask.period or "last_week"
-    newest = max((channel.span.last for channel in channels), default=today)
-    active = [channel for channel in channels if channel.span.last >= newest - ACTIVE]
+    active = still_selling(channels)
+    newest = max((channel.span.last for channel in active), default=today)
     ends = (whole_days([channel], Period(EVER.first, today), scene.assumed.now) for channel in active)
     until = min((days.last for days in ends if days), default=date.min)
     for back in range(LOOKS_BACK_DAYS):

@@ -1,4 +1,4 @@
-"""What a watch may say of a matter: that something is wrong with it, or that it is calm. Silence means "cannot tell"."""
+"""What a watch may say of a matter: that something is wrong, or that it is calm. Silence means that it cannot tell."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -9,8 +9,9 @@ from bot.ask import Ask
 from bot.shop.period import Period
 from bot.words.wording import Wording, capitalised
 
-Watch = Literal["fees", "charges", "returns", "buyout", "revenue", "stock", "loss", "vat", "files", "own"]
-WATCHES: tuple[Watch, ...] = get_args(Watch)
+BuiltIn = Literal["fees", "charges", "returns", "buyout", "revenue", "stock", "loss", "vat", "files"]
+Watch = Literal[BuiltIn, "own", "chores"]  # chores are listed by «что делать», and are never an alert
+WATCHES: tuple[BuiltIn, ...] = get_args(BuiltIn)
 
 
 class Matter(NamedTuple):
