@@ -9,7 +9,7 @@ from aiogram.filters import Command
 from aiogram.types import CallbackQuery, Document, Message, Voice
 
 from bot.ask import Ask
-from bot.reports.saying import examples
+from bot.present import examples
 from bot.telegram.alerts import Alerts
 from bot.telegram.buttons import one_to_a_row
 from bot.telegram.chat import Chat

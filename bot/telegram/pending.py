@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Upload:
-    """`followed` is the owner's own file, which is only read. One from the inbox is moved, and one from the chat deleted."""
+    """`followed` is the owner's own file, and is only read. One from the inbox is moved, one from the chat deleted."""
 
     origin: Literal["chat", "inbox", "followed"]
     path: Path

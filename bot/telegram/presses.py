@@ -9,9 +9,9 @@ from bot.agent import Offer
 from bot.answering.query_thread import on_query_thread
 from bot.ask import Ask
 from bot.ledger.goods.workbook import goods_workbook
+from bot.present import examples
 from bot.present.explanation import age_text
 from bot.reports import kinds
-from bot.reports.saying import examples
 from bot.telegram import corrections
 from bot.telegram.alerts import Alerts
 from bot.telegram.behind import Behind

@@ -63,7 +63,7 @@ class Uploads:
             return await run_import(upload.paths, options, self._settings, on_progress)
 
     async def take_together(self, came: Sequence[Upload]) -> bool:
-        """Imports a folder's files at once, for one receipt. False, with nothing changed, if any needs a word of its own."""
+        """A folder's files as one import. False, with nothing changed, if any needs a word of its own."""
         first, *rest = came
         if not rest or first.query or any(one.options != first.options for one in rest):
             return False
