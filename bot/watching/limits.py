@@ -31,10 +31,8 @@ def short_stock(scene: Scene) -> Iterator[Verdict]:
 
 def _restocked(scene: Scene) -> Iterator[str]:
     today, enough = scene.assumed.now.date(), Threshold("stock_days", ">", RESTOCKED * scene.assumed.lead_days)
-    query = Query(
-        Period(today - timedelta(WINDOW_DAYS - 1), today), ("stock_days",), by=("variant",), thresholds=(enough,)
-    )
-    for row in run(scene.shop, query, scene.assumed).rows:
+    window = Period(today - timedelta(WINDOW_DAYS - 1), today)
+    for row in run(scene.shop, Query(window, ("stock_days",), (), ("variant",), (enough,)), scene.assumed).rows:
         yield catalogue_of(scene.shop).label(row.keys[0].id)
 
 
@@ -43,6 +41,5 @@ def vat_threshold(scene: Scene) -> Iterator[Verdict]:
     standing = None if scene.assumed.vat else vat_limit(scene.shop, scene.assumed)
     if standing and standing.reached_on and standing.reached_on <= scene.assumed.now.date() + VAT_NOTICE:
         wording = "vat_passed" if standing.left < 0 else "vat_near"
-        yield Finding(
-            Matter("vat", f"{standing.year} {wording}"), wording, standing._asdict(), why=Ask("vat_threshold")
-        )
+        matter = Matter("vat", f"{standing.year} {wording}")
+        yield Finding(matter, wording, standing._asdict(), why=Ask("vat_threshold"))
