@@ -174,7 +174,7 @@ class BotApi(LoopbackServer):
         return next((complaint for complaint, fails in checks.items() if fails), None)
 
     def _result(self, method, fields):
-        if method in ("sendMessage", "sendPhoto", "sendDocument"):
+        if method in ("sendMessage", "sendPhoto", "sendDocument", "editMessageText"):
             return self.message()
         if method == "getFile":
             key = fields["file_id"].partition("-")[0]

@@ -26,12 +26,12 @@ def imports(monkeypatch):
     """Runs imports in this process, which saves a second each. Lists the name and the status of each."""
     made = []
 
-    async def run_import(path, options, settings):
+    async def run_import(paths, options, settings, on_progress=None):
         given = parser().parse_args(["import", *options])
-        job = Job([path], choices_of(given), given.query and given.query.read_text(), only_if_new=given.only_if_new)
+        job = Job(paths, choices_of(given), given.query and given.query.read_text(), only_if_new=given.only_if_new)
         snapshot, say = Snapshot(settings.shop_path, settings.analytics_path), Wording(settings.bot_language)
         outcome = await asyncio.to_thread(outcome_of, job, snapshot, NOW, say, asks_first=True)
-        made.append((path.name, outcome.status))
+        made.append((" ".join(path.name for path in paths), outcome.status))
         return outcome
 
     monkeypatch.setattr("bot.telegram.uploads.run_import", run_import)
@@ -43,6 +43,7 @@ def running(agent, imports, screen, monkeypatch):
     """The whole bot, with its real dispatcher, as a task of this test."""
     monkeypatch.setattr("bot.telegram.connection.LONGEST_PAUSE", 0.01)
     monkeypatch.setattr("bot.telegram.folders.LOOK_EVERY", 0.02)
+    monkeypatch.setattr("bot.telegram.alerts.LOOK_EVERY", 0.02)
     monkeypatch.setattr("bot.telegram.folders.QUIET_SECONDS", 0.05)
 
     @asynccontextmanager

@@ -1,6 +1,8 @@
 """How an answer looks in the chat, and what its buttons do."""
 
+import asyncio
 import json
+import sqlite3
 from contextlib import closing
 from io import BytesIO
 
@@ -8,11 +10,13 @@ import openpyxl
 import pytest
 from PIL import Image
 
+import bot.agent
 from bot.telegram.chat import with_bold_lead
 from bot.telegram.state import State
 from tests.shops import ORDERS, plain
 from tests.standins.bot_api import bad_gateway
-from tests.standins.model_api import says
+from tests.standins.model_api import fails, says
+from tests.standins.server import until
 
 UNSURE = "шмурдяк выручка тыгыдым"
 
@@ -119,7 +123,7 @@ async def test_a_statements_buttons_fit_a_phone(shop, running, owner, telegram):
 async def test_a_statement_comes_as_a_workbook(shop, running, owner, telegram):
     async with running():
         await owner.writes("закрой февраль")
-        await owner.taps("Excel для бухгалтера")
+        await owner.taps("Excel")
     book = openpyxl.load_workbook(BytesIO(telegram.sent()[-1]["document"]))
     statement, channels, products = ({row[:2] for row in sheet.values} for sheet in book)
     assert ("Выручка", 6101) in statement and ("Ozon", 3000) in channels
@@ -132,7 +136,7 @@ async def test_the_demo_never_goes_out_as_the_owners_workbook(demo, running, own
         undo = telegram.button("Отменить загрузку")
         await owner.writes("закрой февраль")
         await owner.presses(undo)
-        assert "устарела" in await owner.taps("Excel для бухгалтера")
+        assert "устарела" in await owner.taps("Excel")
     assert not telegram.sent("sendDocument")
 
 
@@ -163,3 +167,83 @@ async def test_buttons_stored_in_format_1_still_work(shop, running, owner, home,
         key = state.keep_buttons(record)
     async with running():
         assert expected in (await owner.presses(data.format(key))).partition("\n")[0]
+
+
+OF_FORMAT_2 = {"calls": [], "view": "reports", "focus": [], "words": "", "note": None, "asked": "", "choices": {}}
+STATEMENT = OF_FORMAT_2 | {"calls": [["get_sales", {"period": "last_month", "analysis": "statement"}]]}
+RENT = OF_FORMAT_2 | {"view": "note", "note": ["expense", "Аренда", "35000", "2026-03-18", ""]}
+MADE = {"how": "So", "csv": "a;b", "workbook": "2026-01-01..2026-01-31", "loaded": "2026-03-01T10:00:00", "demo": False}
+
+
+async def test_a_state_file_of_format_2_is_migrated_with_its_buttons(shop, running, owner, telegram, home):
+    records = {
+        "report": {"question": "?", "plan": STATEMENT} | MADE,
+        "offers": {"offers": ["Выручка за февраль 2026"], "lessons": {}},
+        "rent": {"question": "аренда 35 тысяч", "plan": RENT},
+    }
+    with closing(sqlite3.connect(path := home / "data/telegram.db", isolation_level=None)) as db:
+        db.execute("CREATE TABLE buttons (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, record TEXT NOT NULL)")
+        db.executemany(
+            "INSERT INTO buttons (key, record) VALUES (?, ?)",
+            zip(records, map(json.dumps, records.values()), strict=True),
+        )
+        db.execute("PRAGMA user_version = 2")
+    async with running():
+        await owner.presses("csv:report:")
+        await owner.presses("workbook:report:")
+        assert "6 101 ₽" in await owner.presses("offer:offers:0")
+        assert "Записал" in await owner.presses("note:rent:yes")
+    table, book = (sent["document"] for sent in telegram.sent("sendDocument"))
+    assert table.decode("utf-8-sig") == "a;b"
+    assert ("Выручка", 1400) in {row[:2] for row in openpyxl.load_workbook(BytesIO(book)).active.values}
+    assert shop.sales("this_month", metric="expenses")["expenses"] == "35000.00"
+    with closing(sqlite3.connect(path)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (3,)
+
+
+async def test_a_file_that_is_asked_for_comes_at_once(shop, running, owner, telegram):
+    async with running():
+        await owner.writes("топ товаров за февраль")
+        await owner.writes("скинь в экселе")
+    sheet = openpyxl.load_workbook(BytesIO(telegram.sent()[-1]["document"])).active
+    assert any("Чайник медный" in row for row in sheet.values)
+
+
+@pytest.fixture
+def slow(model, monkeypatch):
+    """Lists the questions whose model's work has ended."""
+    ended, ask_model = [], bot.agent.ask_model
+
+    async def noting_its_end(asked):
+        try:
+            return await ask_model(asked)
+        finally:
+            ended.append(asked.question)
+
+    monkeypatch.setattr("bot.agent.PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("bot.agent.ask_model", noting_its_end)
+    return ended
+
+
+@pytest.mark.parametrize("by_a_tap", [True, False])
+async def test_offers_wait_for_no_slow_model_and_the_owners_next_move_ends_its_work(
+    shop, running, owner, telegram, model, slow, by_a_tap
+):
+    model.play(says("Не знаю.", delay=600))
+    async with running():
+        await owner.writes(UNSURE)
+        assert not slow
+        assert "₽" in await (
+            owner.taps(next(iter(telegram.buttons()))) if by_a_tap else owner.writes("выручка за февраль")
+        )
+        assert await until(lambda: slow) == [UNSURE]
+    assert len(telegram.sent()) == 2
+
+
+async def test_a_slow_model_that_fails_repeats_no_offer(shop, running, owner, telegram, model, slow):
+    model.play(*[fails(400) | {"delay": 0.3}] * 3)
+    async with running():
+        await owner.writes(UNSURE)
+        await until(lambda: slow)
+        await asyncio.sleep(0.3)
+    assert len(telegram.sent()) == 1

@@ -1,11 +1,13 @@
 """The inbox and the followed paths."""
 
+import json
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from bot.importing.following import Followed, Following
+from bot.importing.following import Followed, Following, stamp_of
+from tests.desk import zipped
 from tests.standins.server import until
 
 HEADER = "order,date,sku,quantity,price\n"
@@ -45,9 +47,46 @@ async def test_the_inbox_takes_a_table_and_keeps_what_it_refuses(shop, inbox, ru
         await owner.hears("bad.csv.refused")
         await until(lambda: names_in(inbox) == ["bad.csv.refused", "next.csv.crdownload"])
         assert added(shop) == 100
-        monkeypatch.setattr("bot.telegram.folders.HELD_SECONDS", 0)
+        monkeypatch.setattr("bot.telegram.folders.WATCHED_SECONDS", 0)
         await until(lambda: not names_in(home / "data/uploads"))
-    assert "bad.csv.refused" in names_in(inbox)
+    assert "bad.csv.refused" in names_in(inbox) and names_in(home / "data/imported") == ["good.csv"]
+
+
+async def test_the_inbox_never_deletes_the_only_copy(shop, inbox, running, owner, home, monkeypatch):
+    monkeypatch.setattr("bot.telegram.folders.WATCHED_SECONDS", 0)
+    archives = [zipped(orders_csv=HEADER + sale(number, 100), act_pdf="%PDF-1.4") for number in (20, 21)]
+    async with running():
+        for count, archive in enumerate(archives, 1):
+            (inbox / "март.zip").write_bytes(archive)
+            await until(lambda count=count: len(list(home.glob("data/imported/*"))) == count)
+            await owner.taps("Отменить загрузку")
+        await until(lambda: not names_in(home / "data/uploads"))
+    assert {path.read_bytes() for path in (home / "data/imported").iterdir()} == {*archives}
+
+
+async def test_a_file_that_an_earlier_version_held_is_not_deleted(shop, running, home):
+    (held := home / "data/uploads/abc/old.csv").parent.mkdir(parents=True)
+    held.write_text(HEADER)
+    record = {
+        "origin": "inbox",
+        "path": str(held),
+        "key": "abc",
+        "stamp": stamp_of(held),
+        "revision": "r",
+        "version": 1,
+    }
+    (home / "data/uploads/abc.json").write_text(json.dumps(record))
+    async with running():
+        await until(lambda: not names_in(home / "data/uploads"))
+    assert (home / "data/imported/old.csv").read_text() == HEADER
+
+
+async def test_files_that_come_together_get_one_receipt(shop, inbox, running, owner, telegram, home):
+    for number in range(20, 25):
+        (inbox / f"{number}.csv").write_text(f"{HEADER}{number},2026-03-18,POT,1,100\n")
+    async with running():
+        await until(lambda: not names_in(inbox))
+    assert added(shop) == 500 and len(telegram.sent()) == 1 and len(names_in(home / "data/imported")) == 5
 
 
 @pytest.mark.parametrize("rest", ["0\n", "POT,1,100\n"], ids=["within a price", "within a row"])

@@ -43,8 +43,8 @@ async def test_a_notes_button_never_undoes_a_later_import(shop, running, owner):
         await owner.writes(RENT)
         await owner.writes("да")
         shop.load("order,date,sku,quantity,price\n99,2026-02-11,POT,1,2000\n")
-        assert "была другая" in await owner.taps("Отменить запись")
-    assert expenses(shop) == "35000.00" and shop.sales("2026-02")["revenue"] == "8101.00"
+        await owner.taps("Отменить запись")
+    assert expenses(shop) is None and shop.sales("2026-02")["revenue"] == "8101.00"
 
 
 async def test_the_demo_takes_no_note(demo, running, owner, telegram, home):

@@ -3,8 +3,8 @@
 import pytest
 
 from bot.config import load_settings
+from bot.telegram.documents import caption_options
 from bot.telegram.import_process import run_import
-from bot.telegram.uploads import caption_options
 from tests.shops import ORDERS
 
 HEADER = "Заказ;Дата;Товар;Количество;Цена;Статус\n"
@@ -78,10 +78,10 @@ async def test_a_receipts_button_undoes_its_own_import_alone(shop, running, owne
         await owner.sends("order,date,sku,quantity,price\n20,2026-03-18,POT,1,20\n")
         earlier = telegram.button("Отменить загрузку")
         await owner.sends("order,date,sku,quantity,price\n21,2026-03-18,POT,1,100\n")
-        assert "была другая" in await owner.presses(earlier)
-        assert shop.sales("today")["revenue"] == "2520.00"
-        await owner.taps("Отменить загрузку")
-    assert shop.sales("today")["revenue"] == "2420.00"
+        await owner.presses(earlier)
+        assert shop.sales("today")["revenue"] == "2500.00"
+        await owner.presses(earlier)
+    assert shop.sales("today")["revenue"] == "2500.00"
 
 
 async def test_an_assumed_currency_is_corrected_and_a_first_import_undone(demo, running, owner):
@@ -97,7 +97,7 @@ async def test_an_assumed_currency_is_corrected_and_a_first_import_undone(demo, 
 async def test_a_stated_currency_has_no_button(demo, running, owner, telegram):
     async with running():
         await owner.sends(ORDERS, caption="—currency eur")
-        assert list(telegram.buttons()) == ["Отменить загрузку"]
+        assert "Другая валюта" not in telegram.buttons()
         assert "6 101 €" in await owner.writes("выручка за февраль")
 
 
@@ -105,6 +105,19 @@ async def test_a_file_that_is_no_table_is_named_and_not_kept(shop, running, owne
     async with running():
         assert "это PDF" in await owner.sends("%PDF-1.4 a report", "report.pdf")
     assert not files_that_hold(home, "%PDF")
+
+
+async def test_the_next_step_is_named_once(demo, running, owner, telegram):
+    async with running():
+        assert (
+            "себестоимость"
+            in (await owner.sends("order,date,sku,quantity,price\n1,2026-03-17,A,1,5\n")).partition("👉")[2]
+        )
+        await owner.taps("Таблица товаров")
+        assert telegram.sent("sendDocument")[0]["document"].startswith(b"PK")
+    async with running():
+        assert "👉" not in await owner.sends("order,date,sku,quantity,price\n2,2026-03-18,A,1,5\n")
+        assert "остатки" in (await owner.sends("sku,cost\nA,2\n")).partition("👉")[2]
 
 
 async def test_a_cloud_bot_does_not_even_download_a_file(demo, running, owner, telegram):
@@ -115,11 +128,17 @@ async def test_a_cloud_bot_does_not_even_download_a_file(demo, running, owner, t
 
 async def test_the_import_process_hands_back_questions_and_receipts(configure, shop):
     configure(BOT_LANGUAGE="en")
-    path = shop.write("-correction.csv", CORRECTION)
-    asked = await run_import(path, [], load_settings())
+    path, steps = shop.write("-correction.csv", CORRECTION), []
+    asked = await run_import([path], [], load_settings())
     assert asked.status == "asked" and february(shop) == "6101.00"
-    done = await run_import(path, asked.questions[0].offers[0].options, load_settings())
-    assert done.revision == shop.snapshot.about().revision and february(shop) == "5601.00"
+    done = await run_import(
+        [path], asked.questions[0].offers[0].options, load_settings(), lambda *step: steps.append(step)
+    )
+    assert (
+        len(done.entries) == 1
+        and (1, "-correction.csv") in {step[1:] for step in steps}
+        and february(shop) == "5601.00"
+    )
 
 
 @pytest.mark.parametrize(
