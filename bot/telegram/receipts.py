@@ -34,7 +34,7 @@ class Receipts:
     def entries_of(self, name: str, outcome: Outcome) -> list[int]:
         """Those that one of an import's files made. Blocks."""
         made = (entry for entry in listed_entries(self._chat.dependencies) if entry.id in outcome.entries)
-        return [entry.id for entry in made if entry.label == name or entry.label.startswith(f"{name}/")]
+        return [entry.id for entry in made if entry.label == name]
 
     def _buttons(self, outcome: Outcome, step: Step | None) -> Rows:
         say, key = self._say, self._chat.keep(Behind(entries=tuple(outcome.entries), details=outcome.details))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.present.downloads import where_to_get
 from bot.watching.finding import Finding, Watch
 from bot.words.wording import Wording, has_text
 
@@ -37,6 +38,7 @@ class Shortlist(NamedTuple):
                 text = f"{text} {say(advice)}"
                 advised.add(advice)
             lines += [f"{place}. {text}", ""]
+        lines += where_to_get("sales", (one.channel for one in self.shown if one.matter.watch == "files"), say)
         if self.left_off:
             kinds = (f"{say(f'alerts.watch.{watch}')} — {count}" for watch, count in self.left_off.items())
             lines.append(say("alerts.more", what=", ".join(kinds)))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import NamedTuple
 
+from bot.present.downloads import Lacking, where_to_get
 from bot.query.engine import run
 from bot.query.query import Assumptions, Query
 from bot.shop.period import Period
@@ -11,7 +12,8 @@ from bot.shop.snapshot import Shop
 from bot.watching.usual import FEWEST_WEEKS
 from bot.words.wording import Wording, has_text
 
-MARKETPLACES = {"Wildberries": "wildberries", "Ozon": "ozon", "Яндекс Маркет": "yandex_market"}
+MARKETPLACES = ("Wildberries", "Ozon", "Яндекс Маркет")
+_FILES: dict[str, Lacking] = {"fees": "fees", "stock": "stock"}
 UNCOSTED_PERCENT = 5
 ENOUGH_DAYS = 7 * (FEWEST_WEEKS + 1)
 _RECENT = timedelta(days=89)
@@ -19,13 +21,12 @@ _RECENT = timedelta(days=89)
 
 class Step(NamedTuple):
     name: str  # its text under `alerts.next`
-    channel: str = ""
+    channels: tuple[str, ...] = ()  # whose files are wanted
     figure: object = None
 
     def text(self, say: Wording) -> str:
-        where = f"alerts.where.{self.name}.{MARKETPLACES.get(self.channel, 'other')}"
-        what = say(f"alerts.next.{self.name}", channel=say.channel(self.channel), figure=self.figure)
-        return " ".join((what, say(where))) if has_text(where) else what
+        what = say(f"alerts.next.{self.name}", channel=", ".join(self.channels), figure=self.figure)
+        return "\n".join([what, *where_to_get(_FILES.get(self.name, "sales"), self.channels, say)])
 
 
 def next_step(shop: Shop, assumed: Assumptions) -> Step | None:
@@ -40,18 +41,18 @@ def _steps(shop: Shop, assumed: Assumptions) -> Iterator[Step]:
         return
     for channel in channels:
         if channel.name in MARKETPLACES and not channel.runs.get("fees"):
-            yield Step("fees", channel.name)
+            yield Step("fees", (channel.name,))
     recent = Period(max(span.first, span.last - _RECENT), span.last)
     known = run(shop, Query(recent, ("no_cost_percent", "stock")), assumed).total
     if not shop.about.has_costs:
         yield Step("costs")
     elif (share := known["no_cost_percent"] or 0) >= UNCOSTED_PERCENT:
         yield Step("more_costs", figure=share)
-    marketplace = next((channel.name for channel in channels if channel.name in MARKETPLACES), "")
+    names = tuple(channel.name for channel in channels)
     if known["stock"] is None:
-        yield Step("stock", marketplace)
+        yield Step("stock", names)
     if span.days < ENOUGH_DAYS:
-        yield Step("history", marketplace)
+        yield Step("history", names)
     if assumed.tax is None and shop.about.currency == "RUB":
         yield Step("tax")
     if not any(runs.get("expenses") for runs in shop.about.runs.values()):

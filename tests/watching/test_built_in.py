@@ -63,11 +63,8 @@ def test_one_wholesale_return_is_no_sign_of_a_fault(fresh):
 
 def test_orders_that_are_still_on_their_way_are_no_fall_in_the_buyout(fresh):
     days = [date(2026, 3, 15) - timedelta(back) for back in range(63)]
-    rows = [
-        f"{day}-{n},{day},{'cancelled' if n < 2 else 'shipped' if day.day > 9 and day.month == 3 else 'delivered'},A,1,100"
-        for day in days
-        for n in range(20)
-    ]
+    status = {day: "shipped" if day > date(2026, 3, 9) else "delivered" for day in days}
+    rows = [f"{day}-{n},{day},{'cancelled' if n < 2 else status[day]},A,1,100" for day in days for n in range(20)]
     assert fresh.news("\n".join(["order,date,status,sku,quantity,price", *rows])) == []
 
 
