@@ -65,10 +65,6 @@ class Dependencies:
         ensure_demo(demo, self.now())
         return self.own_snapshot if self._has_own_shop and not demo.about().is_demo else demo
 
-    def forget_own_shop(self) -> None:
-        """After the owner has taken back their first import, the missing file is no error."""
-        self._has_own_shop = self.settings.shop_db is not None
-
     def guarded_snapshot(self) -> Snapshot:
         """Raises DataPolicyError, or returns a snapshot that will itself refuse what the model may not see."""
         snapshot = self.snapshot()

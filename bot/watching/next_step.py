@@ -10,7 +10,7 @@ from bot.query.query import Assumptions, Query
 from bot.shop.period import Period
 from bot.shop.snapshot import Shop
 from bot.watching.usual import FEWEST_WEEKS
-from bot.words.wording import Wording, has_text
+from bot.words.wording import Wording
 
 MARKETPLACES = ("Wildberries", "Ozon", "Яндекс Маркет")
 _FILES: dict[str, Lacking] = {"fees": "fees", "stock": "stock"}

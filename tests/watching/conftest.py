@@ -3,8 +3,8 @@ import shutil
 from datetime import timedelta
 
 import pytest
-from bot.ledger.saving import save
 
+from bot.ledger.saving import save
 from bot.ledger.told import Told
 from bot.query.query import Assumptions
 from bot.reports import run_ask

@@ -1,9 +1,9 @@
 from decimal import Decimal
 
 import pytest
-from bot.importing.taking_back import remove, undo
 
 from bot.ask import Ask, Name
+from bot.importing.taking_back import remove, undo
 from bot.query.query import Assumptions, Threshold
 from bot.reports.books import open_books
 from bot.reports.watches import watch_text

@@ -1,5 +1,4 @@
 from bot.importing.taking_back import undo
-
 from bot.words.wording import Wording
 from tests.shops import NOW
 from tests.weekly import ordinary, report
