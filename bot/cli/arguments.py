@@ -51,6 +51,9 @@ def parser() -> ArgumentParser:
     load.add_argument("--undo", action="store_true", help="remove the latest of them")
     load.add_argument("--remove", nargs="+", metavar="ENTRY", help="remove some, by number or by file name")
     load.add_argument("--put-back", nargs="+", metavar="ENTRY", help="put removed ones back, within 30 days")
+    load.add_argument("--links", action="store_true", help="show which goods seem to be one product")
+    load.add_argument("--link", metavar="ID", help="confirm the links that were shown with this ID")
+    load.add_argument("--goods", type=Path, metavar="FILE.xlsx", help="write the table of goods, to correct and import")
 
     grade = commands.add_parser("eval", help="grade a model on a set of questions")
     grade.add_argument("--provider", dest="llm_provider", choices=list(PROVIDERS))

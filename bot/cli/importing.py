@@ -13,17 +13,17 @@ from pathlib import Path
 from bot.cli.screen import COULD_NOT, DONE, WRONG_USAGE, complain, show
 from bot.config import Settings
 from bot.files.choices import choices_of, options_of
-from bot.files.refusals import Refused
-from bot.importing import taking_back
+from bot.files.refusals import Refused, as_typed
+from bot.importing import linking, taking_back
 from bot.importing.following import Followed, Following, NotFollowed
 from bot.importing.importing import Job, Progress, Step
-from bot.importing.outcome import Outcome, outcome_of
+from bot.importing.outcome import Asked, Outcome, outcome_of, proposals
 from bot.ledger.saving import correct_currency
 from bot.llm.policy import why_not_local
 from bot.shop.snapshot import Snapshot
 from bot.words.wording import Wording, paragraphs
 
-_TASKS = ("files", "follow", "unfollow", "list", "undo", "remove", "put_back")
+_TASKS = ("files", "follow", "unfollow", "list", "undo", "remove", "put_back", "links", "link", "goods")
 
 
 def run(options: Namespace, settings: Settings) -> int:
@@ -39,13 +39,17 @@ def run(options: Namespace, settings: Settings) -> int:
             return _report(_settled(job, options, settings), options, settings)
         if options.follow:
             return _follow(options, settings)
-        outcome = Outcome("done", _managed(options, settings))
+        if options.links or options.link or options.goods:
+            outcome = _about_links(options, settings)
+        else:
+            outcome = Outcome("done", _managed(options, settings))
     except Refused as refusal:
         outcome = Outcome("refused", refusal.text(say))
     if options.json:
         print(json.dumps(asdict(outcome)))
     else:
         (show if outcome.status == "done" else complain)(outcome.text)
+        _offer(outcome.proposals, settings)
     return DONE if outcome.status == "done" else COULD_NOT
 
 
@@ -69,6 +73,32 @@ def _managed(options: Namespace, settings: Settings) -> str:
         return f"{text} {say('ledger.to_put_back')}"
     correct_currency(snapshot, options.currency, now)
     return say("uploads.currency_corrected", currency=options.currency)
+
+
+def _about_links(options: Namespace, settings: Settings) -> Outcome:
+    say, snapshot = Wording(settings.bot_language), Snapshot(settings.shop_path, settings.analytics_path)
+    now = datetime.now(settings.timezone)
+    if options.goods:
+        return Outcome("done", linking.write_workbook(snapshot, options.goods, now, say))
+    if options.link:
+        text, entry = linking.confirm(snapshot, options.link, now, say)
+        return Outcome("done", text, revision=snapshot.about().revision, entries=[entry])
+    found = proposals(snapshot, now, say)
+    return Outcome("done", say("goods.links.found" if found else "goods.links.none"), proposals=found)
+
+
+def _offer(found: list[Asked], settings: Settings) -> None:
+    """The import is done whatever the answer. Where nobody can be asked, the command is shown."""
+    say = Wording(settings.bot_language)
+    for proposal in found:
+        commands = [f"{offer.label}: polka import {as_typed(offer.options)}" for offer in proposal.offers]
+        if not sys.stdin.isatty():
+            show(f"\n{proposal.text}")
+        elif chosen := _prompt(Outcome("asked", questions=[proposal]), say):
+            snapshot, now = Snapshot(settings.shop_path, settings.analytics_path), datetime.now(settings.timezone)
+            show(linking.confirm(snapshot, chosen[0].removeprefix("--link="), now, say)[0])
+            commands = []
+        show("\n".join([*commands, say("goods.links.in_a_terminal")]))
 
 
 def _settled(job: Job, options: Namespace, settings: Settings, *, asks_if_unrelated: bool = True) -> Outcome:
@@ -121,6 +151,7 @@ def _report(outcome: Outcome, options: Namespace, settings: Settings) -> int:
                 say("uploads.cloud") if why_not_local(settings) else "",
             )
         )
+        _offer(outcome.proposals, settings)
     else:
         (show if is_well else complain)(outcome.text)
     return DONE if is_well else COULD_NOT

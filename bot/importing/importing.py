@@ -56,6 +56,7 @@ class Imported:
     changed_months: list[MonthChange] = field(default_factory=list)
     currency: str = ""
     currency_was_assumed: bool = False
+    last_listing: int = 0  # before the import
 
 
 class NothingNew(Exception):
@@ -97,6 +98,7 @@ class _Import:
     def run(self) -> Imported:
         job, draft, imported = self._job, self._draft, self._imported
         closed_months, had_currency = ClosedMonths(draft.db, draft.today), currency_of(draft)[0]
+        (imported.last_listing,) = draft.db.execute("SELECT coalesce(max(id), 0) FROM listings").fetchone()
         context = Context(job.choices, self._remembered, draft.zone, draft.salt, job.query, self._report)
         with opened(job.paths, context) as files:
             # Costs and counts are held against what is sold, so they come last.

@@ -9,6 +9,7 @@ from typing import Literal
 from bot.files.choices import overlap_option
 from bot.files.refusals import Refused, Unrelated, Unsettled, as_typed
 from bot.importing.importing import Imported, InDoubt, Job, NothingNew, import_files
+from bot.importing.linking import proposal_of
 from bot.importing.receipt import change_lines, receipt, repeated_lines
 from bot.ledger.weighing import Doubt
 from bot.shop.snapshot import Snapshot
@@ -82,7 +83,15 @@ def outcome_of(job: Job, snapshot: Snapshot, now: datetime, say: Wording, *, ask
         details=details,
         entries=imported.entries,
         unread=_unread(imported),
+        proposals=proposals(snapshot, now, say, imported.last_listing),
     )
+
+
+def proposals(snapshot: Snapshot, now: datetime, say: Wording, after_listing: int = 0) -> list[Asked]:
+    if (proposal := proposal_of(snapshot, now, after_listing)) is None:
+        return []
+    label = say("goods.links.confirm")
+    return [Asked(proposal.text(say), "", [Offer(label, label, [f"--link={proposal.id}"])])]
 
 
 def _unread(imported: Imported) -> list[str]:
