@@ -24,6 +24,7 @@ from bot.understand.offers import worded
 from bot.words.wording import paragraphs
 
 MAX_REPLY_LENGTH = 20_000
+_ASIDES = ((saying("thanks"),), (saying("questions:refused"),))
 
 
 class GaveUp(Failure):
@@ -52,11 +53,11 @@ class OpenQuestion:
 
     @property
     def before(self) -> Before:
-        """What the turn before left, passing over thanks. A pair that a program put in the history left nothing."""
+        """What the turn before left, passing over asides. A pair that a program put in the history left nothing."""
         if self._untapped is not None:
             return Before(offered=self._untapped)
         left = (turn.left or Before() for turn in reversed(self.history))
-        last, earlier, *_ = *(before for before in left if before.asks != (saying("thanks"),)), Before(), Before()
+        last, earlier, *_ = *(before for before in left if before.asks not in _ASIDES), Before(), Before()
         return replace(last, earlier=earlier.asks)
 
     def open_shop(self) -> None:

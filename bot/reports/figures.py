@@ -15,7 +15,7 @@ from bot.reports.books import Books
 from bot.reports.report import DAYS_OF_SUPPLY, SCOPE, USUAL_PERIODS, TableReport
 from bot.words.wording import Wording
 
-LISTED = 10
+LISTED, RANKED, SIFTED = 10, 5, 20
 # What a question that names no metric gets, in total and for each day or channel.
 SUMMARY = (
     "revenue", "orders", "units", "average_order", "gross", "discounts", "refunds", "returned_units", "fees", "profit",
@@ -63,10 +63,18 @@ class Figures(TableReport, kind="figures"):
 def _with_its_defaults(ask: Ask) -> Ask:
     is_long, lead = is_a_long_list(ask.by), (*ask.metrics, "revenue")[0]
     if is_long and not ask.limit:
-        ask = replace(ask, limit=LISTED * len(ask.by) ** 2)
+        ask = replace(ask, limit=_rows_worth_reading(ask))
     is_a_plain_series = len(ask.by) == 1 and not is_long and not (ask.order or ask.where or ask.limit or ask.per)
     if not ask.compare and not ask.share_of and (not ask.by or is_a_plain_series):
         ask = replace(ask, compare="previous")
     # A month has five of some weekdays and four of the others, so they are ranked by their average.
     ranks_weekdays = ask.by == ("weekday",) and bool(ask.metrics or ask.order or ask.by_change)
     return replace(ask, per="day") if ranks_weekdays and not ask.per and f"{lead}_per_day" in METRICS else ask
+
+
+def _rows_worth_reading(ask: Ask) -> int:
+    if len(ask.by) > 1:
+        return 4 * LISTED
+    if ask.where:
+        return SIFTED
+    return RANKED if ask.order and ask.by in (("product",), ("category",)) else LISTED

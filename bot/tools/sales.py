@@ -123,7 +123,7 @@ class RankProducts(Filtered):
         lead, *others = ask.metrics or ("revenue",)
         is_a_ranking = ask.kind == "figures" and ask.by in (("product",), ("category",)) and ask.order
         says_more = others or ask.parts & {"compare", "per", "share_of"} or (ask.by_change and lead != "revenue")
-        if not is_a_ranking or says_more or not ask.limit or ask.limit > MAX_RANKED:
+        if not is_a_ranking or says_more or (ask.where and not ask.limit) or (ask.limit or 0) > MAX_RANKED:
             return None
         ranking = {"by": "change" if ask.by_change else lead, "level": ask.by[0], "direction": ask.order}
         return {**scope_arguments(ask), **ranking, "limit": ask.limit, **dict(ask.options)}

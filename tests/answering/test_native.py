@@ -138,7 +138,7 @@ async def test_an_instant_follow_up_builds_on_the_models_call(agent, model):
     model.play(FEBRUARY, FINE)
     await answer("Ну?", history := new_history(), agent())
     result = await answer("а прибыль?", history, agent(INSTANT_ANSWERS="true"))
-    assert result.outcome == "instant" and "Прибыль за февраль 2026: 1 501 ₽" in plain(result.text)
+    assert result.outcome == "instant" and "Прибыль по части продаж за февраль 2026: 1 501 ₽" in plain(result.text)
 
 
 async def test_a_small_window_drops_history_and_never_the_question(agent, model):

@@ -140,7 +140,7 @@ def test_delivery_is_said_to_be_left_out_only_where_none_is_counted(whole, late)
 
 def test_profit_names_the_sales_that_have_no_cost(sample):
     lines = told(sample, metric="profit")
-    assert lines[0] == "Прибыль за февраль 2026: 1 501 ₽"
+    assert lines[0] == "Прибыль по части продаж за февраль 2026: 1 501 ₽"
     assert "⚠️ У 20% продаж нет себестоимости: в прибыль они не вошли." in lines
 
 
@@ -194,7 +194,7 @@ def test_the_statement_goes_from_revenue_to_net_profit(taxed):
         "− налог: 5 040 ₽",
         "= Чистая прибыль: 22 020 ₽",
         "",
-        "Налог — оценка: 6% с доходов, без взносов, минимального налога и НДС.",
+        "Налог — оценка: 6% с доходов. Сверьте с бухгалтером.",
     ]
 
 

@@ -23,6 +23,10 @@ pytestmark = pytest.mark.usefixtures("shop")
         ("выручка за февраль", {"without": "POT"}, {}),
         ("выручка по чайникам за февраль", {"without": "POT"}, {"product": "POT"}),
         ("выручка за февраль", {"weekday": "tuesday"}, {}),
+        ("прибыль за февраль", {}, {"metric": "profit"}),
+        ("возвраты за февраль", {"analysis": "expenses"}, {"metric": "refunds"}),
+        ("выручка по каналам за февраль", {"group_by": "day"}, {"group_by": "channel"}),
+        ("удержания на один заказ за февраль", {"metric": "fees"}, {"metric": "fees", "per": "order"}),
         ("какой дрр за февраль", {}, {"metric": "ad_share"}),
         (
             "товары с маржой ниже 30% за февраль",
