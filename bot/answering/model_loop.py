@@ -12,13 +12,13 @@ from typing import Protocol, TypeVar
 
 from bot.answering.agreement import same_reading
 from bot.answering.choosing import Choosing
-from bot.answering.withholding import is_about_a_made_up_name, withhold_all, withhold_strays
 from bot.answering.draft import Draft, written
 from bot.answering.failures import NO_MODEL, failure_key, failure_text
 from bot.answering.open_question import GaveUp, OpenQuestion
 from bot.answering.query_thread import on_query_thread
 from bot.answering.result import Outcome
 from bot.answering.tool_calling import ToolCalling
+from bot.answering.withholding import is_about_a_made_up_name, withhold_all, withhold_strays
 from bot.llm.policy import DataPolicyError, why_not_local
 from bot.llm.protocol import Message, ModelError, Reply, Request
 from bot.tools.calls import ToolCall

@@ -22,7 +22,9 @@ def four_readings(unsure):
 async def test_the_model_picks_a_reading_and_code_writes(agent, model):
     model.play(picks(1))
     result = await answer("Ну?", [], agent(**JSON))
-    assert result.outcome == "planned" and plain(result.text).startswith("Прибыль по части продаж за февраль 2026: 1 501 ₽")
+    assert result.outcome == "planned" and plain(result.text).startswith(
+        "Прибыль по части продаж за февраль 2026: 1 501 ₽"
+    )
     (request,) = model.requests
     assert request["messages"][-1]["content"].startswith("Ну?\n1. Прибыль за февраль 2026\n2. Выручка за февраль 2026")
     assert request["response_format"]["json_schema"]["schema"]["properties"]["choice"]["enum"] == [0, 1, 2, 3, 4]
