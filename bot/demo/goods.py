@@ -1,7 +1,7 @@
 """What the demo shop sells, what it has in stock, and what is on its way."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 import polars as pl
@@ -10,7 +10,7 @@ from bot.files.goods.facts import CODE_SEPARATOR, goods_frame
 from bot.shop.stored import QUANTITY_SCALE, SCALE, day_number
 
 _MARKETPLACES = ("Ozon", "Wildberries")
-_ROBES_COME_IN_DAYS = 9
+_ROBES_COME_IN_DAYS, _WEEKS_COUNTED = 9, 18
 _FORTNIGHT, _SOLD_OUT_A_WEEK_BEFORE = 14, 7
 
 
@@ -115,22 +115,20 @@ def _listed() -> Iterator[dict[str, object]]:
 
 
 def _counts(today: date) -> Iterator[dict[str, object]]:
-    stocks = {
-        good.sku: dict.fromkeys(_MARKETPLACES, good.stock // 4) | {"": good.stock - good.stock // 4 * 2}
-        for good in GOODS
-    }
-    stocks |= {
-        robe.sku: dict.fromkeys(robe.stock, 0) if robe.sku in sold_out_on(today) else robe.stock for robe in ROBES
-    }
-    for sku, by_place in stocks.items():
-        for place, units in by_place.items():
-            yield {
-                "fact": "count",
-                "sku": sku,
-                "place": place,
-                "quantity": units * QUANTITY_SCALE,
-                "day": day_number(today),
-            }
+    for good in GOODS:
+        at_each = good.stock // 4
+        yield from _count(good.sku, today, dict.fromkeys(_MARKETPLACES, at_each) | {"": good.stock - 2 * at_each})
+    # The robes are counted every week, so that their days sold out are known.
+    for day in (today - timedelta(weeks=back) for back in range(_WEEKS_COUNTED)):
+        for robe in ROBES:
+            yield from _count(
+                robe.sku, day, dict.fromkeys(robe.stock, 0) if robe.sku in sold_out_on(day) else robe.stock
+            )
+
+
+def _count(sku: str, day: date, by_place: dict[str, int]) -> Iterator[dict[str, object]]:
+    for place, units in by_place.items():
+        yield {"fact": "count", "sku": sku, "place": place, "quantity": units * QUANTITY_SCALE, "day": day_number(day)}
 
 
 def _expected(today: date) -> Iterator[dict[str, object]]:

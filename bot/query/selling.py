@@ -9,15 +9,18 @@ import polars as pl
 from polars import col
 
 from bot.query.columns import read_columns
+from bot.query.counts import counted_as, counts_since, is_on_the_way, lines_by_variant, purchases
 from bot.query.coverage import coverage_of, known_days
 from bot.query.demand import LONG_DAYS, RULES, SHORTEST_GAP, Days, History, daily_demand, seasons
-from bot.query.shelves import counted_as, counts_since, is_on_the_way, kept, lines_by_variant, purchases, shelves
+from bot.query.keeping import kept
+from bot.query.shelves import shelves
 from bot.shop.catalogue import catalogue_of
 from bot.shop.period import EVER, ONE_DAY, Period
 from bot.shop.snapshot import Channel, Shop
 from bot.shop.stored import QUANTITY_SCALE, day_number
 
 _A_YEAR = timedelta(365)
+_EMPTY_SINCE_AT_MOST = 14  # days by which a count of nothing may follow the last sales that are known
 _NO_DEMAND = pl.DataFrame(
     schema={"variant": pl.Int64, "sales": pl.Int64, "days_out": pl.Int64}
     | dict.fromkeys(("pace", "factor", "price"), pl.Float64)
@@ -97,14 +100,14 @@ def _variants(shop: Shop, lines: pl.DataFrame, past: Period) -> pl.DataFrame:
 def _shelf(shop: Shop, today: date, reach: Reach, days: Sequence[int]) -> pl.DataFrame:
     """What the counts and purchases tell of each variant's shelves, all places of the reach together."""
     here = col("place").is_in(list(reach.places))
-    counts = counts_since(shop, days[0]).filter(here).sort("day")
-    step = col("counted") - col("counted").shift(fill_value=0).over("variant", "place")
-    steps = counts.with_columns(step=step).group_by("variant", "day").agg(col("step").sum()).sort("day")
+    steps = counts_since(shop, days[0]).filter(here).group_by("variant", "day").agg(col("step").sum()).sort("day")
     totals = steps.select("variant", "day", stock=col("step").cum_sum().over("variant"))
     now = shelves(shop, today).filter(here, ~col("is_unsized")).group_by("variant").agg(col("stock").sum())
     run_out = now.filter(col("stock") <= 0).with_columns(day=pl.lit(day_number(today), pl.Int64))
     # Stock that is there today says nothing of when it came, and an empty shelf nothing of a period long past.
-    is_telling = (col("day") <= days[-1]) | ((col("stock") <= 0) & (day_number(today) - days[-1] <= LONG_DAYS // 8))
+    is_telling = (col("day") <= days[-1]) | (
+        (col("stock") <= 0) & (day_number(today) - days[-1] <= _EMPTY_SINCE_AT_MOST)
+    )
     seen = pl.concat([totals, run_out], how="diagonal").filter(col("day") >= days[0], is_telling)
     came = purchases(shop).filter(~is_on_the_way(today), col("day").is_between(days[0], days[-1]))
     state = pl.when(col("stock") > 0).then(pl.lit("stocked")).otherwise(pl.lit("empty"))

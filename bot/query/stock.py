@@ -8,23 +8,15 @@ import polars as pl
 from polars import col
 
 from bot.query.columns import read_columns
+from bot.query.counts import OWN, counted_places, is_on_the_way, numbers, own_store, purchases
 from bot.query.coverage import channels_of
 from bot.query.demand import RULES, rounded_up
 from bot.query.dimensions import GOODS
+from bot.query.keeping import kept
 from bot.query.metrics import METRICS, OF_DEMAND, Value
 from bot.query.query import Assumptions, Query
 from bot.query.selling import Reach, demand_of
-from bot.query.shelves import (
-    OWN,
-    counted_as,
-    counted_places,
-    is_on_the_way,
-    kept,
-    numbers,
-    own_store,
-    purchases,
-    shelves,
-)
+from bot.query.shelves import shelves
 from bot.shop.catalogue import catalogue_of
 from bot.shop.names import is_a_marketplace
 from bot.shop.period import EVER
@@ -84,7 +76,6 @@ def incoming(shop: Shop, query: Query, today: date) -> pl.DataFrame:
         .filter(is_on_the_way(today))
         .with_columns(
             place=pl.when(col("place").is_in(list(places))).then("place").otherwise(own_store(shop)),
-            variant=pl.lit(counted_as(shop)).gather(col("variant")),
         )
     )
     return coming.filter(col("place").is_in(list(reach.places))).join(named_goods(shop, query), "variant")

@@ -5,10 +5,12 @@ from datetime import date, timedelta
 import polars as pl
 from polars import col
 
+from bot.query.counts import OWN, counted_as, counted_places, lines_by_variant
 from bot.query.demand import RULES
+from bot.query.keeping import kept
 from bot.query.query import Assumptions, Query
 from bot.query.selling import demand_of
-from bot.query.shelves import MOVES, OWN, counted_as, counted_places, kept, lines_by_variant
+from bot.query.shelves import MOVES
 from bot.query.stock import held, named_goods, reach_of, units
 from bot.query.table import Some, StockBasis
 from bot.shop.catalogue import catalogue_of
@@ -50,6 +52,7 @@ def basis_of(shop: Shop, query: Query, assumed: Assumptions) -> StockBasis:
         is_shared=bool(query.kept("channel")) and any(counted_places(shop).get(key) == OWN for key in reach.places),
         is_by_model=not pools.is_in(goods["variant"].implode()).all(),
         uncounted=some(shop, sold.join(rows, "variant", "anti", maintain_order="left")),
+        sizes_out=some(shop, _sizes_out(query, rows, sold)),
         rules={} if query.is_stock_alone else _rules(shop, query, assumed, rows),
     )
 
@@ -76,6 +79,15 @@ def _rules(shop: Shop, query: Query, assumed: Assumptions, rows: pl.DataFrame) -
     ahead = assumed.lead_days + assumed.cover_days
     selling = demand_of(shop, assumed.now.date(), query.period, reach_of(shop, query), ahead)
     return rules_of(shop, selling.join(rows, "variant", "semi"))
+
+
+def _sizes_out(query: Query, rows: pl.DataFrame, sold: pl.DataFrame) -> pl.DataFrame:
+    """A model's days of stock hide its sizes that are gone already."""
+    if "stock_days" not in query.asked or "variant" in query.by:
+        return sold.clear()
+    stocks = rows.filter(~col("is_unsized")).group_by("variant", "product").agg(col("stock").sum())
+    gone = stocks.filter(col("stock") <= 0, col("stock").sum().over("product") > 0)
+    return sold.join(gone, "variant", "semi", maintain_order="left")
 
 
 def _last_day(channel: Channel) -> date:

@@ -5,10 +5,10 @@ from dataclasses import replace
 import polars as pl
 from polars import col
 
+from bot.query.counts import OWN, counted_places
 from bot.query.demand import rounded_up
 from bot.query.dimensions import GOODS
 from bot.query.query import Assumptions, Filter, Named, Query
-from bot.query.shelves import OWN, counted_places
 from bot.query.stock import outlook, reach_of
 from bot.shop.snapshot import Shop
 from bot.shop.stored import QUANTITY_SCALE

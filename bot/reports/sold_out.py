@@ -10,8 +10,8 @@ from bot.ask import Ask, Name
 from bot.present.cells import Cells
 from bot.present.phrases import Passage, and_more
 from bot.present.stock import Item, heading, item_cells, item_header, pieces, place_name, some_of
+from bot.query.counts import OWN
 from bot.query.metrics import Value
-from bot.query.shelves import OWN
 from bot.query.stock import held, outlook, pace, units
 from bot.query.stock_basis import some
 from bot.query.table import Some

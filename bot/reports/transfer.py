@@ -11,8 +11,8 @@ from bot.ask import Ask
 from bot.present.cells import Cells
 from bot.present.phrases import Passage, and_more
 from bot.present.stock import Item, heading, item_cells, item_header, pieces, some_of
+from bot.query.counts import OWN, counted_places
 from bot.query.metrics import Value
-from bot.query.shelves import OWN, counted_places
 from bot.query.stock import pace, units
 from bot.query.stock_basis import basis_of, rules_of, some
 from bot.query.table import Some

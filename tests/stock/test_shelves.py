@@ -24,12 +24,8 @@ def test_stock_agrees_with_a_walk_through_the_rows(tmp_path, seed):
         (rng.choice(SKUS), rng.randrange(40), rng.randint(1, 3), rng.choice(list(HOME)), rng.choice(statuses))
         for _ in range(300)
     ]
-    counts = [
-        (sku, rng.randint(100, 200), back, place)
-        for sku in SKUS
-        for place in HOME.values()
-        for back in rng.sample(range(30), 2)
-    ]
+    days = [(back, place) for place in HOME.values() for back in rng.sample(range(30), 2)]
+    counts = [(sku, rng.randint(100, 200), *day) for sku in SKUS for day in days]
     moves = [
         (
             rng.choice(("purchase", "write_off")),
@@ -124,6 +120,29 @@ def test_a_count_of_a_whole_model_is_drawn_on_by_all_its_sizes(tmp_path):
     store = Store(tmp_path, sales, [*SHIRTS, count("", 90, 10) | {"name": "Рубашка"}])
     assert (store.figure("stock", product="рубашка"), store.figure("stock_days")) == (60, 20)
     assert "только по модели" in store.text("stock", size="M")
+
+
+@pytest.mark.parametrize(("whole_back", "sized_back", "stock", "in_s"), [(9, 0, 70, 30), (0, 9, 50, None)])
+def test_a_count_by_size_and_one_of_the_article_replace_each_other(tmp_path, whole_back, sized_back, stock, in_s):
+    sized = [count("TEE", units, sized_back) | {"size": size} for size, units in (("S", 30), ("M", 40))]
+    store = Store(tmp_path, [sale("TEE", 20, size="S")], [*sized, count("TEE", 50, whole_back)])
+    assert (store.figure("stock"), store.figure("stock", size="S")) == (stock, in_s)
+    assert not store.report("sold_out").rows
+
+
+def test_a_store_that_others_have_replaced_is_not_listed(tmp_path):
+    later = [count("P", 5, place=place) | {"row": 1} for place in ("Тула", "Тверь")]
+    assert Store(tmp_path, [sale("P", 40)], [count("P", 9, 30), *later]).report("stock").by_place == {
+        "Тула": 5,
+        "Тверь": 5,
+    }
+
+
+def test_a_models_days_of_stock_come_with_its_sizes_that_are_gone(tmp_path):
+    store = Store(
+        tmp_path, [*daily("б-S", 40, 0, 1), *daily("б-M", 40, 5, 1)], [*SHIRTS, count("б-S", 90), count("б-M", 0)]
+    )
+    assert "Уже закончились: Рубашка, белый, M" in store.text("figures", metrics=("stock_days",), by=("product",))
 
 
 def test_orders_that_tell_no_size_lessen_the_model_and_no_size(tmp_path):

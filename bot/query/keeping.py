@@ -1,0 +1,28 @@
+"""Results that depend on a few arguments besides the shop, kept until the next import."""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from bot.shop.snapshot import Shop, for_this_revision
+
+P, T = ParamSpec("P"), TypeVar("T")
+_MOST_KEPT = 24
+
+
+@for_this_revision
+def _kept(shop: Shop) -> dict[Hashable, Any]:
+    return {}
+
+
+def kept(make: Callable[Concatenate[Shop, P], T]) -> Callable[Concatenate[Shop, P], T]:
+    @wraps(make)
+    def latest(shop: Shop, /, *args: P.args, **named: P.kwargs) -> T:
+        made, key = _kept(shop), (make, args, *named.items())
+        if (found := made.get(key)) is None:
+            if len(made) >= _MOST_KEPT:
+                made.clear()
+            found = made[key] = make(shop, *args, **named)
+        return found
+
+    return latest
