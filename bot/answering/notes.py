@@ -1,11 +1,8 @@
 """Notes by message: shown first, and saved as an entry only after the owner's yes. No model can reach this."""
 
-import json
-from dataclasses import replace
 
 from bot.answering.draft import Draft
 from bot.answering.open_question import OpenQuestion
-from bot.ask import Ask
 from bot.files.refusals import Refused
 from bot.importing.receipt import change_lines
 from bot.ledger.saving import save
@@ -15,7 +12,7 @@ from bot.notes.proposal import Proposal, Proposer
 from bot.notes.saving import told_by
 from bot.present.errors import error_text
 from bot.reports.books import open_books
-from bot.reports.watches import watch_text
+from bot.reports.watches import Watched
 from bot.shop.errors import ToolError
 from bot.understand import Before
 from bot.words.wording import paragraphs
@@ -28,7 +25,8 @@ def propose(note: Note, asked: OpenQuestion) -> Draft:
     try:
         proposal = _proposal(note, asked)
     except ToolError as error:
-        return _unsaved(paragraphs(error_text(error, say), say("notes.again")))
+        is_of_a_name = error.code in ("unknown", "ambiguous")
+        return _unsaved(paragraphs(error_text(error, say), say("notes.again") if is_of_a_name else ""))
     except (NoteRefused, Refused) as refusal:
         return _unsaved(refusal.text(say))
     return Draft("instant", paragraphs(proposal.lines, say("notes.confirm")), Before(note=proposal.note))
@@ -50,10 +48,11 @@ def settle(note: Note, is_confirmed: bool, asked: OpenQuestion) -> Draft:
 
 def _proposal(note: Note, asked: OpenQuestion) -> Proposal:
     with open_books(asked.snapshot, asked.assumed) as books:
-        if note.kind != "watch":
-            return proposal_of(note, Proposer(books.shop, books.catalogue, books.today, asked.say))
-        lines = watch_text(Ask.from_json(json.loads(note.watch)), books, asked.say).splitlines()
-        return Proposal(replace(note, label=lines[0]), lines)
+        proposer = Proposer(books.shop, books.catalogue, books.today, asked.say)
+        if note.watch is None:
+            return proposal_of(note, proposer)
+        watched = Watched.of(note.watch, books)
+        return proposer.proposal(note, "watch", watched.state(asked.say), condition=watched.condition(asked.say))
 
 
 def _unsaved(text: str) -> Draft:

@@ -16,7 +16,7 @@ _COSTED = "SELECT DISTINCT variant FROM costs"
 def cost(note: Note, proposer: Proposer) -> Proposal:
     catalogue, say = proposer.catalogue, proposer.say
     note = replace(note, variants=_meant(note.name, catalogue))
-    goods = catalogue.search.described(note.variants, note.name)
+    goods = catalogue.search.described([*note.variants], note.name)
     names = [catalogue.products[key].name for key in sorted(goods.products)]
     listed = ", ".join([*names[:NAMED], *["…"] * (len(names) > NAMED)])
     several = say("notes.remark.several_products", count=len(names), names=listed) if len(names) > 1 else ""
@@ -68,11 +68,10 @@ def link(note: Note, proposer: Proposer) -> Proposal:
     sides = [_of_one_model(name, catalogue) for name in (note.name, note.other)]
     note = replace(note, variants=sides[0], other_variants=sides[1])
     facts_of(note, proposer.shop.db, proposer.today, *sides)  # refuses now what it would refuse after the yes
-    names = [
-        catalogue.search.described(side, said).name for side, said in zip(sides, (note.name, note.other), strict=True)
-    ]
+    said = (note.name, note.other)
+    names = [catalogue.search.described([*side], words).name for side, words in zip(sides, said, strict=True)]
     if names[0] == names[1]:
-        names = [f"{names[0]} ({said})" for said in (note.name, note.other)]
+        names = [f"{names[0]} ({words})" for words in said]
     return proposer.proposal(note, note.kind, name=names[0], other=names[1])
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
+from bot.ask import Ask
 from bot.failure import Failure
 from bot.words.wording import Wording
 
@@ -27,7 +28,7 @@ class Note:
     quantity: Decimal | None = None
     place: str = ""
     other: str = ""  # the second of two goods that are joined or parted
-    watch: str = ""  # JSON
+    watch: Ask | None = None  # its thresholds are the condition
     is_expected: bool = False  # a purchase that has not come
     is_a_correction: bool = False  # a cost that replaces a mistaken one
     # Settled when it is shown to the owner.

@@ -1,5 +1,6 @@
 """The facts of a confirmed note, for the ledger to make an entry of."""
 
+import json
 from datetime import date
 from decimal import Decimal
 from hashlib import sha256
@@ -35,8 +36,9 @@ def told_by(note: Note, shop: Shop, today: date) -> Told:
             return Told(stated={f"vat:{day}" if note.day else "vat": str(note.amount)})
         case "lead_days" | "cover_days":
             return Told(stated={note.kind: str(note.amount)})
-        case "watch":
-            return Told(stated={WATCH_KEY + sha256(note.watch.encode()).hexdigest()[:12]: note.watch})
+        case "watch" if note.watch:
+            stored = json.dumps(note.watch.as_json(), ensure_ascii=False)
+            return Told(stated={WATCH_KEY + sha256(stored.encode()).hexdigest()[:12]: stored})
         case "sale":
             return Told(lines=_sold_for_cash(note, day, catalogue_of(shop)))
     facts = facts_of(note, shop.db, today, note.variants, note.other_variants, is_expected=note.is_expected)

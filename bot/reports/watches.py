@@ -54,12 +54,6 @@ class Watched:
         return say("alerts.own.holds_for", names=names + more) if keys else say("alerts.own.holds_for_none")
 
 
-def watch_text(ask: Ask, books: Books, say: Wording) -> str:
-    """For the owner to confirm. Raises ToolError."""
-    watched = Watched.of(ask, books)
-    return "\n".join((say("alerts.own.confirm", condition=watched.condition(say)), watched.state(say)))
-
-
 @dataclass(frozen=True)
 class Watches(Report, kind="watches"):
     options: ClassVar = {"action": Option(Literal["remove"]), "name": Option(str)}

@@ -1,6 +1,5 @@
 """«Напиши, если выкуп упадёт ниже 40%»: a question with a threshold, to be asked again after each import."""
 
-import json
 from dataclasses import replace
 from decimal import Decimal
 
@@ -50,7 +49,7 @@ def watch_in(sentence: Sentence) -> Note:
     require(is_sound(ask))
     opening = next((cue.end for cue in cues if cue.kind == "when"), requests[0].end)
     words = " ".join(sentence.written[opening:]).replace(" %", "%").replace(" - ", "-").replace(" ,", ",")
-    return Note("watch", name=words.strip(" ,.!"), watch=json.dumps(ask.as_json(), ensure_ascii=False))
+    return Note("watch", name=words.strip(" ,.!"), watch=ask)
 
 
 def _requests(sentence: Sentence) -> list[Mark]:
