@@ -17,7 +17,7 @@ from bot.telegram.corrections import undo
 from bot.telegram.digest import send_digest
 from bot.telegram.documents import Documents, Sent
 from bot.telegram.keyboard import markup
-from bot.telegram.presses import pressed, send_goods
+from bot.telegram.presses import pressed
 from bot.telegram.status import stats_text, status_text
 from bot.telegram.uploads import Uploads
 from bot.telegram.voice import Ears, Transcriber
@@ -49,8 +49,9 @@ async def on_watches(message: Message, chat: Chat) -> None:
     await chat.run("/watches", (Ask("watches"),))
 
 
-async def on_goods(message: Message, chat: Chat) -> None:
-    await send_goods(chat)
+async def on_goods(message: Message, uploads: Uploads) -> None:
+    await uploads.receipts.send_goods()
+    await uploads.receipts.send_proposals()
 
 
 async def on_status(message: Message, chat: Chat) -> None:

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from bot.agent import Offer
-from bot.answering.query_thread import on_query_thread
 from bot.ask import Ask
-from bot.ledger.goods.workbook import goods_workbook
 from bot.present import examples
 from bot.present.explanation import age_text
 from bot.reports import kinds
@@ -46,18 +44,6 @@ async def pressed(data: str, chat: Chat, uploads: Uploads, alerts: Alerts) -> No
         await _ACTIONS[action](Press(chat, uploads, alerts, key, value, await chat.behind(key)))
     except Expired:
         await chat.outbox.send(chat.say("telegram.expired"))
-
-
-async def send_goods(chat: Chat) -> None:
-    def made() -> bytes | None:
-        with chat.dependencies.snapshot().shop() as shop:
-            return None if shop.about.is_demo else goods_workbook(shop.db, chat.say)
-
-    async with chat.outbox.typing():
-        content = await on_query_thread(made)
-    if content:
-        await chat.outbox.send_file(chat.say("chat.goods.file"), content)
-    await chat.outbox.send(chat.say("chat.goods.sent" if content else "chat.goods.none"))
 
 
 def _needed(found: T | None) -> T:
@@ -176,7 +162,7 @@ _ACTIONS: dict[str, Callable[[Press], Awaitable[None]]] = {
     "file": lambda press: press.uploads.press(press.key, press.value),
     "details": _details,
     "proposal": _proposal,
-    "goods": lambda press: send_goods(press.chat),
+    "goods": lambda press: press.uploads.receipts.send_goods(),
     "remove": _remove,
     "put_back": _put_back,
     "undo": _list_entries,

@@ -3,7 +3,8 @@
 import logging
 
 from bot.answering.query_thread import on_query_thread
-from bot.importing.outcome import Asked, Outcome
+from bot.importing.outcome import Asked, Outcome, proposals
+from bot.ledger.goods.workbook import goods_workbook
 from bot.telegram.behind import Behind
 from bot.telegram.buttons import one_to_a_row
 from bot.telegram.chat import Chat
@@ -30,6 +31,23 @@ class Receipts:
             self._steps_told.set(self._steps_told.value | {step.name})
         for proposal in outcome.proposals:
             await self._propose(proposal)
+
+    async def send_goods(self) -> None:
+        """The workbook in which costs are entered and links corrected."""
+        outbox, say = self._chat.outbox, self._say
+        async with outbox.typing():
+            content = await on_query_thread(self._goods_workbook)
+        if content:
+            await outbox.send_file(say("chat.goods.file"), content)
+        await outbox.send(say("chat.goods.sent" if content else "chat.goods.none"))
+
+    async def send_proposals(self) -> None:
+        dependencies = self._chat.dependencies
+        if dependencies.own_snapshot.shop_path.exists():
+            for proposal in await asyncio.to_thread(
+                proposals, dependencies.own_snapshot, dependencies.now(), self._say
+            ):
+                await self._propose(proposal)
 
     def entries_of(self, name: str, outcome: Outcome) -> list[int]:
         """Those that one of an import's files made. Blocks."""
@@ -59,6 +77,10 @@ class Receipts:
             log.exception("the next step could not be worked out, and the receipt goes without it")
             return None
         return step if step and step.name not in self._steps_told.value else None
+
+    def _goods_workbook(self) -> bytes | None:
+        with self._chat.dependencies.snapshot().shop() as shop:
+            return None if shop.about.is_demo else goods_workbook(shop.db, self._say)
 
     def _next_step(self) -> Step | None:
         dependencies = self._chat.dependencies

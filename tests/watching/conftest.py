@@ -20,6 +20,12 @@ from tests.weekly import COSTS, ordinary
 class Watched(TestShop):
     record = Record()
 
+    def copied_to(self, home):
+        shutil.copytree(self.home / "data", home / "data")
+        copy = Watched(home)
+        copy.record = self.record
+        return copy
+
     def news(self, *files, days_later=0, **assumed):
         """What would be said after these files."""
         if files:
@@ -41,10 +47,12 @@ class Watched(TestShop):
 
 
 @pytest.fixture(scope="session")
-def history(tmp_path_factory):
-    shop = TestShop(tmp_path_factory.mktemp("history"))
-    shop.load(*ordinary(9, 4), COSTS)
-    return shop
+def histories(tmp_path_factory):
+    early = Watched(tmp_path_factory.mktemp("early"))
+    early.news(*ordinary(9, 4), COSTS)
+    seller = early.copied_to(tmp_path_factory.mktemp("seller"))
+    assert seller.news(*ordinary(3, 1)) == []
+    return early, seller
 
 
 @pytest.fixture
@@ -53,16 +61,12 @@ def fresh(home):
 
 
 @pytest.fixture
-def early(history, home):
+def early(histories, home):
     """With ordinary weeks, but for the last four. That its report is late has been said."""
-    shutil.copytree(history.home / "data", home / "data")
-    shop = Watched(home)
-    shop.news()
-    return shop
+    return histories[0].copied_to(home)
 
 
 @pytest.fixture
-def seller(early):
+def seller(histories, home):
     """With ordinary weeks up to the one before the last."""
-    assert early.news(*ordinary(3, 1)) == []
-    return early
+    return histories[1].copied_to(home)

@@ -44,7 +44,7 @@ def test_ordinary_costs_are_no_losses(seller):
 
 
 def test_what_to_do_is_ranked_by_money_and_names_a_fine_once(seller):
-    seller.load(BAD_WEEK, "sku,name,cost,stock\nHAT,Шляпа,700,10\nCOAT,,,900\nSCARF,,,900\n")
+    seller.load(BAD_WEEK, "sku,name,cost,stock\nHAT,Шляпа,700,10\nCOAT,,1500,900\nSCARF,,300,900\n")
     commission, dead, fine = items(seller.answer(Ask("todo")))
     assert "8 750 ₽" in commission and "7 000 ₽ (Шляпа)" in dead and "5 000 ₽" in fine and "оспорьте" in fine
 
