@@ -1,5 +1,6 @@
 """What follows an import in the chat: one short receipt, the next thing to send, and proposals to link goods."""
 
+import asyncio
 import logging
 
 from bot.answering.query_thread import on_query_thread

@@ -24,7 +24,9 @@ _HOLDS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.
 def watched_query(ask: Ask, scene: Scene, query_of: QueryOf) -> Query | None:
     """Over the latest days that can settle the condition, or None while there are none. Raises ToolError."""
     metrics = tuple(dict.fromkeys(one.metric for one in ask.where))
-    query = replace(query_of(replace(ask, metrics=metrics, per=None, period="month")), limit=None, thresholds=())
+    compare = ask.compare or ("previous" if ask.by_change else None)
+    by_change = ask.by_change and bool(ask.by)
+    query = query_of(Ask("figures", metrics, "month", compare, ask.keep, ask.leave_out, ask.by, by_change=by_change))
     if any(map(is_about_stock, metrics)) and not ask.period:
         return query
     days = _days(ask, channels_of(scene.shop.about, query), scene)

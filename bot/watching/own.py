@@ -1,6 +1,7 @@
 """The owner's own watches. Each is a saved Ask whose thresholds are its condition."""
 
 import json
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from bot.watching.finding import Calm, Finding, Matter, Verdict
 from bot.watching.scene import Scene
 from bot.words.wording import Wording, capitalised
 
+log = logging.getLogger(__name__)
 KEY = "watch:"
 _OPPOSITES: dict[Sign, tuple[Sign, ...]] = {">": ("<=",), ">=": ("<",), "<": (">=",), "<=": (">",), "=": ("<", ">")}
 
@@ -50,7 +52,8 @@ def own_watches(scene: Scene, query_of: QueryOf) -> Iterator[Verdict]:
     for watch in saved_watches(scene.shop):
         try:
             query = watched_query(watch.ask, scene, query_of)
-        except ToolError:
+        except ToolError as error:
+            log.info("a watch cannot be tested: %s", error.code)
             continue  # what it names has left with a removed file, and may come back
         if query:
             yield from (_rows_judged if query.by else _total_judged)(watch, query, scene)
@@ -86,6 +89,7 @@ def _crossing(watch: OwnWatch, table: Table, row: Row | None) -> Crossing:
         watch.ask,
         period=f"{days.first}..{days.last}" if days else None,
         where=watch.ask.where if is_sifted else (),
+        compare=watch.ask.compare or ("previous" if watch.ask.by_change else None),
         by_change=watch.ask.by_change and bool(watch.ask.by),
     )
     return Crossing(Matter("own", _subject(watch, row)), "own", days=days, why=why, watch=watch, table=table, row=row)
