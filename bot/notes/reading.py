@@ -111,13 +111,20 @@ def _expense(message: Message) -> Note | None:
     amount, name, channels = _only_number(message), _expense_name(message), message.of("channel")
     if not (amount and name and message.holds_only(*parts, *_DATES)) or len(channels) > 1:
         return None
-    if not (message.of("spending", "bought", "expense") or is_usual_expense(name)):
+    if not (message.of("spending", "bought", "expense") or is_usual_expense(name)) or _counts_things(message):
         return None
     days, today, channel = days_in(message), message.today, channels[0].value if channels else ""
     if message.of("monthly"):
         return Note("recurring", name, amount, days.first if days else today.replace(day=1), channel)
     # An expense for days that have passed goes on the last of them, and one for days to come on the first.
     return Note("expense", name, amount, max(days.first, min(days.last, today)) if days else today, channel)
+
+
+def _counts_things(message: Message) -> bool:
+    """«Логистика на одну вещь» and «доставка за 100 посылок» name no sum."""
+    number = message.of("number")[0]
+    is_governed = message.word_before(number) in ("на", "за", "с", "per", "for")
+    return number.value == "1" or (is_governed and message.after(number).kind == "word")
 
 
 def _expense_name(message: Message) -> str:

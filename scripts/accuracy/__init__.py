@@ -1,12 +1,11 @@
 """Scores how Polka, with no model, answers a set of labelled questions."""
 
-import json
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from bot.agent import AgentResult, Dependencies, answer, load_settings, new_history
-from bot.ask import Ask, Asks
+from bot.ask import Asks
 from bot.llm.protocol import ModelError, Reply, Request
 from bot.shop.catalogue import catalogue_of
 from scripts.accuracy.labels import Label, Question, fits

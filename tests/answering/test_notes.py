@@ -20,7 +20,7 @@ def talk(agent):
     ("note", "shown", "stored", "value"),
     [
         (RENT, "40 000 ₽", "SELECT sum(amount) FROM expenses", 40_000),
-        ("себестоимость коврика 350", "350 ₽", "SELECT max(cost) FROM costs WHERE product = 4", 350),
+        ("себестоимость коврика 350", "350 ₽", "SELECT max(cost) FROM costs WHERE product = (SELECT id FROM products WHERE sku = 'RUG')", 350),
         ("план на месяц 500000", "500 000 ₽", "SELECT sum(revenue) FROM plans", 500_000),
     ],
 )
@@ -99,7 +99,6 @@ async def test_a_new_cost_leaves_the_past_alone_and_a_correction_does_not(shop, 
     ],
 )
 async def test_a_note_of_goods_changes_their_figures(shop, talk, note, metric, value):
-    shop.load("sku,stock,date\nVASE,7,2026-03-17\n", missing="keep")
     await talk(note, "да")
     assert shop.sales("month", metric=metric, product="VASE")[metric] == value
 
