@@ -11,7 +11,7 @@ from scripts.running_bot import environment
 from tests.standins.bot_api import BotApi
 from tests.standins.model_api import ModelApi
 
-PARTS = ("import", "awkward", "answers", "reading", "bot")
+PARTS = ("import", "layouts", "awkward", "answers", "reading", "bot")
 
 
 def main() -> None:
@@ -27,6 +27,7 @@ def main() -> None:
         env = environment(home, telegram, model)
         parts: dict[str, Iterator[Row]] = {
             "import": imports.of_the_shop(home, options.orders, env),
+            "layouts": imports.of_other_layouts(home, options.orders, env),
             "awkward": imports.of_awkward_files(Path(scratch), env),
             "answers": answers.measured(home, options.orders, env),
             "reading": reading.measured(Path(scratch), env),

@@ -63,7 +63,7 @@ def dependencies_of(home: Path, env: dict[str, str]) -> Dependencies:
 
 
 def measured(home: Path, orders: int, env: dict[str, str]) -> Iterator[Row]:
-    files = [shop_files.history(home, orders), shop_files.last_day(home, orders)]
+    files = [shop_files.history(home, orders), shop_files.last_week(home, orders)]
     with _asking(home, env) as ask:
         yield from _beside_duckdb(ask, files, ())
         yield _classified(ask, catalogue_in(dependencies_of(home, env)))
@@ -75,7 +75,7 @@ def of_many_listings(home: Path, orders: int, env: dict[str, str]) -> Iterator[R
     sales, models = own / "sales.csv", own / "models.csv"
     if not (own / "data/shop.db").exists():
         own.mkdir(exist_ok=True)
-        files = [str(shop_files.history(home, orders)), str(shop_files.last_day(home, orders))]
+        files = [str(shop_files.history(home, orders)), str(shop_files.last_week(home, orders))]
         with duckdb.connect() as duck:
             duck.execute(_SIZED, {"files": files, "sales": str(sales)})
             duck.execute(_MODELS, {"sales": str(sales), "models": str(models)})

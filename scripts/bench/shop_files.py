@@ -46,14 +46,33 @@ def _orders(numbers: range, start: datetime, step: timedelta, customers: int) ->
 
 
 def history(folder: Path, orders: int) -> Path:
-    """Up to a day ago."""
+    """Up to a week ago."""
     step = timedelta(DAYS) / orders
-    return _written(folder / "history.csv", _orders(range(orders), NOW - timedelta(DAYS + 1), step, orders // 3))
+    return _written(folder / "history.csv", _orders(range(orders), NOW - timedelta(DAYS + 7), step, orders // 3))
 
 
-def last_day(folder: Path, orders: int) -> Path:
-    numbers, step = range(orders, orders + orders // DAYS), timedelta(DAYS) / orders
-    return _written(folder / "day.csv", _orders(numbers, NOW - timedelta(1), step, orders // 3))
+def last_week(folder: Path, orders: int) -> Path:
+    numbers, step = range(orders, orders + 7 * orders // DAYS), timedelta(DAYS) / orders
+    return _written(folder / "week.csv", _orders(numbers, NOW - timedelta(7), step, orders // 3))
+
+
+def history_with_fees(folder: Path, orders: int) -> Path:
+    def rows() -> Iterator[str]:
+        with history(folder, orders).open(encoding="utf-8") as file:
+            yield next(file).replace("\n", ",fee,logistics,ads\n")
+            for number, row in enumerate(file):
+                _, quantity, price, _ = row.rsplit(",", 3)
+                yield f"{row[:-1]},{int(quantity) * int(price) * 0.17:.2f},{40 + number % 60},{number % 7 * 5}\n"
+
+    return _written(folder / "history-with-fees.csv", rows())
+
+
+def sales_log(folder: Path, rows: int) -> Path:
+    """With no order numbers and no times, over thirty days, so that equal rows are common."""
+    rng = Random(rows)
+    sold = ((1 + number * 30 // rows, rng.randrange(200), rng.randint(1, 3)) for number in range(rows))
+    lines = (f"2026-11-{day:02},S{product},{quantity},{100 + product}\n" for day, product, quantity in sold)
+    return _written(folder / f"log-{rows}.csv", ["date,sku,quantity,price\n", *lines])
 
 
 def views(folder: Path) -> Path:

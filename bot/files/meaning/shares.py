@@ -10,10 +10,10 @@ from bot.files.reading.columns import header_key
 from bot.files.reading.dates import days_named
 
 _TITLES = {
-    "ads": re.compile(r"реклам|продвижени|\bads?\b|advertis", re.I),
+    "ads": re.compile(r"реклам|продвижени|кампани|campaign|\bads?\b|advertis", re.I),
     "storage": re.compile(r"\bхранени|storage", re.I),
 }
-_OF_A_CAMPAIGN = re.compile(r"\b(?:кампани\w+|клики|кликов|показы|ctr|cpc|cpm|дрр|campaign|clicks|impressions)\b")
+_OF_A_CAMPAIGN = re.compile(r"\b(?:клики|кликов|показы|показов|ctr|cpc|cpm|дрр|clicks|impressions)\b")
 _FIRST_DAY = re.compile(r"(?:дата |период )?(?:с|от|начал[оа])(?: периода)?|from|start(?: date)?")
 _LAST_DAY = re.compile(r"(?:дата |период )?(?:по|до|кон(?:ец|ца)|окончани[ея])(?: периода)?|to|end(?: date)?")
 _OF_OTHER_TABLES = ("order", "stock", "cost", "line_cost", "fee", "logistics", "status", *PRICES)
@@ -54,7 +54,7 @@ def _spending(sample: Sample, *, is_of_campaigns: bool) -> dict[str, SampleColum
     }
     if spent:
         return dict(spent)
-    titles = " ".join((sample.file_title, sample.grid.sheet_title, *sample.preamble))
+    titles = " ".join((sample.file_title, sample.grid.sheet_title, *sample.preamble, *sample.header.titles))
     kinds = ["ads"] if is_of_campaigns else [kind for kind, words in _TITLES.items() if words.search(titles)]
     bare_sums = [column for column in sample.with_role("amount") if column.guess.ideas <= {"sum", "money"}]
     sums = [c for c in (*sample.with_role("expense_sum", "expense", sure=None), *bare_sums) if c.is_numeric]

@@ -7,16 +7,16 @@ from typing import Annotated
 import polars as pl
 from polars import col
 
-from bot.files.choices import FEE_ROW, REFUND_ROW, SALE_ROW
-from bot.files.expense_kinds import fee_kind
+from bot.files.choices import REFUND_ROW, SALE_ROW
 from bot.files.layout import Layout
 from bot.files.lines import CANCELLED, DELIVERED, lines_of, times, together, too_large, total
+from bot.files.platforms.wildberries_charges import CHARGES, WITH_A_PRICE, charges_in
 from bot.files.platforms.wildberries_weeks import days_covered
 from bot.files.reading.checks import Fault, filled
 from bot.files.reading.columns import Column
 from bot.files.reading.sheet import Sheet
 from bot.files.reading.values import mapped
-from bot.shop.stored import DAY, FEE, FEE_KINDS, REFUND, SALE, FeeKind
+from bot.shop.stored import DAY, FEE, FEE_KINDS, REFUND, SALE
 
 Money = int | None
 # An operation on goods: the kind of line that it adds to, and its sign where the row has no type of document.
@@ -27,14 +27,6 @@ _ON_GOODS = {
 }  # fmt: skip
 _PLAIN = ("продажа", "возврат")
 _DOCUMENT_SIGNS = {"продажа": 1, "возврат": -1}
-_COMPENSATION = r"компенсаци|оплата (?:брака|потерянного|ущерба)|авансовая оплата"
-_WITH_A_PRICE = rf"{_COMPENSATION}|возмещение|эквайринг|^{FEE_ROW}$"  # operations that name a price and sell nothing
-_CHARGES: dict[str, FeeKind] = {
-    "logistics": "logistics",
-    "storage": "storage",
-    "fines": "fines",
-    **dict.fromkeys(("deductions", "acceptance", "corrections", "early_payment", "loyalty", "points"), "other"),
-}
 _NOT_BOUGHT_OUT = "к клиенту при отмене"
 
 
@@ -99,7 +91,7 @@ def _lines(sheet: Sheet) -> Iterator[pl.DataFrame]:
     cancelled: set[str] = set()
     for batch in sheet.batches():
         rows = _with_figures(sheet, batch)
-        lines = together(_goods(rows), _not_bought_out(rows, cancelled), *_charges(sheet, rows))
+        lines = together(_goods(rows), _not_bought_out(rows, cancelled), *charges_in(sheet, rows))
         _note_sums(sheet, lines)
         # Sales and storage come on their own days, and any other charge may come late.
         weight = pl.when((col("kind") != FEE) | (col("operation") == "хранение")).then(100).otherwise(1)
@@ -108,7 +100,7 @@ def _lines(sheet: Sheet) -> Iterator[pl.DataFrame]:
             export.facets.add("cancellations")
         yield lines.sort("row", maintain_order=True)
     # Money in a column that is not known may be of any kind that has no column.
-    absent = {kind for field, kind in (_CHARGES | {"deductions": "ads"}).items() if field not in sheet.places}
+    absent = {kind for field, kind in (CHARGES | {"deductions": "ads"}).items() if field not in sheet.places}
     export.facets |= {"sales", "fees", *FEE_KINDS} - (absent - {"other"} if sheet.unread.sums() else set())
     if days:
         export.period = (max(days), max(days)) if "ежедневн" in sheet.grid.name.casefold() else days_covered(days)
@@ -120,8 +112,9 @@ def _with_figures(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
     on_goods = {word: kind for word, (kind, _) in _ON_GOODS.items()}
     signs = {word: sign for word, (_, sign) in _ON_GOODS.items()}
     rows = rows.with_columns(
-        col("payout", *_CHARGES).fill_null(0),
+        col("payout", *CHARGES).fill_null(0),
         meaning=meanings,
+        is_on_goods=meanings.is_in(list(_ON_GOODS)),
         kind=meanings.replace_strict(on_goods, default=FEE),
         sign=meanings.replace_strict(signs, default=1),
         date=pl.coalesce("date", "ordered"),
@@ -129,7 +122,7 @@ def _with_figures(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
         is_plain=col("operation").is_in(_PLAIN),
     )
     kind, sign, payout = col("kind"), col("sign"), col("payout")
-    is_unknown = (kind == FEE) & (col("price") != 0) & (payout != 0) & ~col("meaning").str.contains(_WITH_A_PRICE)
+    is_unknown = (kind == FEE) & (col("price") != 0) & (payout != 0) & ~col("meaning").str.contains(WITH_A_PRICE)
     rows = sheet.kept(rows, *filled("operation", "date"), Fault(is_unknown, "operation", "operation", col("operation")))
     # Returns are written with positive figures, so the sign is that of the document, or of a negative payout.
     is_settled = col("is_plain") | col("meaning").is_in([SALE_ROW, REFUND_ROW])
@@ -179,47 +172,6 @@ def _not_bought_out(rows: pl.DataFrame, known: set[str]) -> pl.DataFrame:
     rows = rows.filter(col("order").is_first_distinct(), ~col("order").is_in(list(known)))
     known.update(rows["order"])
     return lines_of(rows, kind=SALE, status=CANCELLED, quantity=1)
-
-
-def _charges(sheet: Sheet, rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """A line for each column that charges anything. On a sale's own row, the column's name is the reason."""
-    is_charge, is_return = col("kind") == FEE, col("document") == "возврат"
-    rows = rows.with_columns(
-        pl.when(is_return).then(-col("loyalty", "points").abs()).otherwise(col("loyalty", "points")).name.keep(),
-        col("early_payment").abs(),
-        logistics=pl.when(col("operation").str.contains("сторно")).then(-col("logistics").abs()).otherwise("logistics"),
-        why=pl.when(is_charge).then(pl.coalesce("reason", "operation_name")),
-    )
-    yield _payments(rows.filter(is_charge, col("payout") != 0))
-    for field, kind in _CHARGES.items():
-        if (charged := rows.filter(col(field) != 0)).is_empty():
-            continue
-        reason = col("why").fill_null(sheet.columns[field].title)
-        identity = pl.when(is_charge).then("identity").otherwise(col("identity") + f" {field}")
-        lines = lines_of(charged, "status", kind=FEE, reason=reason, identity=identity, **{kind: col(field)})
-        yield _with_advertising_apart(lines) if field == "deductions" else lines
-
-
-def _payments(rows: pl.DataFrame) -> pl.DataFrame:
-    """Money with no sale: a corrected commission, or what Wildberries makes good."""
-    is_commission = col("meaning").is_in(list(_ON_GOODS)) | col("operation").str.contains("эквайринг")
-    return lines_of(
-        rows,
-        *("kind", "status", "identity"),
-        reason=col("operation_name"),
-        commission=-col("payout") * is_commission,
-        other=-col("payout") * ~is_commission,
-        is_compensation=~is_commission & col("operation").str.contains(_COMPENSATION),
-        is_unrecognised=~is_commission & ~col("operation").str.contains(_WITH_A_PRICE),
-    )
-
-
-def _with_advertising_apart(deductions: pl.DataFrame) -> pl.DataFrame:
-    kinds = mapped(deductions["reason"], fee_kind, pl.String)
-    is_ads = kinds.eq_missing("ads")
-    return deductions.with_columns(
-        ads=col("other") * is_ads, other=col("other") * ~is_ads, is_unrecognised=kinds.is_null()
-    )
 
 
 def _note_sums(sheet: Sheet, lines: pl.DataFrame) -> None:

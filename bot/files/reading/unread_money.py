@@ -20,11 +20,15 @@ class UnreadMoney:
     def add(self, cells: pl.Series) -> None:
         """A column that has turned out to hold text is not read any further."""
         self._sums = {place: total for place, total in self._sums.items() if self._holds_numbers(place)}
-        self._count(cells, 1)
+        self._count(cells, 1, self._sums)
 
     def take_back(self, cells: pl.Series) -> None:
         """For rows that were left out, such as totals."""
-        self._count(cells, -1)
+        self._count(cells, -1, self._sums)
+
+    def take_over(self, place: int, cells: pl.Series) -> None:
+        """For rows where a layout has read that column after all."""
+        self._count(cells, -1, [place])
 
     def sums(self) -> dict[int, Decimal]:
         """By the column's place, for those that hold anything but zeros."""
@@ -33,8 +37,8 @@ class UnreadMoney:
     def _holds_numbers(self, place: int) -> bool:
         return self._others[place] <= self._numbers[place]
 
-    def _count(self, cells: pl.Series, sign: int) -> None:
-        for place in self._sums:
+    def _count(self, cells: pl.Series, sign: int, places: Iterable[int]) -> None:
+        for place in places:
             for text, times in cells.struct.field(str(place)).drop_nulls().value_counts().iter_rows():
                 self._add_cell(place, cell_of(text), sign * times)
 
