@@ -91,7 +91,7 @@ class Books:
 @contextmanager
 def open_books(snapshot: Snapshot, assumed: Assumptions, *, every_row: bool = False) -> Iterator[Books]:
     with snapshot.shop() as shop:
-        yield Books(shop, snapshot, assumed.as_stated(getattr(shop.about, "stated", {})), every_row)
+        yield Books(shop, snapshot, assumed.as_stated(shop.about.stated), every_row)
 
 
 def metrics_of(ask: Ask, default: str = "revenue") -> tuple[str, ...]:
