@@ -75,7 +75,7 @@ async def take_offer(offer: Offer, history: History, dependencies: Dependencies)
     if offer.lesson:
         await asyncio.to_thread(dependencies.wordings.remember, offer.lesson)
     decide = partial(carry_out, offer.asks) if offer.asks else _by_the_grammar
-    return await _answered(offer.text, history, dependencies, decide)
+    return await _answered(offer.text or offer.label, history, dependencies, decide)
 
 
 async def settle_note(note: Note, is_confirmed: bool, history: History, dependencies: Dependencies) -> AgentResult:

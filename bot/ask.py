@@ -74,8 +74,11 @@ class Ask:
 
     def with_choice(self, asked: str, chosen: str) -> "Ask":
         """With an ambiguous name settled."""
-        keep = (name._replace(value=chosen) if name.value.strip() == asked else name for name in self.keep)
-        return replace(self, keep=tuple(keep))
+
+        def settled(names: tuple[Name, ...]) -> tuple[Name, ...]:
+            return tuple(name._replace(value=chosen) if name.value.strip() == asked else name for name in names)
+
+        return replace(self, keep=settled(self.keep), leave_out=settled(self.leave_out))
 
     def as_json(self) -> dict[str, Any]:
         return dict(_adapter().dump_python(self, mode="json", exclude_defaults=True))

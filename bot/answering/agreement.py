@@ -38,5 +38,7 @@ def _with_days_and_ids(ask: Ask, books: Books) -> object:
         limit=ask.limit if ask.share_of else None,
         as_file=False,
     )
-    filters = frozenset((one.dimension, one.ids, one.keeps) for one in books.filters(ask))
+    filters = frozenset(
+        (one.dimension, one.keeps, named.ids, named.variants) for one in books.filters(ask) for named in one.named
+    )
     return rest, days and (days.first, days.last), filters

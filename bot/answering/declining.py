@@ -34,7 +34,7 @@ def _choices(left: Before, asked: OpenQuestion) -> list[Offer]:
     names, offers = list(left.choices.values()), []
     for code, name in left.choices.items():
         asks = tuple(ask.with_choice(left.asked, code) for ask in left.asks)
-        question = next(iter(asked.worded([Candidate(asks)], 1)), code)
+        question = next(iter(asked.worded([Candidate(asks)], 1)), "")
         offers.append(Offer(question, asks, label=name if names.count(name) == 1 else f"{code} {name}"))
     return offers
 

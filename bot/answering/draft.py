@@ -8,6 +8,8 @@ from bot.ask import Ask
 from bot.present.chart_choice import repeats_the_rows
 from bot.present.errors import error_text
 from bot.reports.report import Report
+from bot.shop.catalogue import MAX_CANDIDATES
+from bot.shop.errors import ToolError
 from bot.tools.calls import ToolCall
 from bot.understand import Before
 from bot.words.wording import Wording, capitalised, paragraphs
@@ -49,14 +51,23 @@ def written(outcome: Outcome, made: Sequence[ToolCall], say: Wording) -> Draft:
 
 
 def _left_by(made: Sequence[ToolCall]) -> Before:
-    """With the choice that an ambiguous name leaves open, or with who was ranked."""
+    """With the choice that an ambiguous or unknown name leaves open, or with who was ranked."""
     asks: tuple[Ask, ...] = tuple(call.ask for call in made if call.ask)
     for call in made:
         if call.error and call.error.code == "ambiguous":
             details = call.error.details
             choices = {found.get("sku", found["name"]): found["name"] for found in details["candidates"]}
             return Before(asks, asked=details["asked"], choices=choices)
+        if call.error and call.ask and (known := _others_to_choose(call.error, call.ask)):
+            return Before(asks, asked=call.error.details["asked"], choices={name: name for name in known})
     return Before(asks, ranked=made[-1].report.ranked() if made and made[-1].report else ())
+
+
+def _others_to_choose(error: ToolError, ask: Ask) -> list[str]:
+    """For a size or a colour that the goods do not come in, the few that they do."""
+    what, known = error.details.get("what"), error.details.get("known", [])
+    is_named_apart = what in ("size", "colour") and error.details["asked"] in ask.kept(what)
+    return list(known) if is_named_apart and len(known) <= MAX_CANDIDATES else []
 
 
 def footer(reports: Sequence[Report], zone: str, is_demo: bool, say: Wording) -> str:

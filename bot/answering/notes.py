@@ -1,6 +1,5 @@
 """Notes by message: shown first, and saved as an entry only after the owner's yes. No model can reach this."""
 
-
 from bot.answering.draft import Draft
 from bot.answering.open_question import OpenQuestion
 from bot.files.refusals import Refused

@@ -39,7 +39,7 @@ class Lesson(NamedTuple):
 class Offer:
     """A whole question that is answered at once."""
 
-    text: str
+    text: str  # empty for a choice that cannot be put as a whole question
     asks: Asks = ()  # with none, the grammar reads the text
     lesson: Lesson | None = None
     label: str = ""  # where it settles an ambiguous name, the name that it settles on
@@ -87,7 +87,7 @@ class AgentResult:
 
     @property
     def offers(self) -> list[str]:
-        return [offer.text for offer in self.offered]
+        return [offer.text for offer in self.offered if offer.text]
 
     @property
     def is_a_choice(self) -> bool:

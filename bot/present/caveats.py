@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.present.downloads import where_to_get
+from bot.present.downloads import is_a_site, where_to_get
 from bot.present.phrases import counted_days, figure
 from bot.present.stock import stock_notes, stock_warnings, unlinked_listings, why_no_stock
 from bot.present.taxes import tax_notes, without_points
@@ -205,8 +205,10 @@ def _telling_gaps(table: Table, *, is_compared: bool) -> list[Gap]:
 
 def _remedies(table: Table, say: Wording) -> list[str]:
     """How the owner can put right what `warnings` names."""
+    without_fees = [gap.channel for gap in table.gaps if gap.facet == "fees"]
     lacks = {
-        "fees": _lacks_fees(table),
+        "fees": any(not is_a_site(channel) for channel in without_fees),
+        "own_fees": any(map(is_a_site, without_fees)),
         "kinds": _unsorted_fees(table),
         "cost" if _knows_no_cost(table) else "more_costs": _uncosted_share(table),
     }

@@ -17,3 +17,8 @@ def where_to_get(lacking: Lacking, channels: Iterable[str], say: Wording) -> lis
         if key := next(filter(has_text, keys), None):
             lines.append(say("downloads.line", channel=channel, path=say(key)))
     return lines
+
+
+def is_a_site(channel: str) -> bool:
+    """The owner's own, which has no money report."""
+    return "site" in spellings_of("channel", channel)

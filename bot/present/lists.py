@@ -253,7 +253,7 @@ def row_details(table: Table, row: Row, say: Wording) -> list[str]:
 
 
 def _has_shares(table: Table) -> bool:
-    """Beside a loss, or in a run of days, a share says nothing. One of the orders with a coupon would mislead."""
+    """Beside a loss, or in a run of days, a share says nothing. One of only the orders with a coupon would mislead."""
     query = table.query
     dimension = DIMENSIONS[query.by[0]]
     if (
@@ -261,7 +261,7 @@ def _has_shares(table: Table) -> bool:
         or table.matched < 2
         or not dimension.is_named
         or dimension.has_own_order
-        or (dimension.needs and table.rest)
+        or (table.rest and query.by[0] not in ("product", "variant", "category", "channel"))
     ):
         return False
     return not (query.thresholds or query.by_change or is_about_stock(query.lead) or METRICS[query.lead].rests_on_cost)
