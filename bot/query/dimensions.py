@@ -16,7 +16,8 @@ from bot.shop.stored import HOUR, Facet, to_date
 LABELS = ("size", "colour", "brand")
 GOODS = ("product", "variant", "category", *LABELS)
 _THURSDAY = 3  # 1 January 1970
-_LATEST_ORDER = "SELECT number FROM orders WHERE customer = ? AND status BETWEEN 2 AND 5 ORDER BY at DESC LIMIT 1"
+_LATEST_ORDER = """SELECT number FROM orders
+WHERE customer = (SELECT customer FROM customers WHERE id = ?) AND status BETWEEN 2 AND 5 ORDER BY at DESC LIMIT 1"""
 
 
 class Key(NamedTuple):

@@ -1,6 +1,5 @@
 """docs/metrics.md worked out row by row over the seeded shop, with none of the engine's code."""
 
-import math
 import operator
 from collections import Counter, defaultdict
 from datetime import datetime, time, timedelta
@@ -9,19 +8,19 @@ from functools import cache
 from itertools import product
 from types import SimpleNamespace
 
-from tests.query.trade import CHANNELS, CHARGES, GOODS, LINES, TODAY
+from tests.query.trade import CHANNELS, CHARGES, COMPENSATION, GOODS, LINES, TODAY, UNNAMED
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 CALENDAR = ("day", "week", "month", "weekday")
-OF_GOODS = ("product", "category")
-OF_STOCK = ("stock", "stock_value", "unvalued_products", "stock_days", "reorder")
+OF_GOODS = ("product", "variant", "category", "size", "colour", "brand")
+OF_STOCK = ("stock", "stock_value", "unvalued_products", "on_the_way")
 SIGNS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
 KINDS = ("commission", *CHARGES)
 _COUNTED = ("paid", "packing", "shipped", "delivered")
 _SIGNED = ("revenue", "units", "profit", "margin", "markup", "unit_profit", "discount_room", "net_profit")
 _SIGNED += ("net_profit_at_most", "full_profit", "vat", "income", "tax", "tax_at_most")
 _NUMERATORS = {"discounts_percent": "discounts"}
-_SALES = [x for x in LINES if x.quantity > 0 and x.status in _COUNTED]
+_SALES = sorted((x for x in LINES if x.quantity > 0 and x.status in _COUNTED), key=lambda x: x.at)
 _FIRST_ORDER = {x.customer: x.order for x in reversed(_SALES)}
 _LATEST_ORDER = {x.customer: x.order for x in _SALES if x.customer}
 _KEPT_ORDERS = {x.order for x in _SALES if sum(y.quantity for y in LINES if y.order == x.order) > 0}
@@ -51,7 +50,7 @@ def key_of(line, dimension):
     if dimension in CALENDAR:
         return key_of_day(line.at.date(), dimension)
     if dimension in OF_GOODS:
-        return line.sku and getattr(GOODS[line.sku], "name" if dimension == "product" else "category")
+        return line.sku and GOODS[line.sku].names[dimension]
     if dimension == "hour":
         return line.order and f"{line.at:%H}:00"
     return _LATEST_ORDER.get(line.customer, "") if dimension == "customer" else getattr(line, dimension)
@@ -84,15 +83,12 @@ def _days(query, keys=()):
 
 
 def _goods(query, keys=()):
-    def names(goods):
-        return {"product": goods.name, "category": goods.category}
-
     return [
         sku
         for sku, goods in GOODS.items()
         if not goods.is_service
-        and all(_passes(names(goods)[one.dimension], one) for one in query.filters if one.dimension in OF_GOODS)
-        and all(names(goods)[name] == key for name, key in keys if name in OF_GOODS)
+        and all(_passes(goods.names[one.dimension], one) for one in query.filters if one.dimension in OF_GOODS)
+        and all(goods.names[name] == key for name, key in keys if name in OF_GOODS)
     ]
 
 
@@ -115,8 +111,8 @@ def _of_sales(placed):
     uncosted = _percent(sum(x.amount for x in sold if GOODS[x.sku].cost is None), sales)
     return {
         "revenue": sales - refunds,
-        "paid": sales - refunds,
-        "points": 0,
+        "paid": sales - refunds - sum(x.points for x in lines),
+        "points": sum(x.points for x in lines),
         "gross": sales + discounts,
         "discounts": discounts,
         "sales": sales,
@@ -146,6 +142,10 @@ def _vat(lines, assumed):
     return shown(sold_for * assumed.vat / (100 + assumed.vat), 2)
 
 
+def _compensations(lines):
+    return -sum(x.spent for x in lines if x.told_as == COMPENSATION)
+
+
 def _lacks_a_cost(lines):
     return any(x.order and x.status in _COUNTED and GOODS[x.sku].cost is None for x in lines)
 
@@ -162,7 +162,7 @@ def _owed_by(end, assumed):
     year = [x for x in LINES if x.at.year == end.year and x.at <= end]
     owed = max(0, shown(_before_tax(year, assumed) * assumed.tax.percent / 100, 2))
     if (end.month, end.day) == (12, 31):
-        income = sum(x.amount for x in year if x.status in _COUNTED) - _vat(year, assumed)
+        income = sum(x.amount for x in year if x.status in _COUNTED) + _compensations(year) - _vat(year, assumed)
         owed = max(owed, shown(income / 100, 2))
     return owed, _lacks_a_cost(year)
 
@@ -181,18 +181,19 @@ def _years_tax(query, days, assumed):
 def _of_tax(query, lines, keys, found, assumed):
     tax, vat, before_tax = assumed.tax, _vat(lines, assumed), _before_tax(lines, assumed)
     dimensions = {*(name for name, _ in keys), *(one.dimension for one in query.filters)}
-    income, lacks = found["revenue"] - vat, _lacks_a_cost(lines)
+    income, lacks = found["revenue"] + _compensations(lines) - vat, _lacks_a_cost(lines)
     falls = found["revenue"] - (found["commission"] or 0) - vat
     taxed, is_known = 0, True
     if tax and tax.base == "income":
         taxed = shown(max(0, income) * tax.percent / 100, 2)
-        falls -= shown(income * tax.percent / 100, 2)
+        falls -= shown((found["revenue"] - vat) * tax.percent / 100, 2)
     elif tax and dimensions <= {*CALENDAR}:
         taxed, lacked = _years_tax(query, _days(query, keys), assumed)
         is_known = not (lacks or lacked)
     elif tax:
         taxed, is_known = shown(max(0, before_tax) * tax.percent / 100, 2), not lacks
     at_most = before_tax - (taxed if is_known else 0)
+    lacks |= found["profit"] is None
     stays = None if lacks else found["cost"] + found["fees"] - (found["commission"] or 0)
     return {
         "vat": vat if assumed.vat else None,
@@ -245,17 +246,19 @@ def _of_spending(placed, sales, dimensions):
     # Under a product or a region, finding no charge does not mean that there was none.
     known = {"commission", *CHARGES} if dimensions <= {*CALENDAR, "channel"} else {"commission"}
     known |= {"expenses"} if dimensions <= {*CALENDAR} else set()
-    told = {kind: amount if amount or kind in known else None for kind, amount in spent.items()}
+    unnamed, compensations = sum(x.spent for x in lines if x.told_as == UNNAMED), _compensations(lines)
+    surely_none = known & {"expenses"} if unnamed else known
+    told = {kind: amount if amount or kind in surely_none else None for kind, amount in spent.items()}
     charged = sum(x.spent for x in lines if x.kind == "commission" and x.spent > 0)
     return told | {
         "fees": fees,
         "unsorted_fees": 0,
         "fees_share": _percent(fees, revenue),
         "commission_share": _percent(told["commission"], revenue),
-        "commission_rate": _percent(charged, sales["sales"]),
+        "commission_rate": None if told["commission"] is None else _percent(charged, sales["sales"]),
         **{f"{kind}_share": _percent(told[kind], revenue) for kind in ("logistics", "storage", "fines", "other")},
-        "unnamed_fees": 0,
-        "compensations": 0 if "other" in known else None,
+        "unnamed_fees": unnamed,
+        "compensations": compensations if compensations or "other" in known else None,
         "markup": None if whole_profit is None else _percent(revenue - cost, cost),
         "ad_share": _percent(told["ads"], revenue),
         "payout": revenue - fees,
@@ -267,19 +270,16 @@ def _of_spending(placed, sales, dimensions):
     }
 
 
-def _of_stock(placed, skus, days, assumed):
+def _of_stock(skus):
     stock = {sku: GOODS[sku].stock for sku in skus if GOODS[sku].stock is not None}
     if not stock:
         return dict.fromkeys(OF_STOCK)
-    units = {sku: sum(x.quantity for x in placed if x.sku == sku and x.status in _COUNTED) for sku in stock}
     values = [held * GOODS[sku].cost for sku, held in stock.items() if GOODS[sku].cost is not None]
-    held, sold, horizon = sum(stock.values()), sum(units.values()), assumed.lead_days + assumed.cover_days
     return {
-        "stock": held,
+        "stock": sum(stock.values()),
         "stock_value": sum(values) if values else None,
         "unvalued_products": len(stock) - len(values),
-        "stock_days": math.floor(held * days / sold) if sold > 0 else None,
-        "reorder": sum(max(0, math.ceil(Decimal(units[sku]) * horizon / days) - stock[sku]) for sku in stock),
+        "on_the_way": None,  # no purchase was told of
     }
 
 
@@ -299,7 +299,7 @@ def figures(query, assumed, lines=None, keys=()):
         found |= {f"{name}_per_{one}": _over(total, found[f"{one}s"], 2) for one in ("unit", "order")}
     found["units_per_order"] = _over(found["units"], found["orders"], 1)
     found["idle_days"] = last_sale and (query.period.last - last_sale).days
-    found |= _of_stock(lines, _goods(query, keys), days, assumed)
+    found |= _of_stock(_goods(query, keys))
     for name in ("revenue", "profit", "orders", "units", "ads"):
         places = 1 if name in ("orders", "units") else 2
         week = None if found[name] is None else 7 * found[name]
@@ -312,8 +312,8 @@ def _every_key(query):
     if query.by == ("hour",):
         return {(f"{hour:02}:00",) for hour in range(24)}
     if {*query.by} <= {*OF_GOODS}:
-        names = [{"product": GOODS[sku].name, "category": GOODS[sku].category} for sku in _goods(query)]
-        return {tuple(name[dimension] for dimension in query.by) for name in names}
+        keys = {tuple(GOODS[sku].names[dimension] for dimension in query.by) for sku in _goods(query)}
+        return set(filter(all, keys))
     if not {*query.by} <= {*CALENDAR, "channel"}:
         return set()
     filters = [one for one in query.filters if one.dimension == "channel"]

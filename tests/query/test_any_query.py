@@ -7,24 +7,22 @@ from decimal import Decimal
 from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
-from bot.analyses.statement import statement, unit_economics
-from bot.analyses.why import why
+from bot.ask import Ask, Name
 from bot.config import Tax
 from bot.query.dimensions import DIMENSIONS, FILTERS
 from bot.query.engine import run
-from bot.query.metrics import DECLARED, METRICS
-from bot.query.query import Assumptions, Filter, Query, Threshold
+from bot.query.metrics import DECLARED, METRICS, OF_DEMAND
+from bot.query.query import Assumptions, Filter, Named, Query, Threshold
+from bot.reports import run_ask
 from bot.shop.catalogue import catalogue_of
 from bot.shop.period import Period
-from bot.tools.arguments import named
 from tests.query import reference
 from tests.query.reference import OF_GOODS, OF_STOCK, SIGNS, WEEKDAYS, shown
 from tests.query.trade import CHANNELS, COUPONS, FIRST_DAY, GOODS, LINES, REGIONS, TODAY
 from tests.shops import NOW
 
 NAMES = {
-    "product": [goods.name for goods in GOODS.values()],
-    "category": sorted({goods.category for goods in GOODS.values()}),
+    **{name: sorted({goods.names[name] for goods in GOODS.values()} - {""}) for name in OF_GOODS},
     "channel": CHANNELS,
     "region": REGIONS,
     "coupon": COUPONS,
@@ -34,12 +32,24 @@ AVERAGES = [
     f"{name}_per_{span}" for name in ("revenue", "profit", "orders", "units", "ads") for span in ("day", "week")
 ]
 FOR_EACH = [f"{name}_per_{one}" for name in ("revenue", "profit", "logistics") for one in ("unit", "order")]
-OF_SALES = [name for name in (*DECLARED, *AVERAGES, *FOR_EACH, "units_per_order") if name not in OF_STOCK]
+# Those made of an estimate of demand are worked out on paper in tests/stock.
+COUNTED = [name for name, metric in DECLARED.items() if metric.inputs.isdisjoint(OF_DEMAND)]
+OF_SALES = [name for name in (*COUNTED, *AVERAGES, *FOR_EACH, "units_per_order") if name not in OF_STOCK]
 SUMS = ("revenue", "gross", "refunds", "units", "commission", "fees", "payout", "cost", "profit")
 PLAIN = Assumptions(NOW)
 taxes = st.sampled_from([None, Tax("income", Decimal(6)), Tax("profit", Decimal("7.5"))])
 vats = st.sampled_from([Decimal(0), Decimal(5), Decimal(22)])
 assumptions = st.builds(Assumptions, st.just(NOW), taxes, st.integers(0, 30), st.integers(1, 90), vats)
+
+
+def named(shop, dimension, name):
+    return Named(name, frozenset(key for key, one in catalogue_of(shop).names[dimension].items() if one == name))
+
+
+def scope_of(query):
+    said = {keeps: [one for one in query.filters if one.keeps == keeps] for keeps in (True, False)}
+    keep, leave_out = (tuple(Name(one.dimension, n.name) for one in said[keeps] for n in one.named) for keeps in said)
+    return {"period": f"{query.period.first}..{query.period.last}", "keep": keep, "leave_out": leave_out}
 
 
 def tried(times):
@@ -59,7 +69,7 @@ def periods(draw, earliest=FIRST_DAY, longest=110):
 def filters(draw, shop, dimension):
     """It never leaves out every name."""
     names = st.lists(st.sampled_from(NAMES[dimension]), min_size=1, max_size=2, unique=True)
-    chosen = tuple(named(catalogue_of(shop), dimension, name) for name in draw(names))
+    chosen = tuple(named(shop, dimension, name) for name in draw(names))
     return Filter(dimension, chosen, keeps=draw(st.booleans()))
 
 
@@ -82,8 +92,8 @@ def names_of(row):
 
 
 def test_the_reference_and_the_strategies_know_every_metric_and_filter():
-    assert DECLARED.keys() <= reference.figures(Query(Period(FIRST_DAY, TODAY)), PLAIN).keys()
-    assert NAMES.keys() <= {*FILTERS}
+    assert {*COUNTED} <= reference.figures(Query(Period(FIRST_DAY, TODAY)), PLAIN).keys()
+    assert {*NAMES, "reason", "place"} == {*FILTERS}
 
 
 @tried(100)
@@ -173,7 +183,8 @@ def test_kept_and_left_out_make_the_whole(opened, data, dimension):
         run(opened, replace(whole, filters=(*whole.filters, replace(one, keeps=keeps))), PLAIN).total
         for keeps in (True, False)
     )
-    assert {name: kept[name] + left_out[name] for name in kept} == run(opened, whole, PLAIN).total
+    total = run(opened, whole, PLAIN).total
+    assert all(kept[name] + left_out[name] == total[name] for name in whole.metrics)
 
 
 @tried(30)
@@ -186,9 +197,10 @@ def test_the_channels_and_the_charges_of_none_add_up_to_the_shop(opened, period,
 
 
 @tried(60)
-@given(st.data(), st.sampled_from((statement, unit_economics)), assumptions)
-def test_a_statements_lines_add_up_to_the_kopeck(opened, data, analysis, assumed):
-    lines = analysis(opened, data.draw(scopes(opened)), assumed).lines
+@given(st.data(), st.sampled_from(("statement", "unit_economics")), assumptions)
+def test_a_statements_lines_add_up_to_the_kopeck(trade, opened, data, kind, assumed):
+    scope = data.draw(scopes(opened, ("category", "channel", "region", "weekday")))
+    lines = run_ask(Ask(kind, **scope_of(scope)), trade.snapshot, assumed).lines
     assume(lines)
     left = lines[0].amount
     for line in lines[1:]:
@@ -203,10 +215,31 @@ def test_a_statements_lines_add_up_to_the_kopeck(opened, data, analysis, assumed
 
 @tried(30)
 @given(st.data(), st.sampled_from(("revenue", "payout", "profit", "net_profit")), assumptions)
-def test_the_causes_of_a_change_add_up_to_it(opened, data, lead, assumed):
+def test_the_causes_of_a_change_add_up_to_it(trade, opened, data, lead, assumed):
     scope = data.draw(scopes(opened, ["channel"], periods(earliest=TODAY - timedelta(50), longest=40)))
-    costed = Filter("product", (named(catalogue_of(opened), "product", "Коврик"),), keeps=False)
-    found = why(opened, replace(scope, metrics=(lead,), filters=(*scope.filters, costed)), assumed)
+    costed = Filter("product", (named(opened, "product", "Коврик"),), keeps=False)
+    scope = replace(scope, filters=(*scope.filters, costed))
+    found = run_ask(Ask("why", (lead,), **scope_of(scope)), trade.snapshot, assumed)
     change = found.table.comparison.changes.get(lead)
     assume(change)
     assert sum(found.parts.values()) == change.amount
+
+
+@tried(30)
+@given(st.data(), st.sampled_from(("fees", "other", "ads")))
+def test_charges_by_reason_equal_the_reference(opened, data, lead):
+    query = replace(data.draw(scopes(opened, ("channel", "product", "weekday"))), metrics=(lead,), by=("reason",))
+    expected = {names: found[lead] for names, found in reference.rows(query, PLAIN).items()}
+    assert {names_of(row): row.figures[lead] for row in run(opened, query, PLAIN).rows} == expected
+
+
+@tried(30)
+@given(periods(), st.sampled_from(("product", "variant", "category")))
+def test_the_shares_of_common_charges_add_up_to_them(opened, period, dimension):
+    goods = Filter("product", (), keeps=False)
+    lines = [x for x in LINES if period.first <= x.at.date() <= period.last]
+    untied = sum(x.spent for x in lines if not x.sku and x.kind != "expenses")
+    in_all = run(opened, Query(period, ("shared_charges",), (goods,), by=(dimension,)), PLAIN)
+    assert in_all.value == untied
+    listed = sum(row.figures["shared_charges"] for row in in_all.rows)
+    assert abs(listed + in_all.rest - untied) <= Decimal("0.01") * len(in_all.rows)

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.present.reading import daily, told
+from tests.query.asking import said
 
 COSTS = "sku,cost\nA,400\n"
 
@@ -103,3 +104,27 @@ def test_a_payout_that_is_not_known_is_not_called_a_shared_charge(empty):
     load(empty, daily("2026-02-01", "2026-02-28", 1000), daily("2026-02-01", "2026-02-28", 500, "Ozon", fee=50))
     lines = told(empty, metric="payout", group_by="channel")
     assert "• Сайт — нет данных" in lines and not any("Вне списка" in line for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("last_day", "change", "channels"),
+    [("2026-03-15", "-45.0", None), ("2026-03-14", "0.0", ["Сайт"])],
+    ids=["half of the week", "less"],
+)
+def test_a_lagging_channel_cuts_both_periods_while_it_has_half_of_them(empty, last_day, change, channels):
+    empty.load(
+        daily("2026-02-01", "2026-03-17", 1000),
+        daily("2026-02-01", "2026-03-08", 9000, "Ozon"),
+        daily("2026-03-09", last_day, 4500, "Ozon"),
+    )
+    result = empty.sales("week")
+    assert (result["change"]["revenue"]["percent"], result["compared_channels"]) == (change, channels)
+
+
+def test_why_takes_the_last_week_that_every_selling_channel_covers(empty):
+    empty.load(
+        daily("2026-01-01", "2026-03-17", 1000),
+        daily("2026-01-01", "2026-03-13", 9000, "Ozon"),
+        daily("2026-01-01", "2026-01-31", 500, "Ярмарка"),
+    )
+    assert "2–8 марта" in said(empty, "why")[0]

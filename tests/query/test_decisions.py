@@ -2,7 +2,6 @@
 
 import pytest
 
-from bot.analyses.attention import AT_A_LOSS, UNSOLD_STOCK
 from tests.present.reading import daily, told
 from tests.shops import TestShop
 
@@ -30,12 +29,9 @@ def paper(tmp_path_factory):
 @pytest.mark.parametrize(
     ("arguments", "rows"),
     [
-        # ⌈8 / 28 × 44⌉ − 5 of A and ⌈10 / 28 × 44⌉ of C; B has enough.
-        ({"by": "reorder"}, [("C", 16), ("A", 8)]),
-        ({"by": "reorder", "lead_days": 7, "cover_days": 7}, [("C", 5)]),
-        ({"by": "stock_value", "where": UNSOLD_STOCK}, [("D", "2400.00")]),
+        ({"by": "stock_value", "where": "sold_units = 0"}, [("D", "2400.00")]),
         ({"by": "stock", "where": "stock < 8", "direction": "bottom"}, [("C", 0), ("A", 5)]),
-        ({"by": "profit", "where": AT_A_LOSS, "direction": "bottom"}, [("C", "-250.00")]),
+        ({"by": "profit", "where": "profit < 0", "direction": "bottom"}, [("C", "-250.00")]),
     ],
     ids=str,
 )
@@ -73,7 +69,7 @@ def test_the_best_buyer_goes_by_their_latest_order_and_a_lapsed_one_by_their_sil
 
 
 def test_a_ranking_of_one_product_is_its_figure(paper):
-    assert told(paper, "rank_products", by="reorder", product="A")[0] == "Заказать у поставщика («Плед»): 8 шт."
+    assert told(paper, "rank_products", by="units", product="A")[0] == "Продано за февраль 2026 («Плед»): 8 шт."
 
 
 def test_a_late_channel_keeps_its_own_pace(empty):

@@ -6,6 +6,11 @@ from decimal import Decimal
 from random import Random
 from typing import NamedTuple
 
+import polars as pl
+
+from bot.files import facts
+from bot.ledger.told import Told
+from bot.shop.stored import FACETS, FEE, QUANTITY_SCALE, SALE, SCALE, STATUS_CODES, wall_seconds
 from tests.shops import NOW, as_csv
 
 
@@ -16,6 +21,15 @@ class Product(NamedTuple):
     cost: Decimal | None
     stock: Decimal | None
     is_service: bool = False
+    size: str = ""
+    colour: str = ""
+    brand: str = ""
+
+    @property
+    def names(self):
+        variant = ", ".join(filter(None, (self.name, self.colour, self.size)))
+        labels = {"size": self.size, "colour": self.colour, "brand": self.brand}
+        return {"product": self.name, "variant": variant, "category": self.category, **labels}
 
 
 FIRST_DAY, TODAY = date(2025, 12, 1), NOW.date()
@@ -26,6 +40,10 @@ GOODS = {
     "SILK": Product("Шёлк", "Текстиль", Decimal(1250), Decimal(610), Decimal("7.5")),
     "LAMP": Product("Лампа", "Декор", Decimal(3100), Decimal(1400), None),
     "VASE": Product("Ваза", "Декор", Decimal(900), Decimal(300), Decimal(7)),
+    **{
+        f"SHIRT{n}": Product("Рубашка", "Текстиль", Decimal(1900), Decimal(cost), Decimal(n), False, *labels, "Лён")
+        for n, (cost, *labels) in enumerate([(700, "S", "белый"), (700, "M", "белый"), (750, "M", "синий")], 1)
+    },
     "WRAP": Product("Упаковка", "Сервис", Decimal(90), Decimal(20), None, is_service=True),
 }
 UNSOLD = "VASE"
@@ -33,6 +51,7 @@ CHANNELS = ("Сайт", "Ozon", "Wildberries")
 REGIONS = ("Москва", "Казань", "Омск")
 COUPONS = ("ZIMA10", "DRUG15")
 CHARGES = {"logistics": "Логистика", "storage": "Хранение", "fines": "Штраф", "ads": "Реклама", "other": "Удержания"}
+COMPENSATION, UNNAMED = "Возмещение за утерю", "Услуга нового вида"
 _NAMES = CHARGES | {"expenses": "Аренда"}
 
 
@@ -52,6 +71,12 @@ class Line:
     customer: str = ""
     region: str = ""
     coupon: str = ""
+    points: Decimal = Decimal(0)  # the part of the amount that the platform paid
+    told_as: str = ""  # a platform's own words for a charge
+
+    @property
+    def reason(self):
+        return self.told_as or ("" if self.order or self.kind == "expenses" else _NAMES[self.kind])
 
     @property
     def amount(self):
@@ -95,19 +120,55 @@ def _lines():
         yield from (Line(day, channel, sku, kind=kind, spent=_kopecks(rng, 3000)) for channel, kind, sku in spent)
 
 
-LINES = tuple(_lines())
+def _of_a_money_report():
+    """What no plain table can tell: points, compensations, and charges under names that are not known."""
+    rng = Random(2)
+    for number, step in enumerate(range(3, 100, 8), 9001):
+        at = datetime.combine(FIRST_DAY + timedelta(step), time(12, 30))
+        yield Line(at, "Ozon", "LAMP", str(number), quantity=Decimal(1), spent=Decimal(300), points=_kopecks(rng, 900))
+        if number % 3:
+            reason, sign = (COMPENSATION, -1) if number % 3 == 1 else (UNNAMED, 1)
+            midnight, sku = datetime.combine(at, time()), rng.choice(("", "LAMP"))
+            yield Line(midnight, "Ozon", sku, kind="other", spent=sign * _kopecks(rng, 700), told_as=reason)
+
+
+_IN_TABLES, _REPORTED = tuple(_lines()), tuple(_of_a_money_report())
+LINES = (*_IN_TABLES, *_REPORTED)
+
+
+def _as_a_fact(line):
+    money = {"amount": line.amount, "points": line.points, "fee": line.spent}
+    money |= {kind: line.spent * (kind == line.kind) for kind in ("commission", "other")}
+    return {
+        "order": line.order,
+        "at": wall_seconds(line.at),
+        "kind": SALE if line.order else FEE,
+        "status": STATUS_CODES[line.status],
+        "sku": line.sku,
+        "channel": line.channel,
+        "quantity": int(line.quantity * QUANTITY_SCALE),
+        "reason": line.told_as,
+        "is_compensation": line.told_as == COMPENSATION,
+        "is_unrecognised": line.told_as == UNNAMED,
+        **{name: int(amount * SCALE) for name, amount in money.items()},
+    }
+
+
+def reported():
+    lines = facts.shaped(pl.DataFrame(map(_as_a_fact, _REPORTED)), facts.LINES)
+    return Told(lines, facts.Export({*FACETS} - {"expenses"}))
 
 
 def files():
-    goods = [(sku, *product[:-1], "yes" if product.is_service else "") for sku, product in GOODS.items()]
+    goods = [(sku, *one[:5], "yes" if one.is_service else "", *one[6:]) for sku, one in GOODS.items()]
     orders = [
         (x.order, x.at, x.status, x.sku, x.quantity, GOODS[x.sku].price, x.discount, x.spent,
          x.customer, x.channel, x.region, x.coupon)
-        for x in LINES if x.order
+        for x in _IN_TABLES if x.order
     ]  # fmt: skip
-    spent = [(x.at.date(), _NAMES[x.kind], x.spent, x.channel, x.sku) for x in LINES if not x.order]
+    spent = [(x.at.date(), _NAMES[x.kind], x.spent, x.channel, x.sku) for x in _IN_TABLES if not x.order]
     return (
-        "sku,name,category,price,cost,stock,service\n" + as_csv(goods),
+        "sku,model,category,price,cost,stock,service,size,colour,brand\n" + as_csv(goods),
         "order,date,status,sku,quantity,price,discount,fee,customer,channel,region,coupon\n" + as_csv(orders),
         "date,expense,amount,channel,sku\n" + as_csv(spent),
     )
