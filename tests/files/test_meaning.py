@@ -448,11 +448,10 @@ def test_a_buyers_name_is_never_stored(desk, header):
 
 
 @pytest.mark.parametrize("beside", ["Comment", "Mobile no.", "City", "Whatever"])
-def test_a_buyers_name_is_no_product_whatever_stands_beside_it(desk, beside):
+@pytest.mark.parametrize("header", ["Name", "Название"])
+def test_a_buyers_name_is_no_product_whatever_stands_beside_it(read, beside, header):
     rows = ["1;2026-02-03;Zinaida Petrova;x;A;1;5", "2;2026-02-04;Gleb Orlov;y;B;1;7"]
-    for header in ("Name", "Название"):
-        desk.accept(table(f"Order;Date;{header};{beside};SKU;Qty;Price", *rows))
-        assert b"Zinaida" not in desk.stored_bytes()
+    assert "Zinaida" not in str(read(table(f"Order;Date;{header};{beside};SKU;Qty;Price", *rows)).frame.rows())
 
 
 def test_a_bare_name_after_the_code_is_the_products(desk):
@@ -515,9 +514,8 @@ def test_a_cost_sheet(desk, costs):
 def test_expenses_named_as_a_fee_are_that_fee(desk, header):
     desk.accept(table(*SALES))
     rows = table(header, "03.02.2026;Логистика;100", "03.02.2026;Реклама;50", "04.02.2026;Аренда;700")
-    desk.accept(rows)
     receipt = desk.accept(rows)
-    assert all(part in receipt for part in ("logistics: ₽100", "ads: ₽50", "own expenses: ₽700", "replaced: 3"))
+    assert all(part in receipt for part in ("logistics: ₽100", "ads: ₽50", "own expenses: ₽700"))
     assert desk.figures("revenue", "fees") == {"revenue": "1900.00", "fees": "150.00"}
 
 

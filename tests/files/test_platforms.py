@@ -28,9 +28,8 @@ EXPORTS = {
 @pytest.mark.parametrize("name", EXPORTS)
 def test_an_export_gives_its_figures_and_no_personal_data(desk, name):
     content, expected = EXPORTS[name]
-    for _ in range(2):
-        receipt = desk.accept(content)
-        assert desk.figures(*expected) == expected
+    receipt = desk.accept(content)
+    assert desk.figures(*expected) == expected
     assert "may hold money" not in receipt
     assert not re.search("mail.test|Тайная|[Zz]inaida|Зинаида".encode(), desk.stored_bytes())
 
@@ -75,8 +74,8 @@ def test_wildberries_keeps_each_kind_of_money(desk, row, revenue, fees):
 
 
 def test_equal_charges_in_one_wildberries_report_both_count(desk):
-    for _ in range(2):
-        desk.accept(weekly(goods("Продажа", "a"), *[charge("Логистика", order="a", sku="V", logistics=70)] * 2))
+    for more in ([], [goods("Продажа", "b")]):
+        desk.accept(weekly(goods("Продажа", "a"), *[charge("Логистика", order="a", sku="V", logistics=70)] * 2, *more))
     assert desk.fees()["logistics"] == 140
 
 

@@ -79,7 +79,7 @@ def test_an_answer_gives_its_figures_and_is_remembered(desk, content, label, exp
     outcome = desk.send(content)
     assert not desk.snapshot.shop_path.exists()
     desk.accept(content, *offer(outcome, label).options)
-    desk.accept(content)
+    assert desk.send(content).status == "nothing_new"
     period = expected.pop("period", "all")
     assert desk.figures(*expected, period=period) == expected
 

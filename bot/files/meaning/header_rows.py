@@ -3,6 +3,7 @@
 import re
 from itertools import zip_longest
 
+from bot.files.meaning.monthly_expenses import heads_a_month
 from bot.files.meaning.vocabulary import guess_role
 from bot.files.reading.columns import Header, header_of
 from bot.files.reading.grid import HEADER_WITHIN, Cells, filled_texts
@@ -12,7 +13,7 @@ _TELLING_GROUPS = {"customer", "person", "returned", "refunded", "shipping", "su
 
 
 def find_header(rows: list[Cells]) -> Header | None:
-    """The row, or pair of rows, that names the most roles. Failing that, the first row that is about full."""
+    """The row, or pair of rows, that names the most roles. Failing that, a row of months, or the first about full."""
     filled = [len(filled_texts(cells)) for cells in rows]
     if not any(filled):
         return None
@@ -26,7 +27,9 @@ def find_header(rows: list[Cells]) -> Header | None:
         for titles in candidates:
             if (score := len(_roles_in(titles))) > best_score:
                 best, best_score = header_of(titles, number), score
-    number = next(number for number, count in enumerate(filled, 1) if 2 * count > max(filled))
+    full = [number for number, count in enumerate(filled, 1) if 2 * count > max(filled)]
+    of_months = (number for number in full[:2] if sum(map(heads_a_month, filled_texts(rows[number - 1]))) > 1)
+    number = next(of_months, full[0])
     return best or header_of(rows[number - 1], number)
 
 

@@ -16,7 +16,7 @@ _MONTH_AND_SHORT_YEAR = re.compile(r"([^\W\d]+)\.?(?:[ .'’-]*(\d\d))?")
 
 def months_by_place(sample: Sample) -> tuple[int, dict[int, date]] | None:
     """The place of the expenses' names, and each column's month. None if the table is of another shape."""
-    months = [column for column in sample.free() if _heads_a_month(column.title) and not column.is_text]
+    months = [column for column in sample.free() if heads_a_month(column.title) and not column.is_text]
     labels = [column for column in sample.free() if column.is_text and column.guess.role != "remark"]
     if not months or not labels or sample.with_role("date", "order", "sku", "barcode", "quantity"):
         return None
@@ -33,7 +33,7 @@ def months_by_place(sample: Sample) -> tuple[int, dict[int, date]] | None:
     return label.place, _months_of(months, {int(year) for year in _YEAR.findall(titles)}, sample)
 
 
-def _heads_a_month(title: str) -> bool:
+def heads_a_month(title: str) -> bool:
     word = _MONTH_AND_SHORT_YEAR.fullmatch(fold(title))
     return bool(_dated_month(title) or (word and is_a_month(word[1])))
 
