@@ -14,7 +14,8 @@ def error_text(error: ToolError, say: Wording) -> str:
         return paragraphs([*lines, say("answers.error.more", count=more) if more else ""])
     if error.code == "unknown":
         known = say("answers.error.known", names=", ".join(details["known"])) if details.get("known") else ""
-        return paragraphs([say(f"answers.error.unknown.{details['what']}", **details), known])
+        texts = "stock.not_made_in" if "of" in details else "answers.error.unknown"
+        return paragraphs([say(f"{texts}.{details['what']}", **details), known])
     if error.code == "unavailable":
         reason = details["reason"]
         return say("answers.error.no_price", **details) if reason == "no_price" else say(f"failures.{reason}")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.present.downloads import where_to_get
 from bot.query.metrics import Value
-from bot.query.table import Some, StockBasis
+from bot.query.table import Some, StockBasis, Unlinked
 from bot.words.wording import Wording, capitalised
 
 
@@ -52,11 +52,11 @@ def _unsized(item: Item, say: Wording) -> str:
     return item.sku if item.label.endswith(f"({item.sku})") else say("stock.no_size")
 
 
-def unlinked_listings(names: Mapping[str, str], say: Wording) -> list[str]:
-    listed = "; ".join(
-        say("stock.namesake", channel=say.channel(channel), name=name) for channel, name in names.items()
-    )
-    return [say("stock.unlinked", names=listed)] if names else []
+def unlinked_listings(unlinked: Unlinked | None, say: Wording) -> list[str]:
+    if unlinked is None:
+        return []
+    names = (say("stock.namesake", channel=say.channel(channel), name=name) for channel, name in unlinked.names.items())
+    return [say("stock.unlinked" if unlinked.is_left_out else "stock.kept_apart", names="; ".join(names))]
 
 
 def stock_warnings(basis: StockBasis, say: Wording) -> list[str]:

@@ -20,10 +20,10 @@ from bot.query.grouping import channels_with_any
 from bot.query.metrics import METRICS, OF_A_KIND_OF_FEE, OF_CHARGES, base_of, is_about_stock, is_by_the_day
 from bot.query.query import Assumptions, Query
 from bot.query.rows import with_rows
-from bot.query.stock import unlinked
 from bot.query.stock_basis import basis_of
 from bot.query.table import Gap, Table
 from bot.query.unknowns import with_unknowns
+from bot.query.unlinked import unlinked
 from bot.shop.catalogue import catalogue_of
 from bot.shop.errors import ToolError
 from bot.shop.snapshot import About, Shop

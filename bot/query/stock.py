@@ -9,7 +9,6 @@ from polars import col
 
 from bot.query.columns import read_columns
 from bot.query.counts import OWN, counted_places, is_on_the_way, numbers, own_store, purchases
-from bot.query.coverage import channels_of
 from bot.query.demand import RULES, rounded_up
 from bot.query.dimensions import GOODS
 from bot.query.keeping import kept
@@ -51,15 +50,6 @@ def named_goods(shop: Shop, query: Query) -> pl.DataFrame:
     """The variants that a question's names leave, with their keys in every dimension of goods."""
     passing = [one.passes_goods for one in query.filters if one.dimension in GOODS]
     return catalogue_of(shop).variants.filter(~col("service"), *passing).select(col(GOODS).cast(pl.Int64))
-
-
-def unlinked(shop: Shop, query: Query) -> dict[str, str]:
-    """By channel, the name of what may be the named goods too, though nothing links it to them."""
-    if not any(query.kept(name) for name in ("product", "variant")) or len(shop.about.channels) < 2:
-        return {}
-    catalogue, channels = catalogue_of(shop), [channel.id for channel in channels_of(shop.about, query)]
-    found = catalogue.kinship.namesakes(named_goods(shop, query)["variant"], channels)
-    return {catalogue.names["channel"][channel]: name for channel, name in found.items()}
 
 
 def held(shop: Shop, query: Query, today: date) -> pl.DataFrame:

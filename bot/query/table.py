@@ -70,6 +70,11 @@ class Row:
     is_unfinished: bool = False
 
 
+class Unlinked(NamedTuple):
+    names: dict[str, str]  # by channel, of listings that may be one product
+    is_left_out: bool  # of the figure; else they are counted, each apart
+
+
 class Some(NamedTuple):
     names: tuple[str, ...]  # the first few
     in_all: int
@@ -100,7 +105,7 @@ class Table:
     gaps: tuple[Gap, ...] = ()
     doubtful_zeros: tuple[str, ...] = ()  # channels whose files never listed what the leading metric counts
     leaves_out_charges: bool = False  # the shop has charges that belong to no product, and this view takes in none
-    unlinked: dict[str, str] = field(default_factory=dict)  # by channel, what may be the named goods and is left out
+    unlinked: Unlinked | None = None
     stock_basis: StockBasis | None = None
     comparison: Comparison | None = None
     share: Decimal | None = None

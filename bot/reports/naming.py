@@ -37,7 +37,9 @@ def _named(name: Name, catalogue: Catalogue, *, is_kept: bool) -> Named:
         return Named(goods.name, goods.products, goods.code, None if goods.is_whole else goods.variants)
     ids = catalogue.require(dimension, text, every=not is_kept or dimension not in _NAMED_SINGLY)
     first = catalogue.names[dimension][ids[0]]
-    variants = catalogue.kinship.with_strays(tuple(ids), first) if dimension == "category" else None
+    variants = (
+        catalogue.kinship.with_strays(dimension, tuple(ids), first) if dimension in ("category", "brand") else None
+    )
     is_short = len(ids) <= _MOST_SPELLED_OUT
     shown = " + ".join(catalogue.names[dimension][key] for key in ids) if is_short else shared_words(first, text)
     return Named(shown, frozenset(ids), variants=variants)

@@ -1,5 +1,7 @@
 """What is left: of the shop, a model or one size of it, in all or at a place."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Self
@@ -61,6 +63,7 @@ class Stock(StockReport, kind="stock"):
         by = () if lists_variants else by or ("variant" if is_one_model else "product",)
         parts = _parts(shelves, by) if by else shelves.clear()
         listed = parts.head(books.at_most(ask.limit or LISTED * len(by) ** 2) or len(parts))
+        rows = [Part(_names(by, keys, books), units(stock)) for *keys, stock in listed.iter_rows()]
         coming = incoming(books.shop, query, today)["quantity"].sum()
         return cls(
             **about,
@@ -69,7 +72,7 @@ class Stock(StockReport, kind="stock"):
             on_the_way=units(coming) if coming else None,
             stock_days=_stock_days(about, books) if is_one_model else None,
             by=by,
-            rows=tuple(Part(_names(by, keys, books), units(stock)) for *keys, stock in listed.iter_rows()),
+            rows=_told_apart(rows, listed["product"], books) if by == ("product",) else tuple(rows),
             left_off=len(parts) - len(listed),
             variants=_variants(shelves, books) if lists_variants else (),
         )
@@ -135,7 +138,15 @@ def _names(by: tuple[str, ...], keys: list[int], books: Books) -> tuple[str, ...
     return tuple(books.catalogue.names[name].get(key, "") for name, key in zip(by, keys, strict=True))
 
 
-def _by_place(stocks: Any, books: Books) -> dict[str, Value]:
+def _told_apart(rows: list[Part], products: pl.Series, books: Books) -> tuple[Part, ...]:
+    times = Counter(part.names for part in rows)
+    return tuple(
+        Part((f"{part.names[0]} ({books.catalogue.products[key].sku})",), part.stock) if times[part.names] > 1 else part
+        for part, key in zip(rows, products, strict=True)
+    )
+
+
+def _by_place(stocks: Iterable[tuple[int, int]], books: Books) -> dict[str, Value]:
     return {books.catalogue.names["place"].get(place, ""): units(stock) for place, stock in stocks}
 
 

@@ -15,9 +15,9 @@ from bot.present.stock import Item, stock_notes, stock_warnings, unlinked_listin
 from bot.query.coverage import channels_of, covered, gaps_in, source_of, span_of
 from bot.query.dimensions import GOODS
 from bot.query.query import Query
-from bot.query.stock import unlinked
 from bot.query.stock_basis import basis_of
-from bot.query.table import Gap, Source, StockBasis
+from bot.query.table import Gap, Source, StockBasis, Unlinked
+from bot.query.unlinked import unlinked
 from bot.reports.books import Books
 from bot.reports.report import Report
 from bot.shop.errors import ToolError
@@ -37,7 +37,7 @@ class StockReport(Report):
     gaps: tuple[Gap, ...]  # in the sales that demand is taken from
     has_sales: bool
     has_variants: bool
-    unlinked: dict[str, str]
+    unlinked: Unlinked | None
 
     @classmethod
     def check(cls, ask: Ask) -> None:
@@ -57,7 +57,7 @@ class StockReport(Report):
             "gaps": tuple(gaps_in(shop.about, query, ["sales"])),
             "has_sales": covered(channels, query, query.period) != "none",
             "has_variants": books.catalogue.has_variants,
-            "unlinked": unlinked(shop, query),
+            "unlinked": unlinked(shop, replace(query, by=("variant",))),
         }
 
     def titled(self, key: str, say: Wording, **values: object) -> str:

@@ -17,6 +17,7 @@ from bot.query.stock import pace, units
 from bot.query.stock_basis import basis_of, rules_of, some
 from bot.query.table import Some
 from bot.query.transfers import asked_marketplaces, transfers
+from bot.query.unlinked import unlinked
 from bot.reports.books import Books
 from bot.reports.report import DAYS_OF_SUPPLY
 from bot.reports.stock_report import LISTED, WHERE, StockReport, with_items
@@ -64,6 +65,7 @@ class Transfer(StockReport, kind="transfer"):
         about["basis"] = replace(
             basis_of(shop, everywhere, books.assumed), rules=rules_of(shop, moves.unique("variant"))
         )
+        about["unlinked"] = unlinked(shop, everywhere)
         sums = moves.group_by("place").agg(col("to_move").sum()).sort("place")
         return cls(
             **about,

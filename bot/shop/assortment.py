@@ -22,6 +22,7 @@ class Product(NamedTuple):
     price: int | None = None
     service: bool = False
     brand: str = ""
+    is_parted: bool = False  # the owner said that it is not what it looks like
 
 
 class Variant(NamedTuple):
@@ -75,10 +76,12 @@ class Assortment:
 
     @cached_property
     def labels(self) -> dict[int, str]:
-        """«Кардиган, бежевый, M». Variants that no colour or size tells apart go by their codes too."""
+        """«Кардиган, бежевый, M», with nothing said twice. Those that would read alike go by their codes too."""
         codes = self.listed.sort("channel", "id").group_by("variant").agg(code=col("sku").first())
-        words = pl.concat_str("name", col(ATTRIBUTES).replace("", None), separator=", ", ignore_nulls=True)
-        is_alike = (pl.len().over("product", *ATTRIBUTES) > 1) & (col("code") != "")
+        is_alone = pl.len().over("product") == 1  # the name of a lone listing often has its colour and size
+        untold = (pl.when((col(name) != "") & ~(is_alone & _is_in_the_name(name))).then(name) for name in ATTRIBUTES)
+        words = pl.concat_str("name", *untold, separator=", ", ignore_nulls=True)
+        is_alike = words.is_duplicated() & (col("code") != "")
         label = pl.when(is_alike).then(pl.format("{} ({})", words, "code")).otherwise(words)
         named = self._named.join(codes, left_on="id", right_on="variant", how="left").select("id", label=label)
         return dict(zip(named["id"].to_list(), named["label"].to_list(), strict=True))
@@ -113,6 +116,18 @@ def _frame(rows: Sequence[tuple[Any, ...]], of: type[NamedTuple]) -> pl.DataFram
     types = {name: pl.String if kind is str else pl.Int64 for name, kind in of.__annotations__.items()}
     columns = zip(*rows, strict=True) if rows else ([] for _ in types)
     return pl.DataFrame(dict(zip(types, columns, strict=True)), types, strict=False)
+
+
+def _is_in_the_name(attribute: str) -> pl.Expr:
+    """A colour may have another ending there."""
+    name, value = (col(text).str.to_lowercase().str.replace_all("ё", "е") for text in ("name", attribute))
+    spaced = pl.format(" {} ", name.str.replace_all("[,;()]", " "))
+    sought = (
+        pl.format(" {} ", value)
+        if attribute == "size"
+        else pl.format(" {}", value.str.replace("(?:[ыио]й|[ая]я|[оеыи]е)$", ""))
+    )
+    return spaced.str.contains(sought, literal=True)
 
 
 def _distinct(texts: pl.Series) -> list[str]:

@@ -146,7 +146,7 @@ class Catalogue(Assortment):
         held = set(self.variants[kind].gather(variants).unique()) - {0}
         if found := self._among(kind, text, held):
             return found
-        raise self.search.lacking(kind, text, held)
+        raise self.search.lacking(kind, text, variants.to_numpy())
 
     def _among(self, kind: str, text: str, held: Collection[int]) -> Sequence[int]:
         """«Синий» is the dark blue too, but only for goods that come in no plain blue."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -57,7 +57,7 @@ class GoodsSearch:
             held = {*np.unique(self._column[kind or "brand"][marked]).tolist()} - {0}
             narrowed = marked & self._fitting(word, kind, held)
             if kind and held and not narrowed.any():
-                raise self.lacking(kind, word, held)
+                raise self.lacking(kind, word, np.flatnonzero(marked))
             marked = narrowed
         if meant:
             marked = (marked & ~self._beside(meant)) | (self._column["product"] == meant.id)
@@ -78,9 +78,13 @@ class GoodsSearch:
         code = first.sku if is_whole and len(keys) == 1 else None
         return Goods(name, frozenset(keys.tolist()), frozenset(variants), bool(is_whole), code)
 
-    def lacking(self, kind: str, text: str, held: Collection[int]) -> ToolError:
-        known = [self._goods.attributes[kind][key] for key in sorted(held)[:MAX_KNOWN]]
-        return ToolError("unknown", what=kind, asked=text, known=known)
+    def lacking(self, kind: str, text: str, variants: NDArray[Any]) -> ToolError:
+        """It lists the sizes or colours that the variants have, and names their model if that is one."""
+        held = [key for key in np.unique(self._column[kind][variants]).tolist() if key]
+        products = [key for key in np.unique(self._column["product"][variants]).tolist() if key]
+        known = [self._goods.attributes[kind][key] for key in held[:MAX_KNOWN]]
+        of = {"of": self._goods.products[products[0]].name} if len(products) == 1 else {}
+        return ToolError("unknown", what=kind, asked=text, known=known, **of)
 
     def _words(self, text: str) -> list[str]:
         """«Тёмно-синий» and «44-46» are one word each, where the shop has such a colour or size."""

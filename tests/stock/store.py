@@ -4,11 +4,11 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import polars as pl
-from bot.ledger.saving import save_demo
 
 from bot.ask import Ask, Name
 from bot.files.facts import LINES, Export, shaped
 from bot.files.goods.facts import goods_frame
+from bot.ledger.saving import save_demo
 from bot.ledger.told import Told
 from bot.query.query import Assumptions
 from bot.reports import run_ask
@@ -64,7 +64,10 @@ def listed(sku, name, cost=None, colour="", size=""):
 class Store:
     def __init__(self, folder, sales, goods, **more):
         self.snapshot = Snapshot(folder / "shop.db", folder / "analytics.db")
-        rows = [{"order": str(number), "size": "", **line} for number, line in enumerate(sales, 1)]
+        rows = [
+            {"order": str(number), "size": "", "category": "", "brand": "", **line}
+            for number, line in enumerate(sales, 1)
+        ]
         lines = shaped(pl.DataFrame(rows, infer_schema_length=None), LINES)
         save_demo(self.snapshot, NOW, Told(lines, Export(names_its_channel=True), goods=goods_frame(goods), **more))
 

@@ -8,10 +8,10 @@ from tests.stock.store import Store, sale
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
     sales = [
-        sale("KR-1", 1, 1, "Wildberries", name="Куртка зимняя с капюшоном", size="M", category="Куртки"),
-        sale("kr_m", 1, 2, "Ozon", name="Женская куртка, серый, размер M", category=""),
-        sale("ch", 1, 4, "Ozon", name="Чехол для куртки", category=""),
-        sale("701", 1, 8, "Сайт", name="Куртка серая L", category=""),
+        sale("KR-1", 1, 1, "Wildberries", name="Куртка зимняя с капюшоном", size="M", category="Куртки", brand="Норд"),
+        sale("kr_m", 1, 2, "Ozon", name="Женская куртка Норд, серый, размер M"),
+        sale("ch", 1, 4, "Ozon", name="Чехол для куртки"),
+        sale("701", 1, 8, "Сайт", name="Куртка серая L"),
     ]
     return Store(tmp_path_factory.mktemp("unlinked"), sales, [])
 
@@ -33,3 +33,18 @@ def test_a_channel_that_tells_no_colour_is_named(store):
 
 def test_a_name_that_covers_every_channel_needs_no_warning(store):
     assert "не связано" not in store.text("figures", metrics=("units",), product="куртка")
+
+
+def test_a_brand_of_one_channel_is_not_given_as_the_whole_brand(store):
+    assert store.figure("units", brand="норд") == 3
+    assert "Сайт — «Куртка серая L»" in store.text("figures", metrics=("units",), brand="норд")
+
+
+def test_a_ranking_says_that_one_product_stands_in_several_rows(store):
+    assert "в нескольких строках" in store.text("figures", by=("product",))
+    assert "в нескольких строках" not in store.text("figures", by=("product",), channel="Ozon")
+
+
+def test_a_lone_listings_label_says_nothing_twice(store):
+    rows = store.report("figures", by=("variant",)).table.rows
+    assert {"Куртка серая L", "Куртка зимняя с капюшоном, M"} <= {row.keys[0].name for row in rows}
