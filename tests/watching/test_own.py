@@ -6,7 +6,7 @@ from bot.ask import Ask, Name
 from bot.importing.taking_back import remove, undo
 from bot.query.query import Assumptions, Threshold
 from bot.reports.books import open_books
-from bot.reports.watches import watch_text
+from bot.reports.watches import Watched
 from bot.shop.errors import ToolError
 from bot.words.wording import Wording
 from tests.shops import NOW, plain
@@ -26,7 +26,8 @@ def own(shop, *files, **when):
 
 def confirmation(shop, ask):
     with open_books(shop.snapshot, Assumptions(NOW)) as books:
-        return plain(watch_text(ask, books, Wording("ru")))
+        watched, say = Watched.of(ask, books), Wording("ru")
+    return plain(f"{watched.condition(say)} {watched.state(say)}")
 
 
 def test_a_total_is_told_once_when_it_crosses_and_again_after_it_has_cleared(seller):
