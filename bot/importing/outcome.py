@@ -48,6 +48,7 @@ class Outcome:
     details: str = ""  # of each table, where the text sums several up
     entries: list[int] = field(default_factory=list)  # those that were made
     unread: list[str] = field(default_factory=list)  # sheets, and members of an archive, that were passed over
+    culprit: str = ""  # the file or the table that a refusal names
     proposals: list[Asked] = field(default_factory=list)  # questions that the import did not have to wait for
 
 
@@ -104,7 +105,9 @@ def _stopped(refusal: Refused, say: Wording) -> Outcome:
     columns = say("imports.refused.columns", **refusal.details) if "listing" in refusal.details else ""
     text = paragraphs(refusal.text(say), columns, say("imports.refused.unchanged"))
     if not isinstance(refusal, Unsettled):
-        return Outcome("failed" if refusal.reason in _PASSING else "refused", text)
+        return Outcome(
+            "failed" if refusal.reason in _PASSING else "refused", text, culprit=str(refusal.details.get("file", ""))
+        )
     questions = [
         Asked(
             question.text(say),

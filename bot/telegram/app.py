@@ -65,7 +65,7 @@ async def serve(dependencies: Dependencies, owner: int, tell: Tell) -> None:
             InboxFolder(chat, uploads).run(),
             FollowedPaths(chat, uploads).run(),
             alerts.run(),
-            _keep_backups(dependencies),
+            _keep_backups(dependencies, uploads.turn),
             _introduce(bot, chat, owner, tell, is_demo=is_demo),
             _warm_model(dependencies, tell),
             _warm_charts(),
@@ -107,11 +107,13 @@ async def _introduce(bot: Bot, chat: Chat, owner: int, tell: Tell, *, is_demo: b
         log.exception("the menu of commands was not set")
 
 
-async def _keep_backups(dependencies: Dependencies) -> None:
+async def _keep_backups(dependencies: Dependencies, turn: asyncio.Lock) -> None:
+    """In the imports' turn, since it locks the snapshot."""
     await asyncio.sleep(BACKUP_AFTER)
     while True:
         try:
-            await asyncio.to_thread(keep_daily, dependencies.settings, dependencies.now())
+            async with turn:
+                await asyncio.to_thread(keep_daily, dependencies.settings, dependencies.now())
         except Exception:
             log.exception("the daily backup was not made")
         await asyncio.sleep(BACKUP_EVERY)

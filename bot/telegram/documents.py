@@ -18,6 +18,7 @@ from bot.telegram.downloads import download
 from bot.telegram.pending import Upload
 from bot.telegram.state import Kept
 from bot.telegram.uploads import Uploads
+from bot.words.wording import paragraphs
 
 ALBUM_SECONDS = 2.0  # for how long its next file is waited for
 _LOOK_EVERY = 0.05
@@ -109,4 +110,7 @@ class Documents:
                 whole = self._chat.say("chat.album.failed", file=sent.name, reason=text) if upload.others else text
                 await uploads.tell(upload, Outcome("failed", whole))
                 return
-        await uploads.tell(upload, await uploads.attempt(upload))
+        outcome, refused = await uploads.attempt_sparing(upload)
+        if refused:
+            await self._chat.outbox.send(paragraphs(self._chat.say("chat.album.passed_over"), list(refused.values())))
+        await uploads.tell(upload, outcome)

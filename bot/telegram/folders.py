@@ -84,11 +84,10 @@ class InboxFolder:
         if not came:
             return
         async with uploads.turn:
-            if await uploads.take_together(came):
-                return
+            taken = await uploads.take_together(came)
             for upload in came:
                 # The files before it may have taken minutes.
-                if upload.path.exists() and not uploads.inbox.has_changed(upload):
+                if upload not in taken and upload.path.exists() and not uploads.inbox.has_changed(upload):
                     await uploads.tell(upload, await uploads.attempt(upload))
 
     async def _review(self, upload: Upload) -> None:
@@ -148,9 +147,9 @@ class FollowedPaths:
         if not came:
             return
         async with self._uploads.turn:
-            are_taken = await self._uploads.take_together(list(came.values()))
+            taken = await self._uploads.take_together(list(came.values()))
             for file, upload in came.items():
-                if are_taken or await self._take(followed, upload):
+                if upload in taken or await self._take(followed, upload):
                     await asyncio.to_thread(self._following.note_seen, followed.path, file, due[file])
 
     async def _take(self, followed: Followed, upload: Upload) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from bot.files.choices import Choices, options_of
 from bot.importing.following import Following
@@ -62,22 +63,35 @@ class Uploads:
         async with showing_progress(self._outbox, self._say) as on_progress:
             return await run_import(upload.paths, options, self._settings, on_progress)
 
-    async def take_together(self, came: Sequence[Upload]) -> bool:
-        """A folder's files as one import. False, with nothing changed, if any needs a word of its own."""
+    async def attempt_sparing(self, upload: Upload) -> tuple[Outcome, dict[Path, str]]:
+        """One stray file must not cost the rest their import. Those that are refused leave `upload`, each with why."""
+        refused: dict[Path, str] = {}
+        while True:
+            outcome = await self.attempt(upload)
+            named = [path for path in upload.paths if outcome.culprit.startswith(path.name)]
+            if not upload.others or len(named) != 1 or outcome.status == "failed":
+                return outcome, refused
+            refused[named[0]] = outcome.text.partition("\n")[0]
+            upload.path, *upload.others = (path for path in upload.paths if path not in refused)
+
+    async def take_together(self, came: Sequence[Upload]) -> list[Upload]:
+        """A folder's files as one import. Gives those that were taken: the rest need a word of their own."""
         first, *rest = came
         if not rest or first.query or any(one.options != first.options for one in rest):
-            return False
-        outcome = await self.attempt(Upload(first.origin, first.path, first.options, others=[one.path for one in rest]))
+            return []
+        together = Upload(first.origin, first.path, first.options, others=[one.path for one in rest])
+        outcome, _ = await self.attempt_sparing(together)
         if outcome.status not in _WENT_WELL:
-            return False
+            return []
+        taken = [upload for upload in came if upload.path in together.paths]
         if first.origin == "inbox":
             await self.receipts.send(outcome, self._say("chat.receipt.shelved"))
-            for upload in came:
+            for upload in taken:
                 upload.entries = await asyncio.to_thread(self.receipts.entries_of, upload.path.name, outcome)
                 await asyncio.to_thread(self.inbox.shelve, upload)
         elif outcome.status == "done":
             await self.receipts.send(outcome, silently=True)
-        return True
+        return taken
 
     async def tell(self, upload: Upload, outcome: Outcome) -> None:
         """Says what came of an attempt, and does with the file what follows from that."""

@@ -43,6 +43,7 @@ def running(agent, imports, screen, monkeypatch):
     """The whole bot, with its real dispatcher, as a task of this test."""
     monkeypatch.setattr("bot.telegram.connection.LONGEST_PAUSE", 0.01)
     monkeypatch.setattr("bot.telegram.folders.LOOK_EVERY", 0.02)
+    monkeypatch.setattr("bot.telegram.progress.SHOWN_AFTER", 600)
     monkeypatch.setattr("bot.telegram.alerts.LOOK_EVERY", 0.02)
     monkeypatch.setattr("bot.telegram.folders.QUIET_SECONDS", 0.05)
 

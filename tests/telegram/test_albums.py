@@ -66,7 +66,7 @@ async def test_a_file_that_is_no_table_is_named_and_costs_the_others_nothing(emp
     assert empty.sales()["revenue"] == "1.00" and "акт.pdf" in "".join(telegram.texts())
 
 
-async def test_a_long_import_shows_its_progress_and_then_takes_it_away(demo, running, owner, telegram, monkeypatch):
+async def test_a_long_import_shows_its_progress_and_then_takes_it_away(shop, running, owner, telegram, monkeypatch):
     async def slowly(paths, options, settings, on_progress):
         on_progress(0.5, 4, "a.csv")
         await until(lambda: telegram.sent())

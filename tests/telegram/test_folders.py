@@ -84,9 +84,10 @@ async def test_a_file_that_an_earlier_version_held_is_not_deleted(shop, running,
 async def test_files_that_come_together_get_one_receipt(shop, inbox, running, owner, telegram, home):
     for number in range(20, 25):
         (inbox / f"{number}.csv").write_text(f"{HEADER}{number},2026-03-18,POT,1,100\n")
+    (inbox / "act.pdf").write_text("%PDF-1.4")
     async with running():
-        await until(lambda: not names_in(inbox))
-    assert added(shop) == 500 and len(telegram.sent()) == 1 and len(names_in(home / "data/imported")) == 5
+        await until(lambda: names_in(inbox) == ["act.pdf.refused"])
+    assert added(shop) == 500 and len(telegram.sent()) == 2 and len(names_in(home / "data/imported")) == 5
 
 
 @pytest.mark.parametrize("rest", ["0\n", "POT,1,100\n"], ids=["within a price", "within a row"])
