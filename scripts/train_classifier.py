@@ -26,10 +26,11 @@ _STAND_INS = {
     "period": "12.03.2025",
     "number": "140",
     "size": "xxl",
+    "reason": "qqwwzz",
 }
 _SHOP = Catalogue(
     [Product(1, "Z-1", _STAND_INS["product"], 1)],
-    {kind: {1: _STAND_INS[kind]} for kind in ("channel", "region", "coupon")},
+    {kind: {1: _STAND_INS[kind]} for kind in ("channel", "region", "coupon", "reason")},
     [Variant(1, 1, size="XXL")],
 )
 

@@ -1,7 +1,8 @@
 """The example questions under `examples/`. To teach Polka a wording, add a line and run `make classifier`.
 
 A line `[label]` names a meaning of meanings.toml, and each line after it is an example of it. Code reads names, dates
-and numbers, so an example has {product}, {size}, {channel}, {region}, {coupon}, {period} or {number} in their place.
+and numbers, so an example has {product}, {size}, {channel}, {region}, {coupon}, {reason}, {period} or {number} in
+their place.
 """
 
 import re

@@ -7,7 +7,7 @@ from bot.ask import Ask, Asks
 from bot.understand.before import Before
 from bot.understand.entries import with_entry, with_watch_name
 from bot.understand.follow_ups import answered, following, is_bare, lacks_its_subject, leans_back
-from bot.understand.lookups import as_a_basket, with_order_details, with_target
+from bot.understand.lookups import as_a_basket, of_the_site, with_order_details, with_target
 from bot.understand.meanings import Meaning, lead_of, takes
 from bot.understand.own_reports import in_its_own_kind, is_sound
 from bot.understand.rows import each_apart, with_fitting_rows, with_places, with_rows_for_names, with_share
@@ -22,6 +22,7 @@ MAX_ASKS = 6
 # For the kinds that read numbers or words in a way of their own.
 _DETAILS: dict[str, Callable[[Ask, Slots, Sentence], Ask]] = {
     "orders": with_order_details,
+    "interest": of_the_site,
     "price": as_a_basket,
     "basket": as_a_basket,
     "pace": with_target,
@@ -67,8 +68,9 @@ def _completed(ask: Ask, meaning: Meaning, sentence: Sentence, talked_of: str | 
     if ask.metrics == ("revenue",) and takes(ask, "metrics"):
         ask = replace(ask, metrics=())  # the same, and a total then comes with its summary
     dated = for_each_period(ask, meaning, slots, sentence, talked_of)
-    if loosely:
+    if loosely or meaning.ignores_numbers:
         slots.numbers, slots.bounds = [], []
+    slots.numbers = [mark for mark in slots.numbers if sentence.text_of(mark) not in ("ноль", "нуле", "нуля", "zero")]
     slots.require_used()
     return [with_rows_for_names(one, sentence) for ask in dated for one in each_apart(ask, sentence)]
 

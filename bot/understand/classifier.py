@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.understand.bank import stem_of
+from bot.understand.scope import EXCLUDING, left_out_by
 from bot.understand.sentence import MODELS, NAMES, Sentence
 from bot.words.lexicon import Mark
 
@@ -31,7 +32,11 @@ _STANDS_FOR = dict.fromkeys((*MODELS, "brand", "colour"), "<goods>") | {"place":
 def features_of(sentence: Sentence) -> list[str]:
     """Pieces of the words, pairs of them, and what the grammar made of them. Names and dates count as their kind."""
     found, stems = [], []
-    for mark in [mark for mark in sentence.marks if not _is_courtesy(mark)] or sentence.marks:
+    # Leaving a name out tells nothing of the meaning, any more than courtesy does.
+    asides = [
+        one for word in sentence.of(*EXCLUDING) if (names := left_out_by(word, sentence)) for one in (word, *names)
+    ]
+    for mark in [mark for mark in sentence.marks if not _is_courtesy(mark) and mark not in asides] or sentence.marks:
         if mark.kind in (*NAMES, "period", "number"):
             stems.append(_STANDS_FOR.get(mark.kind, f"<{mark.kind}>"))
             continue

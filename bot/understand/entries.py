@@ -7,6 +7,7 @@ from bot.understand.sentence import Sentence
 from bot.understand.slots import Slots
 from bot.words.lexicon import Mark, lexicon
 
+_EXTENSIONS = ("csv", "xlsx", "xls", "zip", "txt", "json", "db", "ods", "tsv", "xml")
 _NAMING = ("word", "number", "expense", "metric", "product", "category")
 
 
@@ -14,26 +15,37 @@ def asks_to_change_an_entry(sentence: Sentence) -> bool:
     """«Удали файл…», «верни отчёт…», «убери запись про аренду». A file's name may hold any words."""
     cues = _cues(sentence)
     actions, things = ([cue for cue in cues if cue.kind == kind] for kind in ("action", "what"))
-    if not actions or (
-        sentence.of("negation", "if", "what", "how_many") and not sentence.has_stem("ошиб", "тот", "ту")
-    ):
+    if not actions or sentence.before(actions[0], ()).kind == "negation" or sentence.of("if", "how_many"):
         return False
-    is_of_an_expense = sentence.of("expense") and not sentence.of("metric", "hint", "topic")
-    # «Убери свечи из отчёта» is an exclusion.
-    return bool(is_of_an_expense) or any(sentence.word_before(thing) not in ("из", "from", "в") for thing in things)
+    is_an_expense = sentence.of("expense") and not sentence.of("metric", "hint", "topic")
+    # «Убери свечи из отчёта» is an exclusion, and «убери расход на рекламу из прибыли» is no note.
+    is_named = things and not sentence.has("из", "from") and not sentence.of("split", "rank")
+    return bool(is_an_expense or is_named or _file_name(sentence))
 
 
 def with_entry(ask: Ask, slots: Slots, sentence: Sentence) -> Ask:
     cues = _cues(sentence)
     said = {cue.kind: cue.value for cue in reversed(cues) if cue.kind in ("action", "what", "latest")}
+    slots.numbers, slots.bounds = [], []
+    if name := _file_name(sentence):
+        slots.periods = []
+        return Ask("entries").with_options(action=said.get("action"), name=name)
     if sentence.of("expense") and "what" not in said:
         said["what"] = "note"
     known = {place for cue in cues for place in range(cue.start, cue.end)}
     naming = [mark for mark in sentence.of(*_NAMING) if mark.start not in known and "action" in said]
-    slots.numbers, slots.bounds = [], []
-    ask = replace(ask, keep=tuple(name for name in ask.keep + ask.leave_out if name.dimension == "channel"))
-    ask = replace(ask, leave_out=(), as_file=False)
+    channels = tuple(name for name in ask.keep + ask.leave_out if name.dimension == "channel")
+    ask = replace(ask, keep=channels, leave_out=(), as_file=False)
     return ask.with_options(**said, name=" ".join(map(sentence.as_written, naming)) or None)
+
+
+def _file_name(sentence: Sentence) -> str:
+    """The words up to its extension, such as `orders nov` of «удали orders_nov.csv»."""
+    words = sentence.written
+    end = next((place for place, word in enumerate(words[:-1]) if word == "." and words[place + 1] in _EXTENSIONS), 0)
+    cues = [cue for cue in _cues(sentence) if cue.kind in ("action", "what") and cue.end < end]
+    start = cues[1].end if cues[1:] and cues[1].start == cues[0].end else cues[0].end if cues else end
+    return " ".join(filter(str.isalnum, words[start:end]))
 
 
 def with_watch_name(ask: Ask, slots: Slots, sentence: Sentence) -> Ask:

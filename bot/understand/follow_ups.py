@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import fields, replace
+from datetime import timedelta
 from typing import Any
 
 from bot.ask import Ask, Asks, Name
 from bot.query.dimensions import DIMENSIONS, NEVER_PAIRED
 from bot.query.metrics import METRICS, is_about_stock
+from bot.shop.period import calendar_unit
 from bot.understand.before import Before
 from bot.understand.meanings import SOMETHING, lead_of, takes
 from bot.understand.own_reports import as_figures, is_sound
@@ -19,6 +21,7 @@ from bot.words.lexicon import Mark
 
 MOST_COMPARED = 10
 _VERB = re.compile(r".{2,}(?:[аиуя]ли|ло|лось|ит|ает)")
+_BUYING = ("берут", "брал", "покуп", "купил", "заказыв", "уход", "разбир", "ходов", "идут", "идет", "buy", "popular")
 _NO_ROWS: dict[str, Any] = {"by": (), "order": None, "by_change": False, "where": (), "limit": None}
 _IN_MONEY = {rate: metric for metric, rate in reversed(RATES.items())} | {
     "returned_units": "refunds",
@@ -77,9 +80,23 @@ def following(said: Ask, is_vague: bool, sentence: Sentence, before: Before) -> 
     if (said.compare or said.kind == "versus") and sentence.of("pronouns") and not sentence.of("period"):
         return [_compared(previous, sentence, before)]
     again = [_with_names(ask, said, sentence, before) for ask in previous]
-    if said.compare:
+    if sentence.values("compare") == ["earlier"] and not sentence.of("period"):
+        again = [ask.with_period(_period_before(ask, sentence)) for ask in again]
+    elif said.compare:
         again = [replace(ask, compare=said.compare) for ask in again]
     return [replace(ask, as_file=said.as_file) for ask in again]
+
+
+def _period_before(ask: Ask, sentence: Sentence) -> str:
+    """«А неделей раньше?»"""
+    require(ask.period and ask.period != "all")
+    days = days_of(ask.period or "", sentence.today)
+    if days.unit:
+        earlier = calendar_unit(days.unit, days.first, back=1)
+        return f"{earlier.first:%Y-%m}" if days.unit == "month" else f"{earlier.first}..{earlier.last}"
+    shift = timedelta(7 if sentence.has_stem("недел", "week") else days.days)
+    require(days.days >= 28 or not sentence.has_stem("месяц", "month", "кварт", "quarter"))
+    return f"{days.first - shift}..{days.last - shift}"
 
 
 def _subject(sentence: Sentence) -> list[Mark]:
@@ -95,7 +112,7 @@ def _is_terse(sentence: Sentence, previous: Asks) -> bool:
     """«Прибыль?», «худшие?» or «по категориям» can only lean on what came before."""
     subject = _subject(sentence)
     is_one_thing = len(subject) == 1 or (subject and all(mark.kind == "split" for mark in subject))
-    if not is_one_thing or sentence.of("period", "topic", "what") or sentence.names:
+    if not is_one_thing or sentence.of("word")[1:] or sentence.of("period", "topic", "what") or sentence.names:
         return False
     was_about_goods = any(name.dimension in (*MODELS, "variant") for ask in previous for name in ask.keep)
     return not sentence.of("how_many") or (was_about_goods and subject[0].value in ("stock", "reorder"))
@@ -129,14 +146,20 @@ def _with_names(previous: Ask, said: Ask, sentence: Sentence, before: Before) ->
         ranked = [name for name in before.ranked if DIMENSIONS[name.dimension].is_named]
         require(ranked or not previous.order)  # «а его прибыль» after the best day or buyer
         own, rows = (*(ranked if sentence.of("pronouns") else ranked[:1]), *own), _NO_ROWS
+    returned = [name for name in own if _is_among(name, previous.leave_out, sentence)]
+    puts_them_back = returned and (sentence.of("with", "addition", "together", "including"))  # «а с пледами?»
     adds = sentence.of("addition", "together") or sentence.words[0] in ("и", "плюс", "+", "plus")
     is_a_rival = (said.compare or sentence.of("or")) and len(own) == 1 and not sentence.of("period")
     replaced = set() if adds or is_a_rival else {group_of(name.dimension) for name in own}
     if "product" in replaced:
         replaced |= {*TRAITS}
     replaced |= {group_of(one) for one in said.by if one != "product" and len(previous.kept(one)) == 1}
-    kept = [name for name in previous.keep if group_of(name.dimension) not in replaced]
-    keep = tuple(name for name in dict.fromkeys([*kept, *own]) if not _is_among(name, said.leave_out, sentence))
+    kept = [name for name in previous.keep if puts_them_back or group_of(name.dimension) not in replaced]
+    keep = tuple(
+        name
+        for name in dict.fromkeys(kept if puts_them_back else [*kept, *own])
+        if not _is_among(name, said.leave_out, sentence)
+    )
     left_out = (name for name in (*previous.leave_out, *said.leave_out) if not _is_among(name, own, sentence))
     is_no_duel = previous.kind == "versus" and not listed_dimension(keep)
     kind = "figures" if is_no_duel else previous.kind
@@ -158,6 +181,10 @@ def _with_new_subject(previous: Ask, said: Ask, sentence: Sentence) -> Ask:
         return replace(previous, **changes).with_options(**dict(said.options))
     if said.kind not in ("figures", "versus"):
         return _of_another_kind(previous, said)
+    if previous.by and not said.by and sentence.of("trend") and NEVER_PAIRED.isdisjoint(previous.by):
+        changes |= {"by_change": True, "order": sentence.values("trend")[0], "compare": previous.compare}  # «а упали?»
+    if not said.metrics and said.by and sentence.has_stem(*_BUYING):
+        changes["metrics"] = ()  # «а какие размеры берут» is about sales, whatever came before
     if said.metrics and previous.metrics:
         changes["metrics"] = _in_the_unit_said(previous, said, sentence)
     if previous.kind not in ("figures", "versus"):

@@ -27,6 +27,8 @@ def plain_meaning(sentence: Sentence) -> Meaning:
         return meanings()["entries"]
     if is_a_plain_what_if(sentence):
         return meanings()["what_if"]
+    if _looks_to_this_months_end(sentence):
+        return with_subject(meanings()["pace"], sentence.of("metric"), sentence)
     require(not sentence.of(*DOUBTFUL))
     if not sentence.of(*SUBJECT, "period", "number", "whole_shop", "file", "same_days") and not sentence.names:
         require(sentence.of("greeting"))
@@ -66,6 +68,15 @@ def is_a_condition(mark: Mark, sentence: Sentence) -> bool:
         return True
     is_tied = sentence.word_before(mark) in _AS_CONDITION and sentence.before(before).kind != "what"
     return is_tied and mark.kind != "level" and mark.value != "revenue" and sentence.after(mark, ()).kind != "metric"
+
+
+def _looks_to_this_months_end(sentence: Sentence) -> bool:
+    """«Какая будет выручка в этом месяце» is the one forecast that Polka makes."""
+    this_month = ("this_month", f"{sentence.today:%Y-%m}")
+    is_this_month = [mark.value in this_month for mark in sentence.of("period")] or [bool(sentence.of("month_end"))]
+    is_plain = sentence.of(*DOUBTFUL, *SUBJECT) == sentence.of("future", "metric") and not sentence.of("if")
+    is_of_sales = {*sentence.values("metric")} <= {"revenue", "profit", "orders", "units"}
+    return bool(sentence.of("future") and sentence.of("metric")) and all(is_this_month) and is_plain and is_of_sales
 
 
 def _names_one_order(sentence: Sentence) -> bool:

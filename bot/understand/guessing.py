@@ -14,7 +14,7 @@ from bot.understand.before import Before
 from bot.understand.building import asks_for
 from bot.understand.classifier import classifier
 from bot.understand.grammar import DOUBTFUL, has_a_subject, is_a_condition
-from bot.understand.meanings import Meaning, lead_of, meanings, takes
+from bot.understand.meanings import WITHOUT_FIGURES, Meaning, lead_of, meanings, takes
 from bot.understand.passed_over import passed_over
 from bot.understand.sentence import SUBJECT, TRAITS, NotUnderstood, Sentence, require
 from bot.understand.subject import with_subject
@@ -24,6 +24,7 @@ from bot.words.lexicon import Mark
 LABELS_TRIED = 8
 _SMALL_TALK = ("hello", "thanks")
 _SAID_OF_ANY_SALES = ("revenue", "orders")
+_WORTH_A_MISFIT = 0.15  # how likely a label must be to be offered though the question says something else
 _USUAL_IN = 3  # examples of a label, for a mark to be a part of how it is asked
 
 
@@ -48,7 +49,7 @@ def candidates_for(sentence: Sentence, before: Before) -> list[Candidate]:
 def meaning_as(label: str, sentence: Sentence) -> Meaning:
     """Raises NotUnderstood where a mark does not fit the label."""
     base = meanings()[label]
-    if base.ask.kind in ("saying", "freshness", "entries", "watches"):
+    if base.ask.kind in WITHOUT_FIGURES:
         return base
     marks = _marks_that_add(label, sentence)
     for mark in marks:
@@ -82,7 +83,9 @@ def _candidates(sentence: Sentence, before: Before) -> Iterator[Candidate]:
         for loosely in (False, True):
             with suppress(NotUnderstood):
                 asks = asks_for(meaning, sentence, before, loosely=loosely)
-                doubts = _doubts(label, asks, misfits, sentence) if asks[0].kind != "saying" else ((), ())
+                if misfits and likelihood < _WORTH_A_MISFIT:
+                    break
+                doubts = _doubts(label, asks, misfits, sentence) if asks[0].kind not in WITHOUT_FIGURES else ((), ())
                 yield Candidate(asks, label, likelihood, *doubts, is_whole=not loosely)
                 break
 

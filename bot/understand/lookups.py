@@ -31,6 +31,13 @@ def with_order_details(ask: Ask, slots: Slots, sentence: Sentence) -> Ask:
     return ask.with_options(older_than_days=ages[0]) if ages else ask
 
 
+def of_the_site(ask: Ask, slots: Slots, sentence: Sentence) -> Ask:
+    """Only the site's views are known, so to name it narrows nothing."""
+    site = sentence.catalogue.find("channel", "сайт")
+    others = (name for name in ask.keep if name.dimension != "channel" or sentence.catalogue.find(*name) != site)
+    return replace(ask, keep=tuple(others))
+
+
 def with_target(ask: Ask, slots: Slots, sentence: Sentence) -> Ask:
     large = [mark for mark in slots.numbers if Decimal(mark.value) > _SMALLEST_TARGET]
     sums = {*(Decimal(mark.value) for mark in large), *(bound.number for bound in slots.bounds)}

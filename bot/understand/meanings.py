@@ -12,6 +12,7 @@ from bot.words.lexicon import vocabulary
 
 # Stands in `share_of` until the names and the rows tell what the share is of.
 SOMETHING = "something"
+WITHOUT_FIGURES = ("saying", "freshness", "entries", "watches")  # kinds that no stray word can make wrong
 UNSOLD = Threshold("sold_units", "=", Decimal(0))
 IN_STOCK = Threshold("stock", ">", Decimal(0))
 
@@ -22,6 +23,7 @@ class Meaning:
     usual_period: str | None = None
     bare_number: Sign | None = None  # how to take a number that stands with no «больше» or «меньше»
     is_vague: bool = False  # «как там пледы» asks for nothing in particular
+    ignores_numbers: bool = False
     beside: tuple[str, ...] = ()  # marks that may stand beside its words and add nothing
     offer: tuple[str, ...] = ()  # how an offer words it, in each language
 

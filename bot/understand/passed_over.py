@@ -10,10 +10,11 @@ from datetime import timedelta
 from bot.ask import Ask, Asks
 from bot.query.metrics import METRICS, is_about_stock
 from bot.shop.period import add_months
-from bot.understand.meanings import lead_of, takes
+from bot.understand.meanings import WITHOUT_FIGURES, lead_of, takes
 from bot.understand.periods import days_of, lacks_a_year
-from bot.understand.scope import left_out_by, stands_apart
+from bot.understand.scope import is_denied, left_out_by, stands_apart
 from bot.understand.sentence import Sentence
+from bot.understand.slots import is_an_article
 from bot.words.lexicon import Mark
 
 _SOON = timedelta(62)
@@ -28,7 +29,7 @@ _PAST = re.compile(r".{2,}л[аио]?(?:с[ья])?|was|were|did|.{3,}ed")
 
 
 def passed_over(asks: Asks, sentence: Sentence) -> list[Mark]:
-    figures = [ask for ask in asks if ask.kind not in ("saying", "freshness", "entries", "watches")]
+    figures = [ask for ask in asks if ask.kind not in WITHOUT_FIGURES]
     return [
         mark
         for mark in (sentence.marks if figures else ())
@@ -39,7 +40,7 @@ def passed_over(asks: Asks, sentence: Sentence) -> list[Mark]:
 def _is_left_out(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     """Polka can leave out only a name. «Без движения» and «за вычетом расходов» are a part of what is asked."""
     if left_out_by(mark, sentence):
-        return bool(ask.leave_out)
+        return bool(ask.leave_out or ask.kept("channel"))
     thing = sentence.after(mark, ("filler", "every", "pronoun"))
     if (
         thing.kind in ("rank", "period", "number", "limit", "level")
@@ -55,7 +56,10 @@ def _is_left_out(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
 
 def _is_no_doubt_of_a_name(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     """«…, свечи не в тему» and «если бы не свечи» turn a name round in words that Polka does not know."""
-    return not any(stands_apart(name, sentence) for name in sentence.clause_of(mark).names) or bool(ask.leave_out)
+    names = sentence.clause_of(mark).names
+    if any(is_denied(name, sentence) and name.value in ask.kept(name.kind) for name in names):
+        return False
+    return bool(ask.leave_out) or not any(stands_apart(name, sentence) for name in names)
 
 
 def _is_supposed(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
@@ -83,11 +87,11 @@ def _has_ended(period: Mark, sentence: Sentence) -> bool:
     return (
         bool(period.value)
         and days_of(period.value, sentence.today).last < sentence.today
-        and not _is_soon(period, sentence)
+        and not is_ahead(period, sentence)
     )
 
 
-def _is_soon(period: Mark, sentence: Sentence) -> bool:
+def is_ahead(period: Mark, sentence: Sentence) -> bool:
     """In December «январь» is nearer ahead than behind."""
     if not period.value or not lacks_a_year(period, sentence) or sentence.has_stem("прошл", "last"):
         return False
@@ -97,7 +101,7 @@ def _is_soon(period: Mark, sentence: Sentence) -> bool:
 
 def _is_in_the_past(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     """«Придёт в январе» and «напомни 25 января» are not about last January, though «было в январе» is."""
-    if not ask.period or not _is_soon(mark, sentence):
+    if not ask.period or not is_ahead(mark, sentence):
         return True
     verbs = [sentence.words[one.start] for one in sentence.of("word", "hint", "metric", "filler", "future")]
     if any(_PAST.fullmatch(word) for word in verbs if not word.startswith(("прибыл", "чис"))):
@@ -137,6 +141,14 @@ def _is_an_average(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     )
 
 
+def _is_of_one(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    """«На одного клиента» and «один заказ» are not answered by the sum of all."""
+    is_a_sum = ask.kind == "figures" and METRICS[lead_of(ask)].adds_up and not (ask.per or ask.by)
+    counted = sentence.after(mark, ("word",)).kind in ("metric", "level", "product", "category")
+    asks_if_any = sentence.word_before(mark) in ("хоть", "бы", "ни", "least")
+    return not (is_an_article(mark, sentence) and is_a_sum and counted) or asks_if_any
+
+
 def _is_in_units(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     if (
         mark.value != "units"
@@ -158,6 +170,7 @@ _TRACES: dict[str, Callable[[Mark, Ask, Sentence], bool]] = {
     "period": _is_in_the_past,
     "split": _is_split,
     "per": _is_an_average,
+    "number": _is_of_one,
     "metric": _is_in_units,
     "condition": lambda _, ask, __: ask.kind in ("reorder", "transfer", "todo") or is_about_stock(lead_of(ask)),
     "expense": lambda _, ask, __: ask.kind != "pace",  # the rent is no target for revenue

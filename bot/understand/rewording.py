@@ -14,6 +14,7 @@ from bot.understand.meanings import UNSOLD, lead_of, meanings
 from bot.understand.own_reports import as_figures
 from bot.understand.periods import days_of
 from bot.understand.rows import without_rows_for_names
+from bot.understand.sentence import MODELS
 from bot.words.wording import LANGUAGES, Wording, capitalised, has_text
 
 _NAMED_LISTS = {Threshold("profit", "<", Decimal(0)): "losses", UNSOLD: "dead_stock"}
@@ -34,8 +35,8 @@ def question_for(asks: Asks, catalogue: Catalogue, today: date, say: Wording) ->
     is_timeless = is_timeless or any(one.metric == "idle_days" for one in ask.where)
     periods = "" if is_timeless else f" {say('questions.and')} ".join(words.period(one.period) for one in asks)
     kept, left_out = words.names()
-    opening = " ".join(filter(None, [*subject, periods, words.compared()]))
-    closing = [left_out, *words.waits(), say("questions.as_file") if ask.as_file else ""]
+    opening = " ".join(filter(None, [*subject, periods]))
+    closing = [left_out, words.compared(), *words.waits(), say("questions.as_file") if ask.as_file else ""]
     return capitalised(
         ", ".join(filter(None, [f"{opening}: {kept}" if kept else opening, *closing])).replace(" ,", ",")
     )
@@ -97,7 +98,9 @@ class _Words:
         dimensions = sorted(dict.fromkeys(name.dimension for name in ask.keep), key=lambda one: one != ask.share_of)
         kept = ([text for name in ask.keep if name.dimension == one for text in self._name(name)] for one in dimensions)
         left_out = f" {say('questions.and')} ".join(text for name in ask.leave_out for text in self._name(name))
-        return " ".join(map(joiner.join, kept)), left_out and f"{say('questions.except')} {left_out}"
+        return (" " if {*MODELS} <= {*dimensions} else ", ").join(
+            map(joiner.join, kept)
+        ), left_out and f"{say('questions.except')} {left_out}"
 
     def waits(self) -> list[str]:
         waits = ((name, self.ask.option(name)) for name in ("lead_days", "cover_days"))

@@ -21,11 +21,14 @@ def with_names(ask: Ask, sentence: Sentence) -> Ask:
     keep: list[Name] = []
     leave_out: list[Name] = []
     for mark, names in _names_by_mark(sentence).items():
-        require(mark in left_out or sentence.before(mark, _BETWEEN_NAMES).kind != "negation")
         (leave_out if mark in left_out else keep).extend(names)
     require(not (sentence.of("rest") and keep))  # «про текстиль знаю, а что с остальным» keeps the others
     nouns = tuple(word for mark in sentence.of("product") for word in words_of(sentence.text_of(mark)))
     kept = _with_their_nouns(tuple(dict.fromkeys(keep)), nouns, sentence.catalogue)
+    # In «только озон, без вб» the second name adds nothing.
+    leave_out = [
+        name for name in leave_out if name.dimension != "channel" or not any(one.dimension == "channel" for one in kept)
+    ]
     return replace(ask, keep=kept, leave_out=tuple(dict.fromkeys(leave_out)))
 
 
@@ -59,6 +62,11 @@ def listed_dimension(names: tuple[Name, ...]) -> str | None:
 def group_of(dimension: str) -> str:
     """Names of one group take each other's place."""
     return {"category": "product", "variant": "product", "place": "channel"}.get(dimension, dimension)
+
+
+def is_denied(name: Mark, sentence: Sentence) -> bool:
+    """«Всё, что не плед»."""
+    return sentence.before(name, _BETWEEN_NAMES).kind == "negation"
 
 
 def stands_apart(name: Mark, sentence: Sentence) -> bool:

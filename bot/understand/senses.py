@@ -2,7 +2,8 @@
 
 import re
 
-from bot.understand.sentence import NAMES, Sentence
+from bot.query.metrics import METRICS
+from bot.understand.sentence import MODELS, NAMES, Sentence
 from bot.words.lexicon import Mark, lexicon
 from bot.words.period_phrases import find_periods
 
@@ -23,6 +24,7 @@ COUNTED_UNITS = {
     **dict.fromkeys(("недели", "недель", "weeks"), "week"),
     **dict.fromkeys(("месяца", "месяцев", "months"), "month"),
 }
+_INTO_ROWS = {"дни": "day", "недели": "week", "месяцы": "month"}
 _WEEK_BY_NUMBER = re.compile(r"(?!1 )\d+ недел[юяе]")
 
 
@@ -57,6 +59,19 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
     match mark.kind:
         case _ if mark.start == 0 and sentence.text_of(mark) in _COMMANDS and "order" in sentence.words:
             return mark._replace(kind="topic", value="change_request")
+        case "number" | "word" if per := _counted_singly(mark, sentence):
+            return mark._replace(kind="per", value=per)
+        case "metric" if mark.value == "orders" and _counted_singly(sentence.before(mark, ()), sentence):
+            return mark._replace(kind="filler")
+        case "metric" if sentence.text_of(mark) == "скидку" and sentence.words[0].startswith(("сделай", "поставь")):
+            return mark._replace(kind="topic", value="change_request")
+        case "topic" if mark.value == "changes" and sentence.of("period", "metric", "hint", *MODELS):
+            is_a_comparison = sentence.text_of(mark).endswith(("лось", "changed")) and "случ" not in sentence.text_of(
+                mark
+            )
+            return mark._replace(kind="compare", value="any") if is_a_comparison else _as_a_word(mark, sentence)
+        case "period" | "word" | "level" if _is_split_into(mark, sentence):
+            return mark._replace(kind="split", value=_INTO_ROWS[sentence.text_of(mark)])
         case "sign" | "rank" | "word" if _sets_against_a_period(mark, sentence):
             return mark._replace(kind="compare", value="than")
         case "word" if _is_the_one_before(mark, sentence):
@@ -90,9 +105,30 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
     return mark
 
 
+def _is_split_into(mark: Mark, sentence: Sentence) -> bool:
+    """«С разбивкой на недели»."""
+    says_so = sentence.has_stem("разби", "разбе", "разлож", "раздел", "подел", "раскид")
+    return says_so and sentence.word_before(mark) == "на" and sentence.text_of(mark) in _INTO_ROWS
+
+
 def _is_made_to_order(mark: Mark, sentence: Sentence) -> bool:
     """«Логистика на заказ» is an average, and «пледы на заказ» is not."""
-    return sentence.text_of(mark) == "на заказ" and not any(one.end <= mark.start for one in sentence.of("metric"))
+    is_after_a_sum = any(one.end <= mark.start for one in sentence.of("metric"))
+    return sentence.text_of(mark) == "на заказ" and not is_after_a_sum and bool(sentence.before(mark).kind)
+
+
+def _counted_singly(mark: Mark, sentence: Sentence) -> str | None:
+    """«Прибыль с одной куртки» is for a unit, and «во что обходится один заказ по логистике» for an order."""
+    word, noun = sentence.text_of(mark), sentence.after(mark, ())
+    is_one = word.startswith("од") or word in ("one", "each", "каждой", "каждую", "каждого")
+    sums = [one for one in sentence.of("metric") if one != noun and METRICS[one.value].unit == "money"]
+    if (
+        not is_one
+        or not (sums or "earned" in sentence.values("hint"))
+        or sentence.word_before(mark) in ("по", "хоть", "ни")
+    ):
+        return None
+    return "unit" if noun.kind in MODELS else "order" if noun.value == "orders" else None
 
 
 def _is_a_ranked_unit(mark: Mark, sentence: Sentence) -> bool:

@@ -6,6 +6,7 @@ from bot.understand.bank import labels_by_stem, stem_of, word_counts
 from bot.words.lexicon import lexicon
 
 SHORTEST_MENDED = 5  # of the right word; a slip may leave a letter out
+_SEEN_AS_A_SLIP, _FAR_COMMONER = 12, 40
 _RUSSIAN_KEYS = str.maketrans("qwertyuiop[]asdfghjkl;'zxcvbnm,.", "йцукенгшщзхъфывапролджэячсмитьбю")
 
 
@@ -17,7 +18,7 @@ def in_the_right_layout(question: str) -> str:
         return question
     meant = typed.translate(_RUSSIAN_KEYS)
     words = [word for word in meant.split() if word.isalpha()]
-    is_russian = len(meant) > 4 and words and all(map(is_an_everyday_word, words))
+    is_russian = len(meant) > 4 and words and all(is_an_everyday_word(mended(word)) for word in words)
     return meant if is_russian else question
 
 
@@ -46,7 +47,10 @@ def _spellings() -> dict[str, list[str]]:
 
 @lru_cache(maxsize=20_000)
 def mended(word: str) -> str:
-    if len(word) < SHORTEST_MENDED - 1 or not word.isalpha() or is_an_everyday_word(word):
+    if len(word) < SHORTEST_MENDED - 1 or not word.isalpha() or is_in_the_lexicon(word):
+        return word
+    seen = sum(labels_by_stem().get(stem_of(word), {}).values())
+    if seen > _SEEN_AS_A_SLIP:
         return word
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
@@ -56,4 +60,5 @@ def mended(word: str) -> str:
     found = process.extractOne(word, near, scorer=OSA.distance, score_cutoff=1 if len(word) < 10 else 2)
     if found is None or (len(word) < SHORTEST_MENDED and not lexicon("periods").knows(found[0])):
         return word
-    return found[0]
+    # A word that several examples have is a slip only beside a far commoner one.
+    return found[0] if seen <= 1 or word_counts()[found[0]] >= _FAR_COMMONER * seen else word

@@ -124,7 +124,7 @@ def _with_order(ask: Ask, said: Sentence, sentence: Sentence) -> Ask:
     orders: set[Direction] = {"bottom" if mark.value == "bottom" else "top" for mark in ranks}
     require(len(orders) <= 1)
     # «Самые крупные покупки» are not the most orders.
-    require(lead != "orders" or not any("крупн" in sentence.text_of(mark) for mark in ranks))
+    require(lead != "orders" or not any("крупн" in sentence.text_of(mark) for mark in sentence.of("rank")))
     is_listed_by_name = ask.kind == "charges" or (lead == "expenses" and not ask.by)  # the largest first, as it is
     if not orders or ask.where or is_listed_by_name:
         return ask

@@ -53,7 +53,13 @@ def with_suppositions(ask: Ask, slots: Slots, sentence: Sentence) -> Ask:
 
 
 def _numbers(sentence: Sentence) -> list[Mark]:
-    return [mark for mark in sentence.of("number") if not is_an_article(mark, sentence)]
+    """Without the present value, as in «1500 вместо 1690» and «с 20 до 25»."""
+    numbers = (mark for mark in sentence.of("number") if not is_an_article(mark, sentence))
+    return [
+        mark
+        for mark in numbers
+        if sentence.word_before(mark) not in ("вместо", "с", "со", "from", "of") or not sentence.of("number")[1:]
+    ]
 
 
 def _supposition(number: Mark, cues: list[Mark], sentence: Sentence, earlier: Supposition | None) -> Supposition:

@@ -7,7 +7,7 @@ from bot.words.lexicon import Mark
 
 _GOODS = (*MODELS, "colour", "size")
 _AFTER_A_QUANTITY = ("percent", "currency", "times", "share")
-_ASKING_IF_ANY = ("есть", "остался", "осталось", "остались", "сколько", "?", "")
+_ASKING_IF_ANY = ("есть", "остался", "осталось", "осталась", "остались", "сколько", "?", "")
 
 
 def with_traits(sentence: Sentence) -> Sentence:
@@ -51,7 +51,8 @@ def _size_at(mark: Mark, sentence: Sentence) -> Mark | None:
         size = Mark("size", text, mark.start, end)
         is_labelled = "size" in (_level_at(sentence.before(size, ())), _level_at(sentence.after(size, ())))
         is_known = sentence.written[end - 1].isalnum() and sentence.catalogue.is_size(text)
-        if is_known and (is_labelled or _stands_as_a_size(size, sentence)):
+        is_a_preposition = text == "с" and _level_at(sentence.before(size, ())) != "size"  # «с размером M»
+        if is_known and ((is_labelled and not is_a_preposition) or _stands_as_a_size(size, sentence)):
             return size
     return None
 

@@ -38,7 +38,8 @@ def watch_in(sentence: Sentence) -> Note:
     cues = list(lexicon("watches").scan(sentence.words))
     requests = _requests(sentence)
     require(
-        requests and (asks_to_be_told(sentence) or sentence.of("sign") or {"event", "way"} & {c.kind for c in cues})
+        requests
+        and (asks_to_be_told(sentence) or sentence.of("sign") or {"event", "way", "coming"} & {c.kind for c in cues})
     )
     known = {place for cue in cues for place in range(cue.start, cue.end)}
     condition = sentence.only(mark for mark in sentence.marks if mark.kind == "sign" or mark.start not in known)

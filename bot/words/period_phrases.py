@@ -199,13 +199,18 @@ def _half_month(marks: Marks, today: date) -> str:
     return _span(*halves[marks[0].value])
 
 
-def _first_days(marks: Marks, today: date) -> str:
-    """«Первые десять дней ноября». Its "first week" may be seven days or a calendar week, so that is not taken."""
+def _part_of_month(marks: Marks, today: date) -> str:
+    """«Первые десять дней ноября», «вторая неделя ноября». Its weeks are runs of seven days, which the answer names."""
     start = next(place for place, mark in enumerate(marks) if mark.kind in ("month", "english_month", "year_month"))
-    if _value(marks, "ordinal") != 1 or _unit(marks) != "day":
-        raise ValueError("not the first days")
-    first = _point(marks[start:], today).nearest(today, -1)
-    return _span(first, first.replace(day=_value(marks[:start], "number") or 1))
+    month, unit = _point(marks[start:], today).nearest(today, -1), _unit(marks)
+    length = (_value(marks[:start], "number") or 1) * DAYS_IN[unit]
+    first = month + timedelta(((_value(marks[:1], "ordinal") or 1) - 1) * length)
+    if marks[0].kind != "ordinal":
+        first = min(month_end(month), today) - timedelta(length - 1)
+    last = first + timedelta(length - 1)
+    if unit not in ("day", "week") or length < 1 or first < month or last > month_end(month):
+        raise ValueError("not within the month")
+    return _span(first, last)
 
 
 def _month_so_called(marks: Marks, today: date) -> str:
@@ -250,7 +255,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[Marks, date], str]]] = [
         ("[el]?n[uvY]|e?[uYX]", _rolling),
         ("n?[uv]g", _ago),
         (f"oh_?{_MONTH}", _half_month),
-        (f"on?[uv]_?{_MONTH}", _first_days),
+        (f"[oel]n?[uv]_?{_MONTH}", _part_of_month),
         (f"mu{_YEAR}?", _month_so_called),
         ("[tp]?Z(?:yY?)?", _season),
         ("[tple]?W", _weekend),

@@ -5,7 +5,7 @@ from datetime import date
 from itertools import product
 
 from bot.ask import Name
-from bot.shop.catalogue import Catalogue, Product, Variant
+from bot.shop.catalogue import Catalogue, Listing, Product, Variant
 from bot.understand import Before, Understood, plain_asks, understand
 
 TODAY = date(2026, 3, 18)  # a Wednesday
@@ -28,6 +28,7 @@ _SIZED = [
     *product([10], ["S", "M", "XL"], ["черный", "белый"]),
     *product([11, 12], ["44", "46"], ["черный", "темно-синий"]),
 ]
+_VARIANTS = [*(Variant(key, key) for key in range(1, 10)), *(Variant(key, *one) for key, one in enumerate(_SIZED, 10))]
 BOUTIQUE = Catalogue(
     [
         *_PRODUCTS,
@@ -36,7 +37,8 @@ BOUTIQUE = Catalogue(
         Product(12, "DR-2", "Платье макси", 5),
     ],
     _NAMES,
-    [*(Variant(key, key) for key in range(1, 10)), *(Variant(key, *one) for key, one in enumerate(_SIZED, 10))],
+    _VARIANTS,
+    [Listing(one.id, one.id, sku=_PRODUCTS[one.id - 1].sku if one.id < 10 else f"V{one.id}") for one in _VARIANTS],
 )
 
 
