@@ -9,7 +9,7 @@ from bot.ask import Asks, saying
 from bot.notes.note import Note
 from bot.notes.reading import read_note
 from bot.shop.catalogue import Catalogue
-from bot.understand.alternatives import of_the_known_words, worth_offering
+from bot.understand.alternatives import worth_offering
 from bot.understand.before import Before
 from bot.understand.building import MAX_ASKS, asks_for
 from bot.understand.clauses import clauses_of
@@ -19,6 +19,7 @@ from bot.understand.marking import mark_up
 from bot.understand.meanings import meanings
 from bot.understand.passed_over import passed_over
 from bot.understand.periods import with_its_unit
+from bot.understand.preamble import without_the_preamble
 from bot.understand.replies import answer_to_a_note, reply_to
 from bot.understand.sentence import NotUnderstood, Sentence, require
 from bot.understand.watches import asks_to_be_told, watch_in
@@ -27,7 +28,6 @@ __all__ = ["Before", "Candidate", "Understood", "plain_asks", "understand"]
 
 # How likely a candidate must be to be answered with no question back.
 SURE = 0.6
-SURE_WITH_THE_GRAMMAR = 0.25  # where the known words alone mean the same
 _NOTHING = Before()
 
 
@@ -73,7 +73,7 @@ def understand(
     candidates = candidates_for(sentence, before)
     with suppress(NotUnderstood):
         return Understood(_as_taught(taught(sentence.wording), sentence, before), candidates, sentence.wording)
-    if asks := _of_two_questions(sentence, before) or _sure(candidates, sentence, before):
+    if asks := _of_two_questions(sentence, before) or _sure(candidates):
         return Understood(asks, candidates, sentence.wording)
     return Understood((), worth_offering(candidates, sentence, before), sentence.wording)
 
@@ -81,7 +81,7 @@ def understand(
 def _marked(question: str, catalogue: Catalogue, today: date, before: Before) -> Sentence:
     sentence = mark_up(with_its_unit(question, before.asks[0].period if before.asks else None), catalogue, today)
     require(sentence.marks)
-    return sentence
+    return without_the_preamble(sentence)
 
 
 def _by_the_grammar(sentence: Sentence, before: Before) -> Asks:
@@ -114,7 +114,7 @@ def _of_two_questions(sentence: Sentence, before: Before) -> Asks:
     def of_one(clause: Sentence) -> Asks:
         with suppress(NotUnderstood):
             return _plainly(clause, before)
-        return _sure(candidates_for(clause, before), clause, before)
+        return _sure(candidates_for(clause, before))
 
     with suppress(NotUnderstood):
         clauses = clauses_of(sentence)
@@ -122,12 +122,7 @@ def _of_two_questions(sentence: Sentence, before: Before) -> Asks:
     return ()
 
 
-def _sure(candidates: list[Candidate], sentence: Sentence, before: Before) -> Asks:
-    if not candidates:
-        return ()
-    best, *others = candidates
-    if best.conditions or best.unfamiliar or not best.is_whole:
-        return ()
-    is_unrivalled = best.likelihood >= max([SURE_WITH_THE_GRAMMAR, *(3 * one.likelihood for one in others)])
-    is_sure = best.likelihood >= SURE or (is_unrivalled and best.asks == of_the_known_words(sentence, before))
-    return best.asks if is_sure else ()
+def _sure(candidates: list[Candidate]) -> Asks:
+    best = candidates[0] if candidates else None
+    is_sure = best and best.likelihood >= SURE and best.is_whole and not (best.conditions or best.unfamiliar)
+    return best.asks if best and is_sure else ()

@@ -25,9 +25,10 @@ def worth_offering(candidates: list[Candidate], sentence: Sentence, before: Befo
     conditions = candidates[0].conditions if candidates else ()
     if (answerable := _without_what_cannot_be_left_out(sentence)) != sentence:
         sentence, candidates = answerable, [one._replace(is_whole=False) for one in candidates_for(answerable, before)]
+    least = min([_WORTH_OFFERING, *(one.likelihood / 10 for one in candidates[:1])])
     likely = [one for one in candidates if one.likelihood >= _LIKELIER_THAN_THE_GRAMMAR]
-    unlikely = [one for one in candidates[len(likely) :] if one.likelihood >= _WORTH_OFFERING] or candidates[:1]
-    known = of_the_known_words(sentence, before)
+    unlikely = [one for one in candidates[len(likely) :] if one.likelihood >= least]
+    known = _of_the_known_words(sentence, before)
     leading = next((one.asks for one in likely if one.asks[0].kind != "saying"), known)
     readings = [*_after_the_offers(sentence, before), *_turned(leading, sentence), *likely, known, *unlikely]
     by_asks = {one.asks: one for one in candidates}
@@ -45,7 +46,7 @@ def worth_offering(candidates: list[Candidate], sentence: Sentence, before: Befo
     return list({one.asks: one for one in offered if one.asks[0].period not in ahead}.values())
 
 
-def of_the_known_words(sentence: Sentence, before: Before) -> Asks:
+def _of_the_known_words(sentence: Sentence, before: Before) -> Asks:
     """What the grammar would read, were the words that it does not know only talk."""
     known = sentence.without(sentence.of(*DOUBTFUL, "if"))
     if known.of("metric", "topic", "split", "hint", "period", *NAMES) or len(known.of(*SUBJECT)) > 1:

@@ -70,7 +70,6 @@ def _completed(ask: Ask, meaning: Meaning, sentence: Sentence, talked_of: str | 
     dated = for_each_period(ask, meaning, slots, sentence, talked_of)
     if loosely or meaning.ignores_numbers:
         slots.numbers, slots.bounds = [], []
-    slots.numbers = [mark for mark in slots.numbers if sentence.text_of(mark) not in ("ноль", "нуле", "нуля", "zero")]
     slots.require_used()
     return [with_rows_for_names(one, sentence) for ask in dated for one in each_apart(ask, sentence)]
 

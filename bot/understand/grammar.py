@@ -7,7 +7,6 @@ from bot.ask import Ask
 from bot.query.metrics import METRICS
 from bot.understand.entries import asks_to_change_an_entry
 from bot.understand.meanings import Meaning, lead_of, meanings, takes
-from bot.understand.own_reports import FEES
 from bot.understand.periods import days_of
 from bot.understand.sentence import MODELS, SUBJECT, TRAITS, Sentence, require
 from bot.understand.slots import is_an_article
@@ -18,7 +17,6 @@ from bot.words.lexicon import Mark
 # They change a question in ways that only its examples can account for.
 DOUBTFUL = ("word", "negation", "future", "debt", "rest", "plan", "expense", "spending", "condition", "including")
 _AS_CONDITION = ("с", "со", "от", "из", "через", "with", "from", "via")
-_EXPLAINED = ("revenue", "profit", "net_profit", "orders", "units", "margin", "average_order", "payout", *FEES)
 
 
 def plain_meaning(sentence: Sentence) -> Meaning:
@@ -123,6 +121,8 @@ def _require_a_clear_list(ask: Ask, sentence: Sentence) -> None:
 
 def _require_a_clear_metric(ask: Ask, sentence: Sentence) -> None:
     hints, is_named, lead = sentence.values("hint"), bool(sentence.of("metric")), lead_of(ask)
+    require(ask.kind != "fee_change" or is_named or sentence.is_follow_up)  # «сколько подняли» is slang for earned
+    require(not (sentence.of("trend") and sentence.names and sentence.has("чего", "че", "чо")))  # «озон чего просел»
     # «Заработал» may be revenue or profit, and «сколько пледов» names no metric at all.
     require(is_named or "earned" not in hints)
     may_be_stock = sentence.of("how_many") or sentence.has("есть")
@@ -136,7 +136,6 @@ def _require_a_clear_metric(ask: Ask, sentence: Sentence) -> None:
         require(hints or sentence.of("period") or "revenue" in sentence.values("metric"))
     # «Сколько было пледов на первое декабря» asks for a past stock.
     require(is_named or hints or not any(sentence.word_before(mark) == "на" for mark in _days(sentence)))
-    require(ask.kind != "why" or lead in _EXPLAINED or lead in RATES.values())
 
 
 def _days(sentence: Sentence) -> list[Mark]:

@@ -91,7 +91,8 @@ def _is_no_date(number: str, before: str, after: str, today: date) -> bool:
         return True
     if len(number) <= 3:
         month = lexicon("periods").at([after], 0)
-        return int(number) > 31 and month is not None and month.kind == "month"
+        is_a_bound = before in ("больше", "меньше", "свыше", "выше", "ниже", "дороже", "дешевле", "более", "менее")
+        return (int(number) > 31 or is_a_bound) and month is not None and month.kind == "month"
     sign = lexicon("questions").at([before], 0)
     is_a_sum = (sign is not None and sign.kind == "sign") or before in (*_BEFORE_A_NUMBER, "than", "чем")
     return is_a_sum or len(number) > 4 or not today.year - OLDEST_YEAR <= int(number) <= today.year + 1

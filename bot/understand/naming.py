@@ -166,6 +166,8 @@ def _best(run: Sequence[str], catalogue: Catalogue, label: str | None, is_strict
 
 def _holds_a_trait(run: Sequence[str], keys: set[int], catalogue: Catalogue) -> bool:
     """In «кардиган бежевый M» only the first word is the model's, though a channel's name for it has all three."""
+    if run[-1].startswith(("размер", "цвет", "size", "colo")) and not is_in_their_names(run[-1], keys, catalogue):
+        return True
     words = [word for word in run if catalogue.has_variants and (catalogue.is_colour(word) or catalogue.is_size(word))]
     return len(run) > 1 and not all(is_in_their_names(word, keys, catalogue) for word in words)
 

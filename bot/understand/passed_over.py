@@ -23,7 +23,7 @@ _LOOK_AHEAD = (
     "basket", "tax_due", "tax_choice", "vat_threshold",
 )  # fmt: skip
 _LEFT_AFTER_SOMETHING = ("net_profit", "profit", "payout", "discount_room", "full_profit", "unit_profit")
-_PER_UNIT_AS_IT_IS = ("unit_economics", "what_if", "lowest_price", "price", "basket")
+_PER_UNIT_AS_IT_IS = ("unit_economics", "what_if", "lowest_price", "price", "basket", "sold_out")
 _NOT_PAST = re.compile(r".{3,}(?:[еи]т|[аяую]т|[её]м|им|ть|ти)(?:ся)?|.{3,}[аяи]ю")
 _PAST = re.compile(r".{2,}л[аио]?(?:с[ья])?|was|were|did|.{3,}ed")
 
@@ -114,7 +114,7 @@ def _is_in_the_past(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
 
 
 def _is_split(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
-    if mark.value in ask.by or ask.kept(mark.value) or (mark.value == "day" and ask.by):
+    if mark.value in (*ask.by, ask.per) or ask.kept(mark.value) or (mark.value == "day" and ask.by):
         return True
     of_goods = mark.value in ("product", "variant", "size", "colour")
     if of_goods and ("variant" in ask.by or not takes(ask, "metrics")):
@@ -170,6 +170,7 @@ _TRACES: dict[str, Callable[[Mark, Ask, Sentence], bool]] = {
     "period": _is_in_the_past,
     "split": _is_split,
     "per": _is_an_average,
+    "filler": lambda mark, ask, _: mark.value != "breakdown" or bool(ask.by) or ask.kind != "figures",
     "number": _is_of_one,
     "metric": _is_in_units,
     "condition": lambda _, ask, __: ask.kind in ("reorder", "transfer", "todo") or is_about_stock(lead_of(ask)),

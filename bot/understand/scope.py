@@ -35,6 +35,8 @@ def with_names(ask: Ask, sentence: Sentence) -> Ask:
 def left_out_by(word: Mark, sentence: Sentence) -> list[Mark]:
     """«Без» takes the names after it. A verb takes those after it, or else the nearest before it in its clause."""
     names = _listed_from(sentence.after(word, _BETWEEN_NAMES), sentence, forwards=True)
+    if word.kind == "minus" and sentence.word_after(word) in ("на", "по", "в", "у", "on"):
+        return []  # «один минус на озоне» is a loss
     if word.kind == "drop":
         clause = sentence.clause_of(word)
         behind = clause.before(word, (*_BETWEEN_NAMES, "word", "pronoun", "pronouns", "negation"))

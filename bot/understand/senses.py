@@ -4,6 +4,7 @@ import re
 
 from bot.query.metrics import METRICS
 from bot.understand.sentence import MODELS, NAMES, Sentence
+from bot.understand.unknown_words import FILTERING_WORDS
 from bot.words.lexicon import Mark, lexicon
 from bot.words.period_phrases import find_periods
 
@@ -100,9 +101,22 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             return mark._replace(kind="thanks", value="")  # «ты лучший»
         case "per" if mark.value == "order" and _is_made_to_order(mark, sentence):
             return _as_a_word(mark, sentence)
+        case "filler" if mark.value == "person" and sentence.word_before(mark) in FILTERING_WORDS:
+            return _as_a_word(mark, sentence)
+        case "number" if mark.value == "0" and sentence.word_before(mark) in ("в", "до", "to"):
+            return _as_a_word(mark, sentence)  # «выйти в ноль»
+        case "level" if sentence.text_of(mark) == "размер" and _is_how_large(mark, sentence):
+            return mark._replace(kind="filler")
         case "address":
             return mark._replace(kind="filler")
     return mark
+
+
+def _is_how_large(mark: Mark, sentence: Sentence) -> bool:
+    """«Размер штрафа» is no size of goods, though «какой размер возвращают» is."""
+    after = sentence.after(mark, ())
+    is_a_genitive = sentence.word_after(mark).endswith(("а", "и", "ы", "ов", "ий", "ой", "его", "ок"))
+    return after.kind == "metric" and is_a_genitive and not sentence.word_after(mark).endswith(("ли", "ла"))
 
 
 def _is_split_into(mark: Mark, sentence: Sentence) -> bool:

@@ -115,7 +115,9 @@ def _is_about_single_orders(sentence: Sentence) -> bool:
         return False
     order = sentence.of("metric")[0]
     is_ranked = sentence.before(order, ("number",)).kind == "rank" or (sentence.of("rank") and not sentence.of("what"))
-    is_a_noun = sentence.text_of(order) in ("заказ", "заказы", "order", "orders")
+    is_a_noun = (
+        sentence.text_of(order) in ("заказ", "заказы", "order", "orders") or sentence.before(order, ()).kind == "number"
+    )
     return bool(sentence.of("sign") or (is_ranked and is_a_noun))
 
 
@@ -135,7 +137,14 @@ def _with_order(ask: Ask, said: Sentence, sentence: Sentence) -> Ask:
     # «Самая большая выручка» does not say among what, where «топ по выручке» is among products.
     is_of_the_metric = any(sentence.before(mark, ()).kind == "rank" for mark in sentence.of("metric"))
     require(sentence.of("what", "limit", "number", "or") or not is_of_the_metric)
-    return replace(ask, by=("product",))
+    which = [mark.kind for mark in sentence.of("channel") if _is_asked_which(mark, sentence)]
+    return replace(ask, by=(*which, "product")[:1])
+
+
+def _is_asked_which(name: Mark, sentence: Sentence) -> bool:
+    """«Какой маркетплейс лучший» ranks the channels that the name stands for."""
+    is_pointed_at = sentence.word_before(name).startswith(("как", "which", "лучш", "худш"))
+    return is_pointed_at and len(sentence.catalogue.find(name.kind, name.value)) > 1
 
 
 def _with_trend(ask: Ask, said: Sentence, sentence: Sentence) -> Ask:

@@ -64,7 +64,9 @@ def _numbers(sentence: Sentence) -> list[Mark]:
 
 def _supposition(number: Mark, cues: list[Mark], sentence: Sentence, earlier: Supposition | None) -> Supposition:
     size, unit, before = Decimal(number.value), unit_after(number, sentence), sentence.word_before(number)
-    require(unit in ("", "percent", "currency", "discounts") and not sentence.word_after(number).startswith("раз"))
+    require(
+        size and unit in ("", "percent", "currency", "discounts") and not sentence.word_after(number).startswith("раз")
+    )
     things = {cue.value for cue in cues if cue.kind == "of"}
     is_a_promotion = any(cue.kind == "promotion" for cue in cues)
     require(not {"cost", "commission"} <= things)

@@ -44,7 +44,8 @@ def _colour_at(mark: Mark, sentence: Sentence) -> Mark | None:
 
 
 def _size_at(mark: Mark, sentence: Sentence) -> Mark | None:
-    if mark.kind not in ("word", "filler", "with", "number", "ordinal", "product"):
+    is_a_token = mark.kind in ("word", "filler", "with", "number", "ordinal", "product")
+    if not is_a_token or not sentence.written[mark.start].isalnum():
         return None
     spelled_out = [(mark.value, mark.end)] if mark.kind in ("number", "ordinal") else []
     for text, end in (*_spellings(mark, sentence), *spelled_out):

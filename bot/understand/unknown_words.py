@@ -10,7 +10,7 @@ from bot.understand.sentence import Sentence
 from bot.words.lexicon import Mark
 
 # After one of these, a word is most likely a filter: «по Казани», «от женщин», "from Instagram".
-_FILTERING_WORDS = (
+FILTERING_WORDS = (
     "по", "в", "во", "из", "через", "от", "на", "с", "со", "без", "кроме", "для", "среди", "у", "при",
     "in", "for", "from", "via", "by", "on", "with", "without", "through", "among", "to", "of",
 )  # fmt: skip
@@ -25,14 +25,18 @@ def is_usual_in(label: str, word: str) -> bool:
     return label in labels_by_stem().get(stem_of(word), ())
 
 
+def belongs_to_the_unanswerable(word: str) -> bool:
+    """Most of the examples that have it are questions that no data answers."""
+    seen = labels_by_stem().get(stem_of(word), {})
+    return 2 * sum(count for label, count in seen.items() if meanings()[label].is_unanswerable) > sum(seen.values())
+
+
 def is_a_likely_condition(mark: Mark, sentence: Sentence) -> bool:
     """It stands where a filter would, or belongs mostly to questions that no data answers."""
     word = sentence.words[mark.start]
-    seen = labels_by_stem().get(stem_of(word), {})
-    unanswerable = sum(count for label, count in seen.items() if meanings()[label].is_unanswerable)
-    if 2 * unanswerable > sum(seen.values()):
+    if belongs_to_the_unanswerable(word):
         return True
-    narrows = sentence.word_before(mark) in _FILTERING_WORDS or _narrows_a_product(mark, sentence)
+    narrows = sentence.word_before(mark) in FILTERING_WORDS or _narrows_a_product(mark, sentence)
     return narrows and _spread(word) < TALK_AFTER_A_PREPOSITION
 
 
