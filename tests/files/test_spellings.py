@@ -120,7 +120,7 @@ def test_utf8_with_emoji_is_not_taken_for_windows_1251(desk):
     [
         ("files.MAX_FILE_BYTES", as_csv(ROWS * 99), "over 0 MB"),
         ("files.MAX_FILE_BYTES", zipped(a_csv="0" * 10**6), "unpacks to"),
-        ("sheet.MAX_ROWS", as_csv([HEADER, *ROWS[1:] * 1200]), "over 2,000 rows"),
+        ("batches.MAX_ROWS", as_csv([HEADER, *ROWS[1:] * 1200]), "over 2,000 rows"),
         ("far_cells.MAX_WORKBOOK_CELLS", workbook(A=[*TYPED, *[[]] * 100, [None] * 30 + [1]]), "too far apart"),
     ],
     ids=["size", "unpacked", "rows", "cells"],
