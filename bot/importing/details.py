@@ -51,7 +51,9 @@ def _orders(totals: Totals, say: Wording) -> list[str]:
         say(
             "imports.uncounted" if status in UNCOUNTED else "imports.counted",
             status=say(f"imports.status.{status}"),
-            total=say(f"imports.worth.{unit}", count=total.orders, amount=money(total.amount)),
+            total=say(f"imports.worth.{unit}", count=total.orders, amount=money(total.amount))
+            if total.amount or status not in UNCOUNTED
+            else say("imports.worth.unpriced", count=total.orders),
         )
         for status, total in totals.statuses.items()
     ]

@@ -190,6 +190,12 @@ def test_leads_that_are_all_in_the_inbox_are_asked_about(read):
     assert "All are paid, revenue would be 300" in question and "Abandoned carts, revenue would be 0" in question
 
 
+def test_the_answer_that_the_inbox_is_paid_ends_once_leads_are_sorted(read):
+    paid, new = STATUS_CODES["paid"], STATUS_CODES["new"]
+    assert read(leads("Входящие"), "--status=входящие=sale").frame["status"].to_list() == [paid]
+    assert read(leads("Оплачен", "Входящие"), "--status=входящие=sale").frame["status"].to_list() == [paid, new]
+
+
 def test_a_sale_that_came_back_has_a_status(read):
     rows = ["1,2026-02-03,A,1,80,Returned", "2,2026-02-03,A,1,50,Shipped"]
     assert read(table("order,date,sku,quantity,price,status", *rows)).frame["status"].min() > 0

@@ -6,6 +6,7 @@ from typing import Annotated
 import polars as pl
 from polars import col
 
+from bot.files.choices import SALE_ROW
 from bot.files.facts import NO_STATUS
 from bot.files.layout import Layout
 from bot.files.lines import DELIVERED, NEW, PAID, lines_of, status_codes, times, too_large, unknown_status
@@ -50,7 +51,7 @@ def _leads(sheet: Sheet) -> Iterator[pl.DataFrame]:
 
 def _items_of(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
     """A row for each item. `figure` is one unit's price in some shops' files, and the whole line's in others."""
-    rows = rows.with_columns(code=status_codes(rows["status"], dict.fromkeys(_INBOX, "")))
+    rows = rows.with_columns(code=status_codes(rows["status"], dict.fromkeys((*_INBOX, SALE_ROW), "")))
     rows = sheet.kept(rows, *filled("order", "date"), Skip(col("items").is_null(), "no_goods"), unknown_status())
     items = rows.with_columns(col("items").str.replace_all(r"(\d); ", "$1\n").str.split("\n")).explode("items")
     items = items.with_columns(col("items").str.replace_all(r"\s+", " ").str.strip_chars()).filter(col("items") != "")
@@ -62,16 +63,21 @@ def _items_of(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _statuses(sheet: Sheet, items: pl.DataFrame) -> pl.Expr:
-    """Beside a paid lead, one that nobody has moved from the inbox is an abandoned cart."""
+    """Beside a paid lead, one that nobody has moved from the inbox is an abandoned cart.
+
+    The owner's answer that such leads are sales is remembered, so it holds only for as long as none is marked as paid.
+    """
     if items["code"].max() != NO_STATUS:
         sheet.export.facets.add("cancellations")
     if items["code"].is_between(PAID, DELIVERED).any():
         return col("code").replace(NO_STATUS, NEW)
     if (inbox := items.filter(col("status").is_in(_INBOX))).height:
         word = inbox["status"][0]
-        answers = [Answer(f"leads_{meaning}", (f"--status={word}={meaning}",)) for meaning in ("paid", "new")]
+        answers = [Answer(f"leads_{meaning}", (f"--status={word}={meaning}",)) for meaning in (SALE_ROW, "new")]
         details: dict[str, object] = {"word": word, "rows": inbox["row"].n_unique()}
         raise Unsettled(sheet.grid.name, Question("unsorted_leads", answers, details, weighs_answers=True))
+    if (items["status"] == SALE_ROW).any():
+        return col("code").replace(NO_STATUS, PAID)
     if items["code"].min() == NO_STATUS:
         sheet.note("tilda_unsorted")
     return col("code")
