@@ -14,16 +14,19 @@ class JsonStore:
     version: int
 
     def read(self) -> dict[str, Any]:
-        """Without its version. Empty where the file is missing or damaged."""
+        """Without its version, and empty where there is no file. Raises ValueError for a damaged or a later one."""
         try:
             stored = json.loads(self.path.read_text("utf-8"))
-        except (OSError, ValueError):
+        except FileNotFoundError:
             return {}
-        return {key: value for key, value in stored.items() if key != "version"} if isinstance(stored, dict) else {}
+        version = stored.pop("version", None) if isinstance(stored, dict) else None
+        if not isinstance(version, int) or version > self.version:
+            raise ValueError(f"{self.path.name} is not of format {self.version}")
+        return dict(stored)
 
     def write(self, content: dict[str, Any]) -> None:
         """Raises OSError, and then the file is as it was."""
-        text = json.dumps({"version": self.version, **content}, ensure_ascii=False)
+        text = json.dumps({"version": self.version, **content}, indent=1)
         with NamedTemporaryFile("w", encoding="utf-8", dir=self.path.parent, suffix=".new", delete=False) as draft:
             try:
                 draft.write(text)

@@ -67,7 +67,8 @@ def _others_to_choose(error: ToolError, ask: Ask) -> list[str]:
     """For a size or a colour that the goods do not come in, the few that they do."""
     what, known = error.details.get("what"), error.details.get("known", [])
     is_named_apart = what in ("size", "colour") and error.details["asked"] in ask.kept(what)
-    return list(known) if is_named_apart and len(known) <= MAX_CANDIDATES else []
+    is_like_a_place = any(name.isdecimal() and len(name) == 1 for name in known)  # «2» would choose the second
+    return list(known) if is_named_apart and len(known) <= MAX_CANDIDATES and not is_like_a_place else []
 
 
 def footer(reports: Sequence[Report], zone: str, is_demo: bool, say: Wording) -> str:

@@ -69,7 +69,9 @@ def _has_a_groundless_filter(ask: Ask, sentence: Sentence, asked: OpenQuestion) 
     """An exclusion or a weekday needs a word for it in this question, or a place in the answer before."""
     earlier = asked.before.asks
     may_leave_out = sentence.of("except", "drop", "minus") or any(one.leave_out for one in earlier)
-    may_keep_days = sentence.of("weekday") or [*weekdays_in(sentence)] or any(one.kept("weekday") for one in earlier)
+    may_keep_days = any([*sentence.of("weekday"), *weekdays_in(sentence)]) or any(
+        one.kept("weekday") for one in earlier
+    )
     return bool((ask.leave_out and not may_leave_out) or (ask.kept("weekday") and not may_keep_days))
 
 

@@ -1,6 +1,7 @@
 """Remembers which offer the owner took for a wording, in `data/wordings.json`, so that it is instant next time."""
 
 import logging
+from contextlib import suppress
 from pathlib import Path
 
 from bot.answering.result import Lesson
@@ -26,5 +27,7 @@ class Wordings:
             log.exception("the wording could not be remembered")
 
     def _read(self) -> dict[str, str]:
-        stored = self._store.read().get("kinds")
-        return stored if isinstance(stored, dict) else {}
+        """A spoilt file is begun anew: it only spares the owner a tap."""
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            return dict(self._store.read()["kinds"])
+        return {}

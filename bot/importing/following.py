@@ -1,8 +1,6 @@
 """The folders, files and databases that the running bot imports again when they change. It only ever reads them."""
 
 import hashlib
-import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
@@ -12,6 +10,7 @@ from filelock import FileLock
 
 from bot.files.reading.grid import TABLE_SUFFIXES
 from bot.files.refusals import Refused
+from bot.json_store import JsonStore
 from bot.words.wording import Wording
 
 FORMAT_VERSION = 1
@@ -68,15 +67,11 @@ class Following:
 
     def __init__(self, data_dir: Path) -> None:
         self._file = data_dir / "followed.json"
+        self._store = JsonStore(self._file, FORMAT_VERSION)
 
     def all(self) -> list[Followed]:
-        if not self._file.exists():
-            return []
         try:
-            stored = json.loads(self._file.read_text("utf-8"))
-            if stored["version"] > FORMAT_VERSION:
-                raise ValueError("a later format")
-            return [Followed(**entry) for entry in stored["followed"]]
+            return [Followed(**entry) for entry in self._store.read().get("followed", ())]
         except (ValueError, KeyError, TypeError) as error:
             raise NotFollowed("followed_file", file=str(self._file)) from error
 
@@ -109,10 +104,4 @@ class Following:
         with FileLock(self._file.with_suffix(".lock")):
             entries = {followed.path: followed for followed in self.all()}
             yield entries
-            draft = self._file.with_suffix(".new")
-            draft.touch(mode=0o600)
-            with draft.open("w", encoding="utf-8") as file:
-                json.dump({"version": FORMAT_VERSION, "followed": list(map(asdict, entries.values()))}, file, indent=1)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self._file)
+            self._store.write({"followed": list(map(asdict, entries.values()))})

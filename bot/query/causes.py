@@ -56,7 +56,7 @@ def _of_the_margin(comparison: Comparison) -> dict[str, Decimal]:
 
     now, before = comparison.now, comparison.before
     parts = {name: rounded(share(before, name) - share(now, name), 1) for name in _TAKEN_FOR_PROFIT}
-    return parts | {"rounding": comparison.changes["margin"].amount - sum(parts.values())}
+    return parts | {"rounding": Decimal(comparison.changes["margin"].amount) - sum(parts.values())}
 
 
 def _of_an_average(shop: Shop, table: Table, comparison: Comparison) -> dict[str, Decimal]:
@@ -69,7 +69,7 @@ def _of_an_average(shop: Shop, table: Table, comparison: Comparison) -> dict[str
         units = units_in_an_order(now)
         parts["basket"] = rounded((units - units_in_an_order(before)) * _known(before, "average_price"), 2)
     parts["prices"] = rounded(units * _change_of_prices(shop, table, comparison), 2)
-    return parts | {"mix": comparison.changes[lead].amount - sum(parts.values())}
+    return parts | {"mix": Decimal(comparison.changes[lead].amount) - sum(parts.values())}
 
 
 def units_in_an_order(figures: Figures) -> Decimal:

@@ -97,7 +97,9 @@ class Reorder(StockReport, kind="reorder"):
             return lacking
         figure = pieces(self.reorder, say)
         key = "nothing" if not self.rows else "units" if self.uncosted.in_all else "units_and_cost"
-        passage = Passage(self.titled(f"order.{key}", say, units=figure, cost=self.reorder_cost), figure)
+        passage = Passage(
+            self.titled(f"order.{key}", say, units=figure, cost=self.reorder_cost), figure if self.rows else ""
+        )
         if not self.rows:
             passage.first.append(self._held(self.stock, self.on_the_way, say).capitalize().rstrip(".") + ".")
         passage.first += [*self._of_costs(say), *self.warnings(say), *self.missing_sales(say)]

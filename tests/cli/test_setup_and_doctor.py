@@ -8,7 +8,7 @@ from decimal import Decimal
 import pytest
 
 from bot.config import load_settings
-from bot.evaluation.trial import tasks_in
+from bot.evaluation.trial import Score, tasks_in
 from tests.standins import services
 from tests.standins.bot_api import OWNER, STRANGER, TOKEN
 from tests.standins.model_api import DRIPS, calls, fails, says
@@ -139,6 +139,10 @@ def test_doctor_recommends_the_mode_in_which_the_model_is_right(polka, configure
     model.choose = good_at(*modes)
     status, printed = polka("doctor")
     assert status == 0 and advice in printed and f"LLM_TOOL_MODE={(*modes, 'json')[0]}" in printed
+
+
+def test_one_answer_about_something_else_fails_the_trial_of_native_mode():
+    assert Score("native", right=4, total=5).is_fit and not Score("native", right=4, total=5, misleading=1).is_fit
 
 
 def test_doctor_does_not_recommend_a_slow_mode(polka, configure, model, monkeypatch):
