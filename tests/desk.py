@@ -6,8 +6,11 @@ import zipfile
 import openpyxl
 
 from bot.files.choices import Choices
+from bot.importing import taking_back
 from bot.importing.importing import Job
 from bot.importing.outcome import outcome_of
+from bot.ledger.saving import save
+from bot.ledger.told import Told
 from bot.query.columns import read_columns
 from bot.shop.period import EVER
 from bot.shop.stored import FEE_KINDS, SCALE
@@ -20,6 +23,9 @@ class Desk(TestShop):
         job = Job([self.write(name, content)], Choices().with_options(options))
         return outcome_of(job, self.snapshot, now, Wording("en"), asks_first=asks_first)
 
+    def send_all(self, paths, *options, **job):
+        return outcome_of(Job(paths, Choices().with_options(options), **job), self.snapshot, NOW, Wording("en"))
+
     def accept(self, content, *options, **how):
         """The receipt of a file that must load with no question."""
         outcome = self.send(content, *options, **how)
@@ -30,6 +36,30 @@ class Desk(TestShop):
         outcome = self.send(content, *options, **how)
         assert outcome.status != "done", outcome.text
         return plain(outcome.text)
+
+    def answer(self, content, way, *options, **how):
+        """Of a file that must be asked about: the question. It is then sent with the answer `--overlap=way`."""
+        outcome = self.send(content, *options, **how)
+        assert outcome.status == "asked", outcome.text
+        (chosen,) = (offer for offer in outcome.questions[0].offers if f"--overlap={way}" in offer.options)
+        self.accept(content, *options, *chosen.options, **how)
+        return plain(outcome.text)
+
+    def note(self, now=NOW, **told):
+        return save(self.snapshot, now, "a note", Told(**told)).entry
+
+    def undo(self, now=NOW):
+        return plain(taking_back.undo(self.snapshot, now, Wording("en")))
+
+    def remove(self, *named, now=NOW):
+        return plain(taking_back.remove(self.snapshot, named, now, Wording("en")))
+
+    def put_back(self, *named, now=NOW):
+        return plain(taking_back.put_back(self.snapshot, named, now, Wording("en")))
+
+    def select(self, query):
+        with self.snapshot.shop() as shop:
+            return shop.db.execute(query).fetchall()
 
     def figures(self, *names, period="all", **filters):
         result = self.sales(period, **filters)

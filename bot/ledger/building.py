@@ -11,7 +11,7 @@ from bot.files.facts import shaped
 from bot.files.goods.facts import GOODS
 from bot.ledger.base_tables import relink_lines, write_days
 from bot.ledger.coverage import Claim, write_coverage
-from bot.ledger.customers import with_customers
+from bot.ledger.customers import Customers
 from bot.ledger.drafts import Draft, script
 from bot.ledger.events import write_events
 from bot.ledger.facts import note_spans, write_month
@@ -23,7 +23,7 @@ from bot.ledger.sources import all_sources, end_of, mask_of, ranks_of
 from bot.ledger.sql import selected
 from bot.ledger.told import Recurring
 from bot.shop.entries import KEPT_AFTER_REMOVAL
-from bot.shop.stored import DAY, DEFAULT_CURRENCY, FEE, day_number
+from bot.shop.stored import CASH_CHANNEL, DAY, DEFAULT_CURRENCY, FEE, day_number
 from bot.shop.word_forms import fold
 
 Progress = Callable[[float], None]
@@ -34,10 +34,10 @@ _PLANS = """INSERT INTO plans SELECT key, value FROM (
 # An old file makes a channel no fresher. One that ends on the same row does, since its orders have moved on.
 _FRESHNESS = """UPDATE channels SET (newest_at, imported_at) = (
     SELECT newest_at, received_at FROM sources s JOIN live_entries e ON e.id = s.entry
-    WHERE s.channel = channels.id AND holds = 'orders' ORDER BY kind = 'note', newest_at DESC, e.id DESC LIMIT 1)"""
+    WHERE s.channel = channels.id AND holds = 'orders' ORDER BY newest_at DESC, e.id DESC LIMIT 1)"""
 _ABOUT = """UPDATE about SET
     revision = :revision, timezone = :zone, due_at = :due_at, currency = :currency, currency_is_assumed = :is_assumed,
-    imported_at = coalesce((SELECT max(imported_at) FROM channels), imported_at),
+    imported_at = coalesce((SELECT max(imported_at) FROM channels WHERE name != :cash), imported_at),
     has_costs = EXISTS (SELECT 1 FROM costs) OR EXISTS (SELECT 1 FROM columns WHERE part = 'days' AND name = 'cost'),
     has_customers = EXISTS (SELECT 1 FROM orders WHERE customer NOT NULL)"""
 
@@ -97,7 +97,7 @@ def _write_about(draft: Draft) -> None:
     ]
     currency, is_assumed = currency_of(draft)
     values = {"revision": secrets.token_hex(8), "zone": str(draft.zone), "due_at": min(filter(None, due), default=None)}
-    draft.db.execute(_ABOUT, values | {"currency": currency, "is_assumed": is_assumed})
+    draft.db.execute(_ABOUT, values | {"cash": CASH_CHANNEL, "currency": currency, "is_assumed": is_assumed})
 
 
 class _Months:
@@ -137,20 +137,19 @@ class _Months:
 
     def write(self, months: set[date], progress: Progress) -> set[date]:
         """Returns the other months that this has outdated."""
-        db, outdated = self._draft.db, set()
+        db, customers = self._draft.db, Customers(self._draft.db)
         for done, (month, lines) in enumerate(lines_by_month(self._draft, months, self.ranks), 1):
             days = days_in(month)
             lines = self._with_recurring(month, lines).sort("at", "order_id", "position")
             lines = lines.with_columns(listing=self._listing).with_columns(
                 pl.lit(self._goods.listings[name]).gather(col("listing")) for name in ("variant", "product")
             )
-            moments = range(days.start * DAY, days.stop * DAY)
-            lines, displaced = with_customers(db, lines, moments, was_built=month in self._built)
-            outdated.update(month_of(moment // DAY) for moment in displaced)
+            lines = customers.marked(lines, range(days.start * DAY, days.stop * DAY))
             self.have_changed |= write_days(db, days, lines)
             write_month(db, month, self._for_questions(days, lines), self._shares)
             progress(done / len(months))
-        return outdated - months
+        customers.save()
+        return {month_of(moment // DAY) for moment in customers.displaced} - months
 
     def _with_recurring(self, month: date, lines: pl.DataFrame) -> pl.DataFrame:
         """An actual payment of that name and month takes the place of one."""

@@ -6,21 +6,24 @@ file that brings orders without their fees takes those days out of `fees`.
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from bot.ledger.sources import facets_of, mask_of
-from bot.shop.stored import DAY, FEE_KINDS, Facet, to_moment, wall_seconds
+from bot.shop.stored import CASH_CHANNEL, DAY, FEE_KINDS, Facet, to_moment, wall_seconds
 
 # Fewer days than this between two files are taken for days without orders, since a file shows only its first and last.
 GAP_DAYS = 7
 FEE_FACETS: tuple[Facet, ...] = ("fees", *FEE_KINDS)
 # A money report books these when an order is delivered. Storage and ads it has for each of its own days.
 LAGGING: tuple[Facet, ...] = ("sales", "numbers", "fees", "commission", "logistics")
-_CLAIMS = """SELECT DISTINCT channel, first_at, last_at, is_instant, facets, is_whole, lag, e.kind = 'note'
-FROM claims JOIN live_entries e ON e.id = entry"""
+_CLAIMS = """SELECT DISTINCT channel, first_at, last_at, is_instant, facets, is_whole, lag FROM claims
+WHERE entry IN (SELECT id FROM live_entries)"""
+_SELLERS = "SELECT channel FROM coverage WHERE facet = 'sales'"
+_CASH = f"SELECT id FROM channels WHERE name = ? AND id IN ({_SELLERS})"
+_RUNS_OF_SELLERS = f"SELECT first_day, last_day FROM coverage WHERE facet = ? AND channel IN ({_SELLERS})"
 Run = tuple[int, int]
 
 
@@ -61,21 +64,22 @@ def write_coverage(db: sqlite3.Connection, zone: ZoneInfo, more: Iterable[Claim]
             unbooked = _unbooked(holding) if facet in LAGGING else set()
             runs = _runs(((day, day) for day in _days(holding) - lacking - unbooked), gap=1)
             db.executemany("INSERT INTO coverage VALUES (?, ?, ?, ?)", [(channel, facet, *run) for run in runs])
+    _cover_cash(db)
 
 
-def _stored_claims(db: sqlite3.Connection, zone: ZoneInfo) -> list[Claim]:
-    """A sale in a note says nothing of the rest of its day, unless notes are all that its channel has."""
-    claims, noted = [], defaultdict(list)
-    for channel, first, last, is_instant, mask, is_whole, lag, is_a_note in db.execute(_CLAIMS):
-        moments = [wall_seconds(datetime.fromtimestamp(at, zone)) if is_instant else at for at in (first, last)]
-        claim = Claim(channel, moments[0], moments[1], facets_of(mask), is_whole, lag)
-        (noted[channel] if is_a_note and "sales" in claim.facets else claims).append(claim)
-    with_files = {claim.channel for claim in claims if "sales" in claim.facets}
-    return claims + [
-        replace(own[0], first_at=min(c.first_at for c in own), last_at=max(c.last_at for c in own))
-        for channel, own in noted.items()
-        if channel not in with_files
-    ]
+def _stored_claims(db: sqlite3.Connection, zone: ZoneInfo) -> Iterator[Claim]:
+    for channel, first, last, is_instant, mask, is_whole, lag in db.execute(_CLAIMS):
+        first_at, last_at = (wall_seconds(datetime.fromtimestamp(at, zone)) if is_instant else at for at in (first, last))
+        yield Claim(channel, first_at, last_at, facets_of(mask), is_whole, lag)
+
+
+def _cover_cash(db: sqlite3.Connection) -> None:
+    """Notes have all the sales for cash, and no fees. But where no file has a day, that day is still not known."""
+    for (cash,) in db.execute(_CASH, (CASH_CHANNEL,)).fetchall():
+        for facet in ("sales", "numbers", *FEE_FACETS):
+            runs = _runs(db.execute(_RUNS_OF_SELLERS, (facet,)).fetchall(), gap=1)
+            db.execute("DELETE FROM coverage WHERE channel = ? AND facet = ?", (cash, facet))
+            db.executemany("INSERT INTO coverage VALUES (?, ?, ?, ?)", [(cash, facet, *run) for run in runs])
 
 
 def _days(claims: Iterable[Claim]) -> set[int]:

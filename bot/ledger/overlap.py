@@ -94,7 +94,7 @@ class Overlapping:
             return namesakes > 0
         earlier, later = sorted((source.first_at // DAY, source.last_at // DAY) for source in (new, stored))
         takes_over = earlier[0] < earlier[1] == later[0] < later[1]  # on the day on which the other was exported
-        return not (takes_over or self._stored.is_a_note or new.entry == stored.entry)
+        return not (takes_over or new.entry == stored.entry)
 
     def _judge_the_rest(
         self, own: pl.DataFrame, theirs: pl.DataFrame, namesakes: pl.DataFrame, *, has_numbers: bool

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import NamedTuple
 
+import polars as pl
+
 from bot.files.facts import Export
 from bot.files.refusals import Refused
 from bot.ledger.admitting import NewEntry
@@ -19,7 +21,7 @@ from bot.ledger.removal import mark_removed, purge
 from bot.ledger.swap import locked
 from bot.ledger.told import Told
 from bot.shop.snapshot import Snapshot, SnapshotError, open_store
-from bot.shop.stored import DEFAULT_CHANNEL, day_number
+from bot.shop.stored import CASH_CHANNEL, DEFAULT_CHANNEL, day_number
 
 
 class Saved(NamedTuple):
@@ -88,12 +90,15 @@ def save_demo(snapshot: Snapshot, now: datetime, told: Told) -> None:
 
 def _admit(entry: NewEntry, told: Told) -> None:
     draft = entry.draft
-    frames = {"orders": told.lines, "shares": told.shares, "events": told.events}
+    lines, export = told.lines, told.export
+    if entry.kind == "note" and lines is not None:
+        lines = lines.with_columns(order=pl.lit(f"{CASH_CHANNEL}-{entry.id}"), channel=pl.lit(CASH_CHANNEL))
+        export = Export(has_unique_numbers=True)
+    frames = {"orders": lines, "shares": told.shares, "events": told.events}
     tables = {holds: [frame] for holds, frame in frames.items() if frame is not None} | {"expenses": told.expenses}
     for holds, facts in tables.items():
-        is_of_orders = holds == "orders"
-        channel, export = (DEFAULT_CHANNEL, told.export) if is_of_orders else ("", Export())
-        if arrival := arrival_of(draft, "", holds, facts, channel, export):
+        channel, claimed = (DEFAULT_CHANNEL, export) if holds == "orders" else ("", Export())
+        if arrival := arrival_of(draft, "", holds, facts, channel, claimed):
             entry.admit(arrival)
     if told.goods is not None:
         draft.parts.add(entry.id, "goods", told.goods)

@@ -23,7 +23,7 @@ class Recurring(NamedTuple):
 
 @dataclass(frozen=True)
 class Told:
-    lines: pl.DataFrame | None = None  # of LINES. A sale for cash is one with no order
+    lines: pl.DataFrame | None = None  # of LINES. A note's are one sale for cash
     export: Export = field(default_factory=Export)
     expenses: Sequence[Expense] = ()
     shares: pl.DataFrame | None = None  # of SHARES

@@ -11,6 +11,7 @@ from bot.shop.snapshot import About, Channel
 from bot.shop.stored import Facet
 
 WHOLE_SHOP = 0
+_NOT_IN_A_NOTE = ("times", "customers", "regions")
 _STILL_SELLS = timedelta(days=21)  # a channel further behind the freshest has stopped, or its files have
 
 
@@ -85,7 +86,7 @@ def whole_days(channels: Sequence[Channel], period: Period, now: datetime) -> Pe
 
 
 def still_selling(channels: Sequence[Channel], now: datetime) -> list[Channel]:
-    ends = [(channel, known_until(channel, now)) for channel in channels if channel.runs.get("sales")]
+    ends = [(channel, known_until(channel, now)) for channel in channels if channel.has_files and channel.runs.get("sales")]
     return [channel for channel, end in ends if max(last for _, last in ends) - end <= _STILL_SELLS]
 
 
@@ -120,7 +121,7 @@ def gaps_in(about: About, query: Query, facets: Iterable[Facet]) -> list[Gap]:
         for channel in channels_of(about, query):
             runs = channel.runs.get(facet, [])
             # What the shop pays as a whole is not missing from a channel that never had any of its own.
-            if facet != "expenses" and (runs or not shared):
+            if facet != "expenses" and (runs or not shared) and (channel.has_files or facet in _NOT_IN_A_NOTE):
                 wanted = [period] if facet == "sales" else known_days(channel.runs.get("sales", ()), period)
                 gaps += _gap(facet, channel.name, period, wanted, runs)
     return gaps
@@ -158,6 +159,6 @@ def source_of(about: About, channels: Sequence[Channel] | None = None, period: P
         partial_channels={
             channel.name: channel.span
             for channel in channels
-            if known and len(channels) > 1 and coverage_of(channel.runs.get("sales", ()), known) != "full"
+            if known and len(channels) > 1 and channel.has_files and coverage_of(channel.runs.get("sales", ()), known) != "full"
         },
     )

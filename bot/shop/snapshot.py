@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from bot.failure import Failure
 from bot.shop.period import Period
-from bot.shop.stored import DEFAULT_CURRENCY, Facet, to_date, to_moment, wall_seconds
+from bot.shop.stored import CASH_CHANNEL, DEFAULT_CURRENCY, Facet, to_date, to_moment, wall_seconds
 
 T = TypeVar("T")
 FORMAT_VERSION = 3
@@ -36,6 +36,10 @@ class Channel(NamedTuple):
     newest_at: datetime
     imported_at: datetime
     runs: dict[Facet, list[Period]]
+
+    @property
+    def has_files(self) -> bool:
+        return self.name != CASH_CHANNEL
 
 
 @dataclass(frozen=True)

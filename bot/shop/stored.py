@@ -30,6 +30,7 @@ FACETS: tuple[Facet, ...] = get_args(Facet)
 
 DEFAULT_CURRENCY = "RUB"
 DEFAULT_CHANNEL = "shop"
+CASH_CHANNEL = "cash"  # of the sales that notes tell of. It has no files, so it is never late and lacks no day
 
 
 def rounded(value: Decimal, places: int) -> Decimal:

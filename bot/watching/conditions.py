@@ -34,7 +34,8 @@ def watched_query(ask: Ask, scene: Scene, query_of: QueryOf) -> Query | None:
 
 
 def still_selling(channels: Sequence[Channel]) -> list[Channel]:
-    return [one for one in channels if all(other.span.last - one.span.last <= ACTIVE for other in channels)]
+    fed = [channel for channel in channels if channel.has_files]
+    return [one for one in fed if all(other.span.last - one.span.last <= ACTIVE for other in fed)]
 
 
 def _days(ask: Ask, channels: list[Channel], scene: Scene) -> Period | None:

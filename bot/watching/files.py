@@ -23,7 +23,7 @@ def missing_files(scene: Scene) -> Iterator[Verdict]:
     today = scene.assumed.now.date()
     sent = [entry for entry in entries(scene.shop.db) if entry.kind == "file" and not entry.removed_at]
     for channel in scene.shop.about.channels:
-        if runs := known_days(channel.runs.get("sales", ()), Period(EVER.first, today)):
+        if channel.has_files and (runs := known_days(channel.runs.get("sales", ()), Period(EVER.first, today))):
             yield from _gaps(channel, runs, scene)
             yield from _lateness(channel, runs[-1].last, sent, today)
 

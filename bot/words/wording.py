@@ -17,7 +17,7 @@ from babel.numbers import format_currency, format_decimal
 
 from bot.config import Language
 from bot.shop.period import Period, month_end
-from bot.shop.stored import DEFAULT_CHANNEL, DEFAULT_CURRENCY
+from bot.shop.stored import CASH_CHANNEL, DEFAULT_CHANNEL, DEFAULT_CURRENCY
 
 LANGUAGES: tuple[Language, ...] = ("ru", "en")
 # "Other" is the English plural, and a Russian fraction: «1,5 дня».
@@ -107,7 +107,8 @@ class Wording(Formatter):
         return f"{day} {value:%H:%M}" if isinstance(value, datetime) else day
 
     def channel(self, name: str) -> str:
-        return self("answers.own_shop") if name == DEFAULT_CHANNEL else name
+        key = {DEFAULT_CHANNEL: "answers.own_shop", CASH_CHANNEL: "ledger.cash"}.get(name)
+        return self(key) if key else name
 
     def _plural(self, count: int | Decimal, forms: Sequence[str]) -> str:
         return forms[_PLURAL_FORMS[_locale(self.language).plural_form(abs(Decimal(count)))]]

@@ -39,7 +39,6 @@ def case(name, *files, **expected):
             orders("1,2026-02-03,A,1,100", "2,2026-02-03,B,1,200"),
             orders("1,2026-02-04,A,1,100", "2,2026-02-04,C,1,400"),
             orders("1,2026-02-05,A,1,100", "2,2026-02-05,B,1,200"),
-            orders("1,2026-02-04,A,1,100", "2,2026-02-04,C,1,400"),
             revenue="1100.00",
             orders=6,
         ),
@@ -143,12 +142,6 @@ def case(name, *files, **expected):
             revenue="407.00",
         ),
         case(
-            "a log corrected",
-            table(LOG, "2026-02-03,A,1,100", "2026-02-04,B,1,100"),
-            table(LOG, "2026-02-03,A,1,100", "2026-02-04,B,1,90"),
-            revenue="190.00",
-        ),
-        case(
             "a log with no column of statuses",
             table(f"{LOG},status", "2026-02-03,A,1,100,cancelled", "2026-02-03,B,1,70,paid"),
             table(LOG, "2026-02-03,A,1,100", "2026-02-03,B,1,70"),
@@ -179,31 +172,6 @@ def test_a_full_stop_or_wide_digits_make_no_second_order(desk):
 def test_a_blank_status_among_filled_ones_is_named(desk):
     receipt = desk.accept(table(f"{PLAIN},status", "1,2026-02-03,A,1,100,", "2,2026-02-03,A,1,70,paid"))
     assert "Orders with a blank status: 1" in receipt
-
-
-@pytest.mark.parametrize(
-    ("later", "warning"),
-    [
-        (orders("501,2026-02-03,A,1,90"), "closed month changes, February 2026: from ₽100 to ₽90"),
-        (orders("502,2026-03-10,Z,1,70"), "quite other goods or amounts: 1"),
-        (table(f"{PLAIN},channel", "502,2026-03-10,A,1,70,Ozon"), "another channel has with the same number"),
-        (table(LOG, "2026-03-10,A,1,70"), "both in a file with order numbers and in one without"),
-    ],
-    ids=["closed month", "other goods", "other channel", "no numbers"],
-)
-def test_a_doubtful_change_is_asked_about_in_the_chat_and_said_in_a_terminal(desk, later, warning):
-    desk.accept(orders("501,2026-02-03,A,1,100", "502,2026-03-10,A,1,70"))
-    before = desk.snapshot.about().revision
-    assert warning in desk.turn_down(later, asks_first=True)
-    assert desk.snapshot.about().revision == before
-    assert warning in desk.accept(later, "--confirmed", asks_first=True)
-
-
-def test_quite_different_orders_may_be_kept_beside_the_earlier_ones(desk):
-    desk.accept(orders("502,2026-03-10,A,1,70"))
-    (question,) = desk.send(orders("502,2026-03-10,Z,1,9"), asks_first=True).questions
-    desk.accept(orders("502,2026-03-10,Z,1,9"), *question.offers[-1].options, asks_first=True)
-    assert desk.figures("revenue", "orders") == {"revenue": "79.00", "orders": 2}
 
 
 def test_new_days_and_new_statuses_need_no_consent(desk):

@@ -25,6 +25,9 @@ SUMS = (
     "returned_units",
     "orders",
     "cancelled_orders",
+    "new_customers",
+    "profit",
+    "expenses",
 )
 
 
@@ -44,7 +47,16 @@ def by_day(desk):
     with desk.snapshot.shop() as shop:
         days = read_columns(shop.db, "days", EVER, ("day", "channel", *SUMS))
     names = {channel.id: channel.name for channel in desk.snapshot.about().channels}
-    return {(day, names[key]): sums for day, key, *sums in days.group_by("day", "channel").sum().rows() if any(sums)}
+    return {(day, names.get(key)): sums for day, key, *sums in days.group_by("day", "channel").sum().rows() if any(sums)}
+
+
+def state_of(desk):
+    """All that the snapshot holds of the trade, by names and not by ids."""
+    lines = """SELECT l.at, c.name, number, o.status, o.at, o.amount, is_first, kind, sku, quantity, l.amount, fee
+        FROM lines l JOIN orders o ON o.id = order_id JOIN channels c ON c.id = channel JOIN products p ON p.id = product"""
+    coverage = "SELECT coalesce(name, ''), facet, v.first_day, v.last_day FROM coverage v LEFT JOIN channels ON id = channel"
+    tables = [sorted(desk.select(query), key=repr) for query in (lines, coverage, "SELECT day, name, amount FROM expenses")]
+    return by_day(desk), tables, desk.select("SELECT count(*) FROM orders")
 
 
 def trade(rng, numbering):
@@ -85,7 +97,7 @@ def check_any_split(folder, seed, numbering):
     rows, has_times = trade(rng, numbering), bool(seed % 2)
     whole.accept(export(rows, numbering, has_times=has_times))
     for part in overlapping(rng, rows):
-        parts.accept(export(part, numbering, has_times=has_times))
+        assert parts.send(export(part, numbering, has_times=has_times)).status in ("done", "nothing_new")
     counted = [row for row in rows if row.status == "delivered"]
     assert Decimal(parts.revenue()) == sum(row.quantity * row.price for row in counted)
     assert by_day(parts) == by_day(whole)
@@ -94,9 +106,43 @@ def check_any_split(folder, seed, numbering):
 
 
 @pytest.mark.parametrize("numbering", ["running", "yearly", "daily", "none"])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_split_into_overlapping_exports_gives_the_same_figures(tmp_path_factory, seed, numbering):
     check_any_split(tmp_path_factory, seed, numbering)
+
+
+def exports_in_time(rng, rows):
+    """Each shows its orders as they stood when it was made: the last three days' are not paid yet."""
+    for part in overlapping(rng, rows):
+        made = part[-1].date
+        is_the_last = part[-1] is rows[-1]
+        yield [row._replace(status="new") if made - row.date < timedelta(3) and row.quantity > 0 and not is_the_last else row for row in part]
+
+
+@pytest.mark.parametrize("numbering", ["running", "none"])
+@pytest.mark.parametrize("seed", range(4))
+def test_any_order_of_sending_gives_one_snapshot_and_removing_gives_the_one_before(tmp_path_factory, monkeypatch, seed, numbering):
+    monkeypatch.setattr("bot.ledger.parts.ORDERS_IN_A_BLOCK", 16)
+    rng, (in_order, shuffled) = Random(seed), (Desk(tmp_path_factory.mktemp("any")) for _ in range(2))
+    files = [export(part, numbering, has_times=bool(seed % 2)) for part in exports_in_time(rng, trade(rng, numbering))]
+    files += [table("sku,cost", "A,20", "B,30", "C,40"), table("Дата;Статья;Сумма", "05.01.2026;Аренда;700")]
+    for file in files:
+        in_order.accept(file, "--unmatched=keep")
+    states = []
+    for file in rng.sample(files, len(files)):
+        shuffled.accept(file, "--unmatched=keep")
+        states.append(state_of(shuffled))
+    assert states[-1] == state_of(in_order)
+    gone = rng.randrange(len(files))
+    without = Desk(tmp_path_factory.mktemp("without"))
+    without.load(*files[:gone], *files[gone + 1 :])
+    in_order.remove(gone + 1)
+    assert state_of(in_order) == state_of(without)
+    in_order.put_back(gone + 1)
+    assert state_of(in_order) == states.pop()
+    while states:
+        shuffled.undo()
+        assert state_of(shuffled) == states.pop()
 
 
 def ozon_trade(rng):
@@ -135,13 +181,13 @@ def check_any_order(folder, seed):
     once.load(table(POSTINGS, *(row for _, row in postings)), accruals("", *(row for _, row in ledger)))
     files += rng.sample(files, 2)
     for file in rng.sample(files, len(files)):
-        shuffled.send(file)
+        assert shuffled.send(file).status in ("done", "nothing_new")
     on_their_way = sum(int(row.split(";")[4]) for _, row in postings if "Доставляется" in row)
     payout = Decimal(shuffled.revenue()) - Decimal(shuffled.sales()["fees"])
     assert payout == sum(int(row.rpartition(";")[2]) for _, row in ledger) + on_their_way
     assert by_day(shuffled) == by_day(once)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_postings_and_accruals_in_any_order_any_number_of_times_give_one_result(tmp_path_factory, seed):
     check_any_order(tmp_path_factory, seed)

@@ -12,7 +12,7 @@ from pathlib import PureWindowsPath
 import pytest
 
 from bot.files.refusals import Refused
-from bot.ledger.swap import undo
+from bot.ledger.saving import bring_up_to_date
 from bot.shop.snapshot import SnapshotError, read_only_uri
 from tests.desk import Desk, table
 from tests.shops import NOW
@@ -32,32 +32,9 @@ def test_a_bad_second_file_takes_the_first_back_unless_bad_rows_are_skipped(desk
     assert desk.revenue() == "321.00"
 
 
-def test_undo_goes_back_one_import(desk):
-    desk.load(order(1, 1))
-    desk.load(order(2, 20))
-    undo(desk.snapshot)
-    assert desk.revenue() == "1.00"
-    with pytest.raises(Refused, match="nothing_to_undo"):
-        undo(desk.snapshot)
-
-
-def test_undoing_the_first_import_leaves_no_snapshot(desk):
-    desk.load(order(1, 1))
-    undo(desk.snapshot)
-    assert not desk.snapshot.shop_path.exists()
-
-
-def test_an_old_receipt_cannot_undo_a_later_import(desk):
-    first = desk.send(order(1, 1))
-    desk.load(order(2, 20))
-    with pytest.raises(Refused, match="not_the_last"):
-        undo(desk.snapshot, first.revision)
-
-
-def test_after_a_kill_at_any_rename_undo_takes_back_one_import(desk, monkeypatch, tmp_path):
+def test_a_kill_at_any_rename_leaves_the_old_state_or_the_new(desk, monkeypatch, tmp_path):
     """A copy of the folder before each rename is what a kill at that moment leaves."""
-    desk.load(order(1, 1))
-    desk.load(order(2, 20), "date,sku,event\n2026-03-01,A,view\n")
+    desk.load(order(1, 1), "date,sku,event\n2026-03-01,A,view\n")
     killed, rename = [], type(tmp_path).replace
 
     def copy_and_rename(source, target):
@@ -69,16 +46,16 @@ def test_after_a_kill_at_any_rename_undo_takes_back_one_import(desk, monkeypatch
         desk.load(order(3, 300), "date,sku,event\n2026-03-02,A,view\n")
     states = []
     for left in killed:
-        before = left.revenue()
-        undo(left.snapshot)
+        if left.snapshot.is_outdated(NOW):
+            bring_up_to_date(left.snapshot, NOW)
         with left.snapshot.analytics() as analytics:
-            states.append((before, left.revenue(), analytics.db.execute("SELECT count(*) FROM events").fetchone()[0]))
-    assert states == [("21.00", "1.00", 0)] * 2 + [("321.00", "21.00", 1)] * 2
+            states.append((left.revenue(), analytics.db.execute("SELECT count(*) FROM events").fetchone()[0]))
+    assert states == [("1.00", 1), ("301.00", 2)]
 
 
 def test_a_killed_import_leaves_the_old_snapshot_and_no_lock(desk, configure):
     desk.load(order(1, 1))
-    dying = "import os, bot.ledger.builder as b, bot.cli; b.refresh_sums = lambda *_: os._exit(9)"
+    dying = "import os, bot.ledger.building as b, bot.cli; b.write_coverage = lambda *_: os._exit(9)"
     command = [sys.executable, "-c", f"{dying}; bot.cli.main()", "import", desk.write("a.csv", order(2, 20))]
     assert subprocess.run(command, check=False).returncode == 9
     assert desk.revenue() == "1.00"
@@ -90,7 +67,7 @@ def test_a_full_disk_leaves_the_old_snapshot(desk, monkeypatch):
         raise sqlite3.OperationalError("database or disk is full")
 
     desk.load(order(1, 1))
-    monkeypatch.setattr("bot.ledger.builder.refresh_sums", no_room)
+    monkeypatch.setattr("bot.ledger.building.write_coverage", no_room)
     assert "Check the free space" in desk.turn_down(order(2, 20))
     assert desk.revenue() == "1.00" and not list(desk.home.glob("data/*.new"))
 
@@ -101,8 +78,8 @@ def test_imports_at_once_all_land(desk):
     assert desk.revenue() == "1111.00"
 
 
-@pytest.mark.parametrize("name", ["about", "orders", "lines", "products", "columns"])
-def test_a_zeroed_page_is_called_damage_and_undo_mends_it(desk, name):
+@pytest.mark.parametrize("name", ["about", "orders", "lines", "entries", "parts", "columns"])
+def test_a_zeroed_page_is_called_damage(desk, name):
     desk.load(order(1, 1))
     desk.load(order(2, 20))
     with closing(sqlite3.connect(desk.snapshot.shop_path)) as db:
@@ -116,8 +93,6 @@ def test_a_zeroed_page_is_called_damage_and_undo_mends_it(desk, name):
         with pytest.raises(SnapshotError) as caught:
             attempt()
         assert caught.value.reason == "damaged"
-    undo(desk.snapshot)
-    assert desk.revenue() == "1.00"
 
 
 @pytest.mark.parametrize("behind", [timedelta(days=17), timedelta(days=9000)])

@@ -1,0 +1,73 @@
+"""Notes are entries too."""
+
+from datetime import date, timedelta
+
+import polars as pl
+
+from bot.files.facts import LINES, Expense, shaped
+from bot.ledger.recurring import standing
+from bot.ledger.saving import bring_up_to_date
+from bot.ledger.told import Recurring
+from bot.shop.stored import DAY, SCALE, day_number
+from tests.desk import table
+from tests.shops import NOW
+
+RENT = Recurring("Аренда", date(2025, 12, 31), 100 * SCALE)
+
+
+def paid(desk):
+    return desk.select("SELECT date(day * 86400, 'unixepoch'), amount / 10000 FROM expenses ORDER BY 1, 2")
+
+
+def expense(day, amount, name="аренда"):
+    return Expense(day_number(day) * DAY, name, "expenses", amount * SCALE)
+
+
+def test_an_expense_recurs_as_time_passes(desk):
+    desk.note(recurring=[RENT])
+    assert paid(desk) == [("2025-12-31", 100), ("2026-01-31", 100), ("2026-02-28", 100)]
+    assert not desk.snapshot.is_outdated(NOW + timedelta(12)) and desk.snapshot.is_outdated(NOW + timedelta(13))
+    bring_up_to_date(desk.snapshot, NOW + timedelta(43))
+    assert paid(desk)[3:] == [("2026-03-31", 100), ("2026-04-30", 100)]
+
+
+def test_an_actual_payment_takes_its_months_place_until_it_is_removed(desk):
+    desk.note(recurring=[RENT])
+    desk.note(expenses=[expense(date(2026, 1, 5), 120)])
+    assert paid(desk) == [("2025-12-31", 100), ("2026-01-05", 120), ("2026-02-28", 100)]
+    desk.undo()
+    assert paid(desk)[1] == ("2026-01-31", 100)
+
+
+def test_a_new_sum_and_a_stop_leave_the_past(desk):
+    desk.note(recurring=[RENT._replace(since=date(2025, 12, 1))])
+    desk.note(recurring=[Recurring("аренда", date(2026, 2, 10), 150 * SCALE)])
+    desk.note(recurring=[Recurring("аренда", date(2026, 3, 2), None)])
+    assert paid(desk) == [("2025-12-01", 100), ("2026-01-01", 100), ("2026-02-10", 150)]
+    with desk.snapshot.shop() as shop:
+        assert not standing(shop.db, NOW.date())
+
+
+def test_two_equal_notes_are_two_payments_and_a_file_repeats_them(desk):
+    for _ in range(2):
+        desk.note(expenses=[expense(date(2026, 2, 1), 500, "такси")])
+    desk.accept(table("Дата;Статья;Сумма", "03.02.2026;Такси;500", "09.02.2026;Такси;500", "10.02.2026;Аренда;7"))
+    assert sorted(amount for _, amount in paid(desk)) == [7, 500, 500]
+
+
+def test_the_newest_stated_value_and_plan_win_until_removed(desk):
+    for days, revenue in (("14", 5), ("30", 7)):
+        desk.note(stated={"lead_days": days}, plans={date(2026, 3, 1): revenue})
+    assert (desk.snapshot.about().stated, desk.select("SELECT revenue FROM plans")) == ({"lead_days": "30"}, [(7,)])
+    desk.undo()
+    assert (desk.snapshot.about().stated, desk.select("SELECT revenue FROM plans")) == ({"lead_days": "14"}, [(5,)])
+
+
+def test_a_sale_for_cash_counts_and_is_no_gap_on_other_days(desk):
+    desk.accept(table("order,date,sku,quantity,price,fee", "1,2026-02-01,A,1,100,9", "2,2026-02-28,A,1,100,9"))
+    sale = {"at": day_number(date(2026, 2, 10)) * DAY, "sku": "A", "quantity": 1000, "amount": 70 * SCALE}
+    desk.note(lines=shaped(pl.DataFrame([sale]), LINES))
+    result = desk.sales("2026-02", metric=["revenue", "orders", "fees"])
+    assert (result["revenue"], result["orders"], result["fees"], result["coverage"]) == ("270.00", 3, "18.00", "full")
+    assert not result.get("gaps")
+    assert desk.sales("2026-03-05")["revenue"] is None
