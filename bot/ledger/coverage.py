@@ -7,7 +7,7 @@ file that brings orders without their fees takes those days out of `fees`.
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -69,7 +69,9 @@ def write_coverage(db: sqlite3.Connection, zone: ZoneInfo, more: Iterable[Claim]
 
 def _stored_claims(db: sqlite3.Connection, zone: ZoneInfo) -> Iterator[Claim]:
     for channel, first, last, is_instant, mask, is_whole, lag in db.execute(_CLAIMS):
-        first_at, last_at = (wall_seconds(datetime.fromtimestamp(at, zone)) if is_instant else at for at in (first, last))
+        first_at, last_at = (
+            wall_seconds(datetime.fromtimestamp(at, zone)) if is_instant else at for at in (first, last)
+        )
         yield Claim(channel, first_at, last_at, facets_of(mask), is_whole, lag)
 
 

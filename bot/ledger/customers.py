@@ -39,7 +39,9 @@ class Customers:
         self._met = pl.concat([self._met.filter(~is_concerned), concerned], rechunk=True)
         firsts = concerned.select("customer", "first_order", customer_id="id")
         found = lines.select("customer", "order_id").join(firsts, "customer", "left", maintain_order="left")
-        return lines.hstack(found.select(col("customer_id").fill_null(0), is_first=col("first_order").eq_missing(col("order_id"))))
+        return lines.hstack(
+            found.select(col("customer_id").fill_null(0), is_first=col("first_order").eq_missing(col("order_id")))
+        )
 
     def _meet(self, buyers: pl.Series, moments: range) -> None:
         strangers = buyers.to_frame().join(self._met, "customer", "anti", maintain_order="left")

@@ -66,7 +66,7 @@ class Overlapping:
             self._judge_the_rest(own, theirs, namesakes, has_numbers=shares_orders)
         elif self._may_be_rivals(len(namesakes)):
             rivals = theirs.filter(_has_no_number, _within(new.source), "matters")
-            self._doubt("other_rows", rivals.join(own, "kind", "semi"), namesakes)
+            self._doubt("other_rows", rivals.join(own.filter(_has_no_number), "kind", "semi"), namesakes)
 
     def _left(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         pairs = self._verdict.pairs

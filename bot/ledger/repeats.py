@@ -57,7 +57,7 @@ def told_again(new: pl.DataFrame, stored: pl.DataFrame, source: Source) -> pl.Se
     new = new.filter(~col("is_numbered") | (col("slot") != BASKET)).with_columns(order=order)
     stored, place = stored.with_columns(order=order), ("channel", "order", "day")
     twins = paired(new, stored, (*place, "kind", "amount", "fee"))
-    gone, is_an_old_report = [twins["twin"]], 2 * len(twins) >= len(new)
+    gone, told = [twins["twin"]], len(new)
     new, stored = unpaired(new, twins, "key"), unpaired(stored, twins, "twin")
     # One row with several kinds of fee comes again as a row for each.
     both = (
@@ -71,7 +71,7 @@ def told_again(new: pl.DataFrame, stored: pl.DataFrame, source: Source) -> pl.Se
     own_days = col("day").is_between(source.first_at // DAY, source.last_at // DAY)
     loose = paired(new, stored.filter(own_days, order=0), ("channel", "day", "amount", "fee"))
     gone.append(loose["twin"])
-    if is_an_old_report:
+    if 2 * (len(new) - len(loose)) <= told:  # it is a report that was stored, and the rest are corrections
         new, stored = unpaired(new, loose, "key"), stored.filter(~is_among(loose["twin"]))
         gone.append(paired(new, stored, (*place, "kind", "code"))["twin"])
     return pl.concat(gone)

@@ -86,7 +86,9 @@ def whole_days(channels: Sequence[Channel], period: Period, now: datetime) -> Pe
 
 
 def still_selling(channels: Sequence[Channel], now: datetime) -> list[Channel]:
-    ends = [(channel, known_until(channel, now)) for channel in channels if channel.has_files and channel.runs.get("sales")]
+    ends = [
+        (channel, known_until(channel, now)) for channel in channels if channel.has_files and channel.runs.get("sales")
+    ]
     return [channel for channel, end in ends if max(last for _, last in ends) - end <= _STILL_SELLS]
 
 
@@ -159,6 +161,9 @@ def source_of(about: About, channels: Sequence[Channel] | None = None, period: P
         partial_channels={
             channel.name: channel.span
             for channel in channels
-            if known and len(channels) > 1 and channel.has_files and coverage_of(channel.runs.get("sales", ()), known) != "full"
+            if known
+            and len(channels) > 1
+            and channel.has_files
+            and coverage_of(channel.runs.get("sales", ()), known) != "full"
         },
     )

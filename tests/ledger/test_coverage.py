@@ -34,7 +34,11 @@ def days(*dates, columns="", cells=""):
         (days("02-03", columns=",logistics", cells=",9"), "shop", "numbers logistics"),
         (exports.OZON, "Ozon", "numbers times cancellations regions shipping"),
         (exports.WILDBERRIES, "Wildberries", f"numbers {EVERY_FEE}"),
-        (exports.YANDEX_MARKET, "Яндекс Маркет", "numbers cancellations regions fees commission logistics other shipping"),
+        (
+            exports.YANDEX_MARKET,
+            "Яндекс Маркет",
+            "numbers cancellations regions fees commission logistics other shipping",
+        ),
         (exports.SHOPIFY, "Shopify", "numbers times cancellations customers shipping"),
         (exports.WOO_WEBTOFFEE, "WooCommerce", "numbers times cancellations fees commission shipping"),
     ],

@@ -56,7 +56,9 @@ def test_a_file_put_back_does_not_double_one_that_came_meanwhile(desk, header):
     assert desk.revenue() == "105.00"
 
 
-@pytest.mark.parametrize(("name", "said"), [("77", "no entry “77”"), ("x.csv", "no entry “x.csv”"), ("file.csv", "1, 2")])
+@pytest.mark.parametrize(
+    ("name", "said"), [("77", "no entry “77”"), ("x.csv", "no entry “x.csv”"), ("file.csv", "1, 2")]
+)
 def test_an_unknown_or_unclear_entry_is_named_and_changes_nothing(desk, name, said):
     desk.accept(order(1, 1))
     desk.accept(order(2, 20))
@@ -129,7 +131,7 @@ def test_a_database_read_again_and_again_does_not_grow_the_ledger(desk, window):
         for day in range(1, 9):
             db.execute("INSERT INTO sales VALUES (?, ?, 'A', 1, 10)", (day, f"2026-03-{day:02}"))
             db.execute('DELETE FROM sales WHERE "order" = 6 AND ?', (day == 8,))
-            db.execute('INSERT INTO sales SELECT 66, \'2026-03-06\', \'A\', 1, 1 WHERE ?', (day == 8,))
+            db.execute("INSERT INTO sales SELECT 66, '2026-03-06', 'A', 1, 1 WHERE ?", (day == 8,))
             desk.load(path, query=query)
     assert desk.revenue() == "71.00"
     with desk.snapshot.shop() as shop:

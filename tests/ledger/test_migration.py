@@ -21,7 +21,18 @@ from tests.shops import CATALOGUE, NOW, ORDERS, plain
 FORMAT_1 = Path(__file__).with_name("format_1.sql").read_text("utf-8")
 FORMAT_2 = Path(__file__).with_name("format_2.sql").read_text("utf-8")
 # What the code that wrote each file answered over it.
-FEBRUARY = {}
+FEBRUARY = {
+    "revenue": "2270.00",
+    "units": 8,
+    "fees": "1735.00",
+    "logistics": "150.00",
+    "ads": "1300.00",
+    "fines": "50.00",
+    "storage": "30.00",
+    "expenses": "35000.00",
+    "profit": "-105.00",
+    "orders": 3,
+}
 RELEASED = {"revenue": "12351.50", "orders": 9, "fees": "50.00", "profit": "4751.50", "new_customers": 5}
 
 
@@ -95,7 +106,7 @@ def test_an_older_export_changes_no_status(old):
 
 
 def february(desk):
-    return desk.figures(*FEBRUARY, period="2026-02", metric=list(FEBRUARY))
+    return {name: desk.sales("2026-02", metric=[name])[name] for name in FEBRUARY}
 
 
 def test_format_2_keeps_its_figures_its_statuses_and_its_plan(second):
@@ -117,7 +128,9 @@ def test_a_report_sent_again_brings_the_sizes(second):
     header, *rows = old_files.WEEK.splitlines()
     second.accept("\n".join([f"{header};Размер", *(f"{row};{'M' if ';V;' in row else ''}" for row in rows)]))
     assert february(second) == FEBRUARY
-    assert second.select("SELECT DISTINCT size FROM lines JOIN listings l ON l.id = listing WHERE sku = 'V'") == [("M",)]
+    assert second.select("SELECT DISTINCT size FROM lines JOIN listings l ON l.id = listing WHERE sku = 'V'") == [
+        ("M",)
+    ]
 
 
 def test_a_corrected_report_replaces_the_old_charge(second):
@@ -126,7 +139,9 @@ def test_a_corrected_report_replaces_the_old_charge(second):
 
 
 def test_the_next_week_adds_its_late_charge_for_an_old_order(second):
-    second.accept(weekly(goods("Продажа", "d", "2026-02-10"), charge("Логистика", "2026-02-02", order="a", sku="V", logistics=9)))
+    second.accept(
+        weekly(goods("Продажа", "d", "2026-02-10"), charge("Логистика", "2026-02-02", order="a", sku="V", logistics=9))
+    )
     assert february(second)["logistics"] == "159.00"
 
 
@@ -146,10 +161,10 @@ async def test_the_old_journal_is_added_to(old, ask):
     assert first == earlier and json.loads(second).items() >= json.loads(earlier).items()
 
 
-@pytest.mark.parametrize("step", ["build", "drafting"])
+@pytest.mark.parametrize("step", ["bot.ledger.migration.build", "bot.ledger.swap.rename"])
 async def test_a_kill_leaves_the_old_file_and_the_next_start_finishes(old, ask, step):
     before = old.snapshot.shop_path.read_bytes()
-    dying = f"import os, bot.cli, bot.ledger.migration as m; m.{step} = lambda *_: os._exit(9)"
+    dying = f"import os, bot.cli, bot.ledger.migration; {step} = lambda *_: os._exit(9)"
     command = [sys.executable, "-c", f"{dying}; bot.cli.main()", "ask", "выручка"]
     assert await (await asyncio.create_subprocess_exec(*command)).wait() == 9
     assert old.snapshot.shop_path.read_bytes() == before

@@ -69,5 +69,5 @@ def test_a_sale_for_cash_counts_and_is_no_gap_on_other_days(desk):
     desk.note(lines=shaped(pl.DataFrame([sale]), LINES))
     result = desk.sales("2026-02", metric=["revenue", "orders", "fees"])
     assert (result["revenue"], result["orders"], result["fees"], result["coverage"]) == ("270.00", 3, "18.00", "full")
-    assert not result.get("gaps")
+    assert {gap["channel"] for gap in result["gaps"]} == {"shop"}  # whose file has no logistics
     assert desk.sales("2026-03-05")["revenue"] is None

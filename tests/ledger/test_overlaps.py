@@ -22,7 +22,9 @@ def expenses(*rows):
 
 def cabinet(number, revenue, ads):
     sale = accrual(f"{number}-0001-1", "12.02.2026", "Продажи", "Выручка", revenue, "P", 1, "10.02.2026")
-    return accruals("01.02.2026-14.02.2026", sale, accrual("", "10.02.2026", "Продвижение и реклама", "Трафареты", -ads))
+    return accruals(
+        "01.02.2026-14.02.2026", sale, accrual("", "10.02.2026", "Продвижение и реклама", "Трафареты", -ads)
+    )
 
 
 THREE = orders("101,2026-03-10,A,1,3000", "102,2026-03-11,B,100,500", "103,2026-03-12,B,2,500")
@@ -103,7 +105,9 @@ def test_a_growing_sheet_of_expenses_with_one_sum_corrected_is_not_asked_about(d
 
 def test_a_corrected_charge_replaces_the_old_one_and_a_later_weeks_adds(desk):
     def report(day, order, logistics):
-        return weekly(goods("Продажа", order, day), charge("Логистика", "2026-02-03", order="a", sku="V", logistics=logistics))
+        return weekly(
+            goods("Продажа", order, day), charge("Логистика", "2026-02-03", order="a", sku="V", logistics=logistics)
+        )
 
     desk.accept(report("2026-02-03", "a", 700))
     assert "fees from ₽900 to ₽270" in desk.accept(report("2026-02-03", "a", 70))

@@ -47,15 +47,21 @@ def by_day(desk):
     with desk.snapshot.shop() as shop:
         days = read_columns(shop.db, "days", EVER, ("day", "channel", *SUMS))
     names = {channel.id: channel.name for channel in desk.snapshot.about().channels}
-    return {(day, names.get(key)): sums for day, key, *sums in days.group_by("day", "channel").sum().rows() if any(sums)}
+    return {
+        (day, names.get(key)): sums for day, key, *sums in days.group_by("day", "channel").sum().rows() if any(sums)
+    }
 
 
 def state_of(desk):
     """All that the snapshot holds of the trade, by names and not by ids."""
     lines = """SELECT l.at, c.name, number, o.status, o.at, o.amount, is_first, kind, sku, quantity, l.amount, fee
         FROM lines l JOIN orders o ON o.id = order_id JOIN channels c ON c.id = channel JOIN products p ON p.id = product"""
-    coverage = "SELECT coalesce(name, ''), facet, v.first_day, v.last_day FROM coverage v LEFT JOIN channels ON id = channel"
-    tables = [sorted(desk.select(query), key=repr) for query in (lines, coverage, "SELECT day, name, amount FROM expenses")]
+    coverage = (
+        "SELECT coalesce(name, ''), facet, v.first_day, v.last_day FROM coverage v LEFT JOIN channels ON id = channel"
+    )
+    tables = [
+        sorted(desk.select(query), key=repr) for query in (lines, coverage, "SELECT day, name, amount FROM expenses")
+    ]
     return by_day(desk), tables, desk.select("SELECT count(*) FROM orders")
 
 
@@ -116,12 +122,19 @@ def exports_in_time(rng, rows):
     for part in overlapping(rng, rows):
         made = part[-1].date
         is_the_last = part[-1] is rows[-1]
-        yield [row._replace(status="new") if made - row.date < timedelta(3) and row.quantity > 0 and not is_the_last else row for row in part]
+        yield [
+            row._replace(status="new")
+            if made - row.date < timedelta(3) and row.quantity > 0 and not is_the_last
+            else row
+            for row in part
+        ]
 
 
 @pytest.mark.parametrize("numbering", ["running", "none"])
 @pytest.mark.parametrize("seed", range(4))
-def test_any_order_of_sending_gives_one_snapshot_and_removing_gives_the_one_before(tmp_path_factory, monkeypatch, seed, numbering):
+def test_any_order_of_sending_gives_one_snapshot_and_removing_gives_the_one_before(
+    tmp_path_factory, monkeypatch, seed, numbering
+):
     monkeypatch.setattr("bot.ledger.parts.ORDERS_IN_A_BLOCK", 16)
     rng, (in_order, shuffled) = Random(seed), (Desk(tmp_path_factory.mktemp("any")) for _ in range(2))
     files = [export(part, numbering, has_times=bool(seed % 2)) for part in exports_in_time(rng, trade(rng, numbering))]
