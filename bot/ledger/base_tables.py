@@ -86,6 +86,7 @@ def relink_lines(db: sqlite3.Connection, before: pl.DataFrame) -> None:
     insert(db, "moved", moved)
     for table in ("lines", "expenses"):
         db.execute(
-            f"UPDATE {table} SET (variant, product) = (SELECT variant, product FROM moved WHERE id = listing) WHERE listing IN (SELECT id FROM moved)"
+            f"""UPDATE {table} SET (variant, product) = (SELECT variant, product FROM moved WHERE id = listing)
+            WHERE listing IN (SELECT id FROM moved)"""
         )
     db.execute("DROP TABLE moved")

@@ -30,7 +30,8 @@ Progress = Callable[[float], None]
 _FOR_QUESTIONS = """at channel region coupon reason quantity paid status order_status is_first is_numbered came_back
 is_compensation is_unrecognised expenses"""
 _PLANS = """INSERT INTO plans SELECT key, value FROM (
-    SELECT key, value, max(entry) FROM sayings WHERE kind = 'plan' AND entry IN (SELECT id FROM live_entries) GROUP BY key)"""
+    SELECT key, value, max(entry) FROM sayings
+    WHERE kind = 'plan' AND entry IN (SELECT id FROM live_entries) GROUP BY key)"""
 # An old file makes a channel no fresher. One that ends on the same row does, since its orders have moved on.
 _FRESHNESS = """UPDATE channels SET (newest_at, imported_at) = (
     SELECT newest_at, received_at FROM sources s JOIN live_entries e ON e.id = s.entry

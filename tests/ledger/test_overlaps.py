@@ -29,23 +29,32 @@ def cabinet(number, revenue, ads):
 
 THREE = orders("101,2026-03-10,A,1,3000", "102,2026-03-11,B,100,500", "103,2026-03-12,B,2,500")
 DOUBTS = {
-    "an order is gone": (THREE, orders("101,2026-03-10,A,1,3000", "103,2026-03-12,B,2,500"), {"replace": 4000, "merge": 54000}),
+    "an order is gone": (
+        THREE,
+        orders("101,2026-03-10,A,1,3000", "103,2026-03-12,B,2,500"),
+        {"replace": 4000, "merge": 54000},
+    ),
     "an older file has an order that the newer lacks": (
-        orders("101,2026-03-10,A,1,3000", "103,2026-03-12,B,2,500", "104,2026-03-14,B,1,1"), THREE, {"keep": 4001, "merge": 54001},
+        orders("101,2026-03-10,A,1,3000", "103,2026-03-12,B,2,500", "104,2026-03-14,B,1,1"),
+        THREE,
+        {"keep": 4001, "merge": 54001},
     ),
     "a log's sum differs": (
-        log("2026-03-03,A,1,100", "2026-03-04,B,1,100"), log("2026-03-03,A,1,100", "2026-03-04,B,1,90"),
+        log("2026-03-03,A,1,100", "2026-03-04,B,1,100"),
+        log("2026-03-03,A,1,100", "2026-03-04,B,1,90"),
         {"replace": 190, "merge": 290, "add": 390},
     ),
     "another till": (log("2026-03-03,A,1,100"), log("2026-03-03,B,1,7"), {"replace": 7, "add": 107}),
     "other goods": (orders("502,2026-03-10,A,1,70"), orders("502,2026-03-10,Z,1,9"), {"replace": 9, "add": 79}),
     "another day": (orders("502,2026-03-10,A,1,70"), orders("502,2026-03-02,A,1,70"), {"replace": 70, "add": 140}),
     "another channel": (
-        orders("502,2026-03-10,A,1,70"), table(f"{PLAIN},channel", "502,2026-03-10,A,1,70,Ozon"), {"merge": 70, "add": 140},
+        orders("502,2026-03-10,A,1,70"),
+        table(f"{PLAIN},channel", "502,2026-03-10,A,1,70,Ozon"),
+        {"merge": 70, "add": 140},
     ),
     "no numbers": (orders("502,2026-03-10,A,1,70"), log("2026-03-10,A,1,70"), {"merge": 70, "add": 140}),
     "numbers": (log("2026-03-10,A,1,70"), orders("502,2026-03-10,A,1,70"), {"merge": 70, "add": 140}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", DOUBTS)

@@ -55,10 +55,9 @@ def by_day(desk):
 def state_of(desk):
     """All that the snapshot holds of the trade, by names and not by ids."""
     lines = """SELECT l.at, c.name, number, o.status, o.at, o.amount, is_first, kind, sku, quantity, l.amount, fee
-        FROM lines l JOIN orders o ON o.id = order_id JOIN channels c ON c.id = channel JOIN products p ON p.id = product"""
-    coverage = (
-        "SELECT coalesce(name, ''), facet, v.first_day, v.last_day FROM coverage v LEFT JOIN channels ON id = channel"
-    )
+        FROM lines l JOIN orders o ON o.id = order_id JOIN channels c ON c.id = channel
+        JOIN products p ON p.id = product"""
+    coverage = "SELECT name, facet, v.first_day, v.last_day FROM coverage v LEFT JOIN channels ON id = channel"
     tables = [
         sorted(desk.select(query), key=repr) for query in (lines, coverage, "SELECT day, name, amount FROM expenses")
     ]

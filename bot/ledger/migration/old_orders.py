@@ -18,7 +18,8 @@ from bot.shop.stored import DAY, FEE_KINDS, QUANTITY_SCALE, STATUS_CODES
 
 _DAYS_AT_ONCE = 10
 _IN_BOTH = f"""l.at, l.order_id, l.kind, l.product, CAST(round(l.quantity * {QUANTITY_SCALE}) AS INTEGER) AS quantity,
-l.amount, l.discount, l.fee, l.cost, o.channel, o.number, coalesce(o.customer, 0) AS customer, o.status AS order_status"""
+l.amount, l.discount, l.fee, l.cost, o.channel, o.number, coalesce(o.customer, 0) AS customer,
+o.status AS order_status"""
 _COLUMNS = {
     1: f"{_IN_BOTH}, o.status, 0 AS entry, 0 AS file, 0 AS facets, 0 AS is_settled",
     2: f"""{_IN_BOTH}, coalesce(l.status, o.status) AS status, l.entry, iif(l.source, l.source, o.source) AS file,
