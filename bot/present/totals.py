@@ -52,12 +52,12 @@ def without_data(table: Table, say: Wording) -> Passage | None:
 def honest_name(metric: str, table: Table, say: Wording, form: str = "title") -> str:
     """With what has not been taken off it, so that its line alone does not mislead."""
     name = metric_text(metric, say, form)
+    is_partial = 0 < (table.total.get("no_cost_percent") or 0) < 100 and "product" not in table.query.by
+    if is_partial and base_of(metric) in ("profit", "cost"):
+        name = say("money.caveat.of_a_part", name=name)
     knows_no_fee = any(gap.facet == "fees" and not gap.known for gap in table.gaps) and not table.total.get("fees")
     if knows_no_fee and is_net_of_fees(metric):
         return say("answers.figure.before_fees", name=name)
-    is_partial = 0 < (table.total.get("no_cost_percent") or 0) < 100 and "product" not in table.query.by
-    if is_partial and base_of(metric) in ("profit", "cost"):
-        return say("money.caveat.of_a_part", name=name)
     if base_of(metric) != "net_profit":
         return name
     if not table.assumed.tax:

@@ -81,7 +81,8 @@ def _beside(groups: pl.DataFrame, more: pl.DataFrame, query: Query) -> pl.DataFr
 def _with_taxes(shop: Shop, query: Query, groups: pl.DataFrame, assumed: Assumptions) -> pl.DataFrame:
     runs = list(assumed.runs(query.period))
     if len(runs) > 1:
-        parts = pl.concat(grouped(shop, replace(query, period=run), TAX_MEASURES, assumed) for run, _ in runs)
+        each = (grouped(shop, replace(query, period=run), TAX_MEASURES, assumed) for run, _ in runs)
+        parts = pl.concat(each, how="diagonal")
         sums = col(TAX_MEASURES).sum()
         return _beside(groups, parts.group_by(query.by).agg(sums) if query.by else parts.select(sums), query)
     rates = runs[0][1]

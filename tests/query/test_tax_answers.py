@@ -48,7 +48,7 @@ def test_points_and_compensations_are_income_and_the_tax_is_given_without_points
         ("figures", ("net_profit",), ON_INCOME, "Чистая прибыль за февраль 2026: не больше 27 776 ₽"),
         ("statement", (), ON_INCOME, "Чистая прибыль за февраль 2026: не больше 27 776 ₽"),
         ("tax", (), ON_PROFIT, "Налог за февраль 2026: не больше 4 620 ₽"),
-        ("figures", ("profit",), ON_INCOME, "Прибыль по части продаж за февраль 2026: 2 800 ₽"),
+        ("figures", ("profit",), ON_INCOME, "Прибыль по части продаж до комиссий за февраль 2026: 2 800 ₽"),
     ],
 )
 def test_a_lacking_cost_gives_a_bound_and_names_the_product(empty, kind, metrics, assumed, first):
