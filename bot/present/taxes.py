@@ -1,11 +1,14 @@
 """What an answer with a tax in it rests on."""
 
+from datetime import date
 from decimal import Decimal
 
 from bot.query.table import Table
 from bot.query.tax_rules import TAX_CURRENCY
 from bot.shop.stored import rounded
 from bot.words.wording import Wording
+
+FEW_DAYS = 14  # of a year. So many may pass with no sale, or before a report comes
 
 
 def tax_notes(table: Table, say: Wording) -> list[str]:
@@ -14,6 +17,8 @@ def tax_notes(table: Table, say: Wording) -> list[str]:
         return []
     is_of_a_part = tax.base == "profit" and not table.query.as_a_total().is_of_the_whole_shop
     lines = [say(f"money.caveat.tax.{'of_a_part' if is_of_a_part else tax.base}", percent=tax.percent)]
+    if tax.base == "profit" and not is_of_a_part:
+        lines += late_start(table, say)
     if table.have_rates_changed:
         lines.append(say("money.caveat.rates_changed"))
     if (table.total.get("tax") or 0) < 0:
@@ -21,6 +26,13 @@ def tax_notes(table: Table, say: Wording) -> list[str]:
     if table.source.currency == TAX_CURRENCY and "tax" in table.query.asked:
         lines.append(say(f"money.caveat.contributions.{tax.base}"))
     return lines
+
+
+def late_start(table: Table, say: Wording) -> list[str]:
+    """For a figure that is counted from 1 January."""
+    data = table.source.data
+    is_late = data and (data.first - date(table.period.last.year, 1, 1)).days > FEW_DAYS
+    return [say("money.caveat.late_start", day=data.first)] if data and is_late else []
 
 
 def without_points(table: Table, say: Wording) -> list[str]:

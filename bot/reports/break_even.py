@@ -6,10 +6,11 @@ from math import ceil
 from typing import Self
 
 from bot.ask import Ask
-from bot.present.caveats import is_a_part_of_the_shop, lacking_costs, supply, warnings
+from bot.present.caveats import is_a_part_of_the_shop, lacking_costs, supply
 from bot.present.phrases import Passage, metric_text, paired, title
 from bot.query.coverage import channels_of, covered
 from bot.reports.books import Books
+from bot.reports.pricing import warnings_of_spending
 from bot.reports.report import SCOPE, TableReport
 from bot.shop.stored import percent, rounded
 from bot.words.wording import Wording, capitalised
@@ -83,7 +84,7 @@ class BreakEven(TableReport, kind="break_even"):
         return ("last_month", "month", "last_quarter")
 
     def _caveats(self, say: Wording) -> list[str]:
-        table, lines = self.table, warnings(self.table, say)
+        table, lines = self.table, warnings_of_spending(self.table, say)
         if is_a_part_of_the_shop(table):
             return [*lines, say("answers.gap.shop_expenses")]
         if not table.total["expenses"]:

@@ -19,7 +19,7 @@ from bot.shop.errors import ToolError
 from bot.shop.stored import FEE_KINDS, to_date
 from bot.words.wording import Wording, capitalised
 
-_MOST_REASONS, _MOST_OF_A_KIND, _MOST_DAYS = 10, 3, 3
+_MOST_REASONS, _MOST_OF_A_KIND, _MOST_DAYS = 10, 4, 3
 _KINDS = (*FEE_KINDS, "unsorted_fees")
 
 
@@ -89,7 +89,7 @@ class Charges(TableReport, kind="charges"):
         ):
             lines.append("• " + paired(capitalised(metric_text(kind, say)), say.money(total[kind] or 0)))
             own = [one for one in self.charges if one.kind == kind]
-            if any(one.reason.lower() not in ("", metric_text(kind, say)) for one in own):
+            if kind != "commission" and any(one.reason.lower() not in ("", metric_text(kind, say)) for one in own):
                 lines += _listed(own, _MOST_OF_A_KIND, "    ◦", say)
         return lines
 
@@ -120,6 +120,7 @@ def _listed(charges: Sequence[Charge], most: int, bullet: str, say: Wording) -> 
     lines = []
     for charge in charges[:most]:
         days = [say.date(day, "d MMMM") for day in charge.days] if len(charge.days) <= _MOST_DAYS else []
-        text = paired(charge.reason or say("money.charges.no_reason"), say.money(charge.amount))
+        unnamed = say(f"money.charges.{'from_sales' if charge.kind == 'commission' else 'no_reason'}")
+        text = paired(charge.reason or unnamed, say.money(charge.amount))
         lines.append(f"{bullet} {with_details(text, days)}")
-    return [*lines, *and_more(len(charges) - most, say)]
+    return [*lines, *(bullet[:-1] + line for line in and_more(len(charges) - most, say))]

@@ -45,7 +45,7 @@ class LowestPrice(PricingReport, kind="lowest_price"):
 
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:
-        table, channels = sales_behind(ask, books)
+        table, channels, latest_rates = sales_behind(ask, books)
         today = replace(books, assumed=books.assumed.on(books.today))
         ranking = replace(table.query, metrics=("discount_room",), by=("product",), order="bottom", beside_total=())
         ranked = today.table(replace(ranking, limit=books.at_most(_MOST_PRODUCTS)))
@@ -53,7 +53,7 @@ class LowestPrice(PricingReport, kind="lowest_price"):
         listed = table.query.within("product", Named("", frozenset(key.id for key in keys)))
         earned = earnings_by("product", books.shop, listed, books.assumed) if keys else {}
         products = {key.name: floor for key in keys if earned[key.id].units > 0 and (floor := Floor.of(earned[key.id]))}
-        return cls(table, channels, today.assumed.tax, products, ranked.matched <= 1)
+        return cls(table, channels, latest_rates, today.assumed.tax, products, ranked.matched <= 1)
 
     def text_of_figures(self, say: Wording) -> Passage:
         if not self.channels:
@@ -70,6 +70,9 @@ class LowestPrice(PricingReport, kind="lowest_price"):
         if now.shared and (full := Floor.of(now, now.shared)):
             key = ("one" if self.is_one_product else "many") + ("" if full.has_room else "_at_a_loss")
             passage.first = [say(f"money.lowest.with_shared.{key}", **full._asdict())]
+        if (latest := self.at_the_latest_rates) and (rated := Floor.of(sum(latest.values(), Earnings()))):
+            at_them = say(f"money.lowest.at_them.{'one' if self.is_one_product else 'many'}", **rated._asdict())
+            passage.first.append(f"{self.latest_rates_text(say)} {at_them}")
         passage.first += self.grounds(say)
         if self.is_one_product:
             passage.more = [_line(say.channel(name), floor, say) for name, floor in self._by_channel().items()]

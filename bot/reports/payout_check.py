@@ -19,10 +19,11 @@ from bot.reports.report import SCOPE, TableReport
 from bot.shop.period import ONE_DAY, Period, calendar_unit
 from bot.shop.snapshot import Channel
 from bot.shop.stored import rounded
-from bot.watching.usual import FEWEST_WEEKS, UNUSUAL, Usual
+from bot.watching.usual import FEWEST_WEEKS, Usual
 from bot.words.wording import Wording, capitalised
 
 _PAST_WEEKS, _MOST_FINDINGS = 12, 6
+_UNUSUAL = 2.5  # deviations: fewer than an alert needs, since the owner has asked
 _MATTERS = Decimal("0.01")  # of the sales
 # Each rate, what it is a rate of, and the spread that is mere chance, as a part of the usual rate.
 _RATES = {
@@ -136,7 +137,7 @@ def _findings(books: Books, channel: Channel, period: Period) -> list[Finding] |
 
 def _is_unusual(value: Decimal, past: list[Decimal], chance: float) -> bool:
     usual = Usual.of([float(one) for one in past], chance * abs(float(median(past))))
-    return abs(usual.deviations(float(value))) >= UNUSUAL
+    return abs(usual.deviations(float(value))) >= _UNUSUAL
 
 
 def _of_a_rate(name: str, now: Figures, weeks: list[Figures]) -> Finding | None:

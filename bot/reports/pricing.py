@@ -8,23 +8,46 @@ from bot.ask import Ask
 from bot.config import Tax
 from bot.present.caveats import closing_notes, lacking_costs, warnings
 from bot.present.phrases import Passage, counted_days, scope_text
+from bot.present.totals import led_by
+from bot.query.coverage import last_whole_week
+from bot.query.figures import totals
 from bot.query.pricing import Earnings, earnings_by, of_goods_alone
+from bot.query.query import Query
 from bot.query.table import Table
 from bot.reports.books import Books
 from bot.reports.report import TableReport
+from bot.shop.snapshot import Channel
 from bot.shop.stored import rounded
 from bot.words.wording import Wording
 
 
-def sales_behind(ask: Ask, books: Books) -> tuple[Table, dict[str, Earnings]]:
-    """By channel. There are none where a cost is lacking or nothing was sold."""
+def sales_behind(ask: Ask, books: Books) -> tuple[Table, dict[str, Earnings], dict[str, Decimal]]:
+    """With their earnings and latest rates by channel. There are none where a cost is lacking or nothing was sold."""
     query = replace(of_goods_alone(books.query(ask, metric="unit_profit")), beside_total=("units", "profit"))
     table = books.table(query)
     if table.value is None:
-        return table, {}
+        return table, {}, {}
     names = books.catalogue.names["channel"]
     found = earnings_by("channel", books.shop, table.query, books.assumed)
-    return table, {names.get(channel, ""): earnings for channel, earnings in sorted(found.items())}
+    latest = {}
+    for channel in books.shop.about.channels:
+        if (own := found.get(channel.id)) and own.commission and (rate := _latest_rate(books, query, channel)):
+            latest[channel.name] = rate
+    return table, {names.get(channel, ""): earnings for channel, earnings in sorted(found.items())}, latest
+
+
+def _latest_rate(books: Books, query: Query, channel: Channel) -> Decimal | None:
+    if (week := last_whole_week([channel], books.assumed.now)) is None:
+        return None
+    lately = replace(query.in_channels([channel]), period=week)
+    rate = totals(books.shop, lately, ["commission_rate"], books.assumed)["commission_rate"]
+    return None if rate is None else Decimal(rate)
+
+
+def warnings_of_spending(table: Table, say: Wording) -> list[str]:
+    """For a price or a revenue that has to cover it, which is too low where a profit would be too high."""
+    lacks_fees = any(gap.facet == "fees" for gap in table.gaps)
+    return [*warnings(led_by("fees", table), say), *([say("money.pricing.lacks_fees")] if lacks_fees else [])]
 
 
 def each(amount: Decimal, of: Earnings) -> Decimal:
@@ -34,7 +57,21 @@ def each(amount: Decimal, of: Earnings) -> Decimal:
 @dataclass(frozen=True)
 class PricingReport(TableReport):
     channels: dict[str, Earnings]
+    latest_rates: dict[str, Decimal]  # of commission, in each channel's last whole week
     tax: Tax | None  # today's
+
+    @property
+    def at_the_latest_rates(self) -> dict[str, Earnings] | None:
+        """None where they are much the same. A decision is about the coming days, and an average hides a rise."""
+        rated = {
+            name: self.channels[name].changed("commission", "to", rate) for name, rate in self.latest_rates.items()
+        }
+        moved = sum(one.commission - self.channels[name].commission for name, one in rated.items())
+        return self.channels | rated if abs(moved) * 100 >= sum(one.revenue for one in rated.values()) > 0 else None
+
+    def latest_rates_text(self, say: Wording) -> str:
+        rates = (f"{say.channel(name)} {say.percent(rate)}" for name, rate in self.latest_rates.items())
+        return say("money.pricing.latest_rates", rates=", ".join(rates))
 
     @property
     def now(self) -> Earnings:
@@ -60,7 +97,7 @@ class PricingReport(TableReport):
     def grounds(self, say: Wording) -> list[str]:
         now, units = self.now, self.table.total["units"]
         sold = say("money.pricing.grounds", period=counted_days(self.table), units=units, price=each(now.revenue, now))
-        return [sold, *warnings(self.table, say)]
+        return [sold, *warnings_of_spending(self.table, say)]
 
     def assumptions(self, say: Wording) -> list[str]:
         """It has its own line about the charges that name no product."""

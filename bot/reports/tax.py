@@ -9,6 +9,7 @@ from bot.present.caveats import closing_notes, warnings, why_unknown
 from bot.present.cells import Cells, column
 from bot.present.files import Worksheet, sheet_heading
 from bot.present.phrases import Passage, figure, metric_text, title
+from bot.present.taxes import late_start
 from bot.present.totals import total_passage
 from bot.query.query import Query
 from bot.query.table import Figures
@@ -51,6 +52,7 @@ class TaxEstimate(TableReport, kind="tax"):
         passage.more = self._of_profit(say) if tax and tax.base == "profit" else self._of_income(say)
         if (so_far := self.since_january.get("tax")) is not None and so_far != table.value:
             passage.more += ["", say("money.tax.since_january", amount=so_far)]
+            passage.notes += late_start(table, say)
         passage.more += self._minimum(say)
         return passage
 
@@ -99,9 +101,13 @@ class TaxEstimate(TableReport, kind="tax"):
         if self.table.value is None:
             return []
         taken = {name: amount for name in _OF_PROFIT[1:] if (amount := total[name])}
-        base = (total["revenue"] or 0) - sum(taken.values())
+        base = Decimal(total["revenue"] or 0) - sum(taken.values())
         lines = [capitalised(_named("revenue", total, say)), *(f"− {_named(name, total, say)}" for name in taken)]
-        return [*lines, say("money.tax.base", amount=base)]
+        lines.append(say("money.tax.base", amount=base))
+        tax = self.table.assumed.tax
+        if tax and abs(base * tax.percent / 100 - self.table.value) < 1:
+            return [*lines, f"× {say.percent(tax.percent)} = {say.money(self.table.value)}"]
+        return [*lines, say("money.tax.of_the_year")]
 
     def _minimum(self, say: Wording) -> list[str]:
         """While the year goes on. Once it has ended, the tax holds it."""

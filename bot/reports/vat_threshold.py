@@ -8,6 +8,7 @@ from typing import Self
 from bot.ask import Ask
 from bot.present.caveats import warnings
 from bot.present.phrases import Passage
+from bot.present.taxes import FEW_DAYS
 from bot.query.query import Query
 from bot.query.tax_rules import TAX_CURRENCY, tax_rules
 from bot.query.vat_limit import PACE_DAYS, VatLimit, vat_limit
@@ -39,11 +40,13 @@ class VatThreshold(TableReport, kind="vat_threshold"):
         if standing is None:
             return Passage(say("money.vat.unknown_year", year=year, income=table.value), first=warnings(table, say))
         key, amount = "left" if standing.left >= 0 else "passed", abs(standing.left)
-        passage = Passage(say(f"money.vat.{key}", year=year, amount=amount), say.money(amount))
+        passage = Passage(
+            say(f"money.vat.{key}{'_by_a_part' if self._lacks_months else ''}", year=year, amount=amount),
+            say.money(amount),
+        )
         share = percent(standing.income, standing.limit)
         passage.first = [say("money.vat.income", income=standing.income, limit=standing.limit, share=share)]
-        if lacking := warnings(table, say):
-            passage.first += [*lacking, say("money.vat.may_be_more")]
+        passage.first += [*warnings(table, say), *([say("money.vat.may_be_more")] if self._lacks_months else [])]
         passage.more = self._outlook(standing, say)
         if points := table.total["points"]:
             passage.more.append(say("money.vat.points", points=points, income=standing.income - Decimal(points)))
@@ -55,6 +58,11 @@ class VatThreshold(TableReport, kind="vat_threshold"):
     def other_periods(self) -> tuple[str, ...]:
         return ()
 
+    @property
+    def _lacks_months(self) -> bool:
+        gaps = (gap for gap in self.table.gaps if gap.facet == "sales")
+        return any(gap.period.days - sum(run.days for run in gap.known) > FEW_DAYS for gap in gaps)
+
     def _outlook(self, standing: VatLimit, say: Wording) -> list[str]:
         if standing.left < 0 and standing.reached_on:
             since = add_months(standing.reached_on.replace(day=1), 1)
@@ -64,4 +72,10 @@ class VatThreshold(TableReport, kind="vat_threshold"):
         pace = {"days": PACE_DAYS, "a_day": standing.a_day}
         if standing.reached_on:
             return [say("money.vat.will_pass", **pace, day=standing.reached_on)]
-        return [say("money.vat.will_not", **pace, amount=standing.by_the_years_end)]
+        return [
+            say(
+                f"money.vat.will_not{'_by_a_part' if self._lacks_months else ''}",
+                **pace,
+                amount=standing.by_the_years_end,
+            )
+        ]

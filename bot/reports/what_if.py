@@ -64,6 +64,9 @@ class WhatIf(PricingReport, kind="what_if"):
         growth = percent(abs(now.profit - after.profit), after.profit)
         headline = say(f"money.what_if.verdict.{self._verdict()}", title=what, growth=growth, **profits)
         passage = Passage(headline, say.money(profits["after"]), self.grounds(say))
+        if (latest := self.at_the_latest_rates) and all(one.of != "commission" for one in self.supposed):
+            left = each(sum(map(self._changed, latest.values()), Earnings()).profit, now)
+            passage.first.insert(0, f"{self.latest_rates_text(say)} {say('money.what_if.at_them', left=left)}")
         passage.more = [*self._consequences(say), "", say("money.what_if.a_unit"), *self._parts(say)]
         if self.selling:
             passage.more += ["", say("money.what_if.by_channel"), *(self._of(name, say) for name in self.selling)]

@@ -79,3 +79,9 @@ def test_break_even(coats):
     # Of 175,000 there is 62,300 left, for 29,400 of rent and 2,100 of storage.
     lines = said(coats, "break_even", period="last_week")
     assert lines[0].endswith("выручка 88 483 ₽") and "Нужно покрыть 31 500 ₽:" in lines
+
+
+def test_a_commission_that_has_just_risen_is_not_averaged_away(empty):
+    empty.load(weekly.report(1), weekly.report(rate=30), weekly.COSTS)
+    first, second = what_if(empty, "price", "percent", -25, period="month")[:2]
+    assert "510 ₽ со штуки" in first and second.endswith("Wildberries 30%. При ней выйдет 360 ₽ со штуки.")

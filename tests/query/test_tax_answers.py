@@ -52,8 +52,8 @@ def test_points_and_compensations_are_income_and_the_tax_is_given_without_points
     ],
 )
 def test_a_lacking_cost_gives_a_bound_and_names_the_product(empty, kind, metrics, assumed, first):
-    costed = daily("2026-02-01", "2026-02-28", 800, sku="B", name="Ваза", cost=700)
-    empty.load(costed, daily("2026-02-01", "2026-02-28", 1000, "Ozon", name="Плед"))
+    costed = daily("2026-02-01", "2026-02-28", 800, sku="B", product="Ваза", cost=700)
+    empty.load(costed, daily("2026-02-01", "2026-02-28", 1000, "Ozon", product="Плед"))
     lines = said(empty, kind, assumed, metrics=metrics, period="2026-02")
     assert lines[0] == first and "Нет себестоимости: «Плед»." in " ".join(lines)
 
@@ -68,7 +68,7 @@ def test_the_workbook_has_the_base_by_month_and_channel(steady):
 
 
 def test_the_way_to_the_limit_of_vat(steady):
-    assert said(steady, "vat_threshold")[0] == "До лимита по НДС в 2026 году осталось 12 399 720 ₽"
+    assert said(steady, "vat_threshold")[0] == "До лимита по НДС в 2026 году осталось не больше 12 399 720 ₽"
     assert said(steady, "vat_threshold", period="2025")[0].startswith("Лимит по НДС на 2025 год я не знаю")
 
 
