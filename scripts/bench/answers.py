@@ -19,8 +19,8 @@ from bot.shop.catalogue import Catalogue, catalogue_of
 from bot.understand import plain_asks
 from scripts.bench import shop_files
 from scripts.bench.goals import Row, against, at_most
-from scripts.bench.imports import imported
 from scripts.bench.pairs import BY_ORDER_OR_BUYER, FORESEEN, OF_SIZES, UNFORESEEN, Pair
+from scripts.bench.processes import run_python
 from scripts.bench.shop_files import NOW
 
 TIMES = 15
@@ -79,7 +79,7 @@ def of_many_listings(home: Path, orders: int, env: dict[str, str]) -> Iterator[R
         with duckdb.connect() as duck:
             duck.execute(_SIZED, {"files": files, "sales": str(sales)})
             duck.execute(_MODELS, {"sales": str(sales), "models": str(models)})
-        imported(sales, models, env=env | {"POLKA_HOME": str(own)})
+        run_python("-m", "bot", "import", sales, models, env=env | {"POLKA_HOME": str(own)})
     listings = len(catalogue_in(dependencies_of(own, env)).listings) - 1
     with _asking(own, env) as ask:
         for row in _beside_duckdb(ask, [sales], OF_SIZES):
