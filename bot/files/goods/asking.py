@@ -7,6 +7,7 @@ from bot.files.refusals import Answer, Question, Refused
 from bot.words.wording import Wording
 
 SHOWN = 5
+_MOST_LINES, _LONGEST_LIST = 15, 1500
 
 
 class GoodsRefused(Refused):
@@ -31,7 +32,16 @@ def is_about_costs(refusal: Refused) -> bool:
     return refusal.reason == "cost_of_what"
 
 
-def some(texts: Iterable[str], separator: str = "; ") -> str:
+def some(texts: Iterable[str]) -> str:
     """The first few, each once."""
     distinct = list(dict.fromkeys(texts))
-    return separator.join([*(text[:120] for text in distinct[:SHOWN]), *(["…"] if len(distinct) > SHOWN else [])])
+    return "; ".join([*(text[:60] for text in distinct[:SHOWN]), *(["…"] if len(distinct) > SHOWN else [])])
+
+
+def listed(lines: Iterable[str]) -> str:
+    """As many as fit a message beside the question, and how many more there are."""
+    distinct, shown, room = list(dict.fromkeys(lines)), [], _LONGEST_LIST
+    for line in distinct[:_MOST_LINES]:
+        if (room := room - len(line)) > 0:
+            shown.append(f"• {line}")
+    return "\n".join([*shown, *([f"… +{len(distinct) - len(shown)}"] if len(shown) < len(distinct) else [])])

@@ -10,7 +10,7 @@ from polars import col
 
 from bot.files.choices import Choices, overlap_option
 from bot.files.facts import shaped
-from bot.files.goods.asking import GoodsAnswer, GoodsQuestion, GoodsRefused, some
+from bot.files.goods.asking import GoodsAnswer, GoodsQuestion, GoodsRefused, listed, some
 from bot.files.goods.facts import CORRECTION, FROM_ITS_DAY, GOODS, goods_frame
 from bot.files.refusals import Question, Unsettled
 from bot.ledger.goods.costs import Steps, cost_on, costs_of
@@ -21,6 +21,7 @@ from bot.ledger.goods.models import Resolved
 from bot.ledger.goods.purchases import Purchase, purchases_of
 from bot.ledger.goods.statements import Statement
 from bot.ledger.goods.variants import Variant
+from bot.shop.attributes import split_name
 from bot.shop.stored import QUANTITY_SCALE, day_number, money, to_date
 
 _NEW = 1 << 62  # the entry that it is to be
@@ -109,16 +110,16 @@ class _Doubts:
             for name in ("_goods", "_earlier", "_earlier_costs"):
                 vars(self).pop(name, None)
         elif alike:
-            pairs = (f"• {_words(said)} → {some(map(self._model_name, found))}" for said, found in alike.items())
+            pairs = (f"{_words(said)} → {some(map(self._model_name, found))}" for said, found in alike.items())
             answers = {"by_names": "--unmatched=names", "keep_unmatched": "--unmatched=keep"}
-            self._ask("alike_names", answers, rows=len(unmatched), of=len(costs), pairs=some(pairs, "\n"))
+            self._ask("alike_names", answers, rows=len(unmatched), of=len(costs), pairs=listed(pairs))
         elif matches_nothing:
             sold = (said.sku or said.name for said in self._earlier if said.fact == "sold")
             given = (said.sku or said.name for said in unmatched)
             self._ask("no_match", {"keep_unmatched": "--unmatched=keep"}, given=some(given), sold=some(sold))
 
     def _model_name(self, variant: Variant) -> str:
-        return label_of(None, self._goods.model_of[variant])
+        return split_name(label_of(None, self._goods.model_of[variant])).base
 
     def _is_of_a_sold_model(self, variant: Variant) -> bool:
         return self._goods.model_of[variant].is_sold
@@ -149,7 +150,7 @@ class _Doubts:
                 if old == said.cost:
                     repeated.add(said.row)
                 elif old is not None and variant.is_sold:
-                    changes.append((said.row, f"• {self._label(variant)}: {_sum(old)} → {_sum(said.cost or 0)}"))
+                    changes.append((said.row, f"{self._label(variant)}: {_sum(old)} → {_sum(said.cost or 0)}"))
                 elif old is not None:
                     unsold.add(said.row)  # it has no past to keep
         changed = {row for row, _ in changes}
@@ -161,7 +162,7 @@ class _Doubts:
         elif changes:
             answers = {"from_today": "--costs=today", "from_month": f"--as-of={self._today.replace(day=1)}"}
             answers = {"from_today": "--costs=today"} if self._today.day == 1 else answers
-            lines = some((line for _, line in changes), "\n")
+            lines = listed(line for _, line in changes)
             self._ask("new_costs", answers | {"correction": "--costs=correction"}, rows=len(changed), changes=lines)
 
     def settle_missing_counts(self) -> None:
@@ -191,7 +192,7 @@ class _Doubts:
             return
         standing = purchases_of(self._goods, [*self._earlier, *(said for said in told if not said.is_expected)])
         others = [
-            f"• {self._label(variant)}: {_delivery(one)}"
+            f"{self._label(variant)}: {_delivery(one)}"
             for variant in expected
             for one in standing.get(variant, ())
             if one.said.is_expected and one.day not in days[variant]
@@ -204,7 +205,7 @@ class _Doubts:
                 "same_delivery": overlap_option(file, "replace"),
                 "another_delivery": overlap_option(file, "add"),
             }
-            self._ask("on_the_way", answers, deliveries=some(sorted(others), "\n"))
+            self._ask("on_the_way", answers, deliveries=listed(sorted(others)))
 
 
 def _words(said: Statement) -> str:
