@@ -1,4 +1,4 @@
--- The owner's goods, in the units of schema.sql. ledger/goods writes all of it anew from the entries at each build.
+-- The owner's goods, in the units of schema.sql. ledger/goods makes all of it from the entries.
 
 CREATE TABLE categories (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
 
@@ -82,3 +82,6 @@ CREATE TABLE write_offs (
     day INTEGER NOT NULL,
     quantity NUMERIC NOT NULL
 );
+
+-- A hash of the facts that the above were made from.
+CREATE TABLE goods_built (digest TEXT NOT NULL);

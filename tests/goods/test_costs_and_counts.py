@@ -141,3 +141,18 @@ def test_a_delivery_on_another_day_is_asked_about(shop, label, right):
     shop.accept(f"Ожидается;Артикул;Количество / {day(5)};P;80")
     answered(shop, f"Ожидается;Артикул;Количество / {day(12)};P;80", label, name="again.csv")
     assert shop.purchases() == right
+
+
+def test_a_note_after_the_days_count_moves_it(shop):
+    shop.note("purchase", "P", quantity=Decimal(100))
+    shop.accept("Артикул;Остаток / P;7")
+    shop.note("purchase", "P", quantity=Decimal(10))
+    shop.note("write_off", "P", quantity=Decimal(1))
+    assert shop.stock() == {"": 16}
+
+
+def test_a_sheet_with_a_first_and_a_dated_cost_may_come_again(shop):
+    table = "Артикул;Себестоимость;Действует с / V;300; / V;400;03.02.2026"
+    shop.accept(table)
+    shop.accept(f"{table} / K;50;")
+    assert shop.costs("V") == {"": 300, "2026-02-03": 400}

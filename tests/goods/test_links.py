@@ -171,3 +171,17 @@ def test_an_untouched_workbook_changes_no_figure_and_joins_no_namesakes(seller):
     sent_back(seller, book)
     assert sorted(variants for _, variants in seller.goods()) == [["007"], ["=1+1"], ["B"], ["Свеча"]]
     assert seller.costs("B") == {"": 100, "2025-11-01": 200} and seller.rows("SELECT count(*) FROM products") == [(4,)]
+
+
+def test_numbers_that_one_file_tells_apart_stay_apart(seller):
+    seller.sell("shop", "007;Плед", "7;Плед", "008;Ваза")
+    seller.sell("shop", "7;Плед", "8;Ваза", day="2025-10-06")
+    assert seller.goods() == [("Ваза", ["008 8"]), ("Плед", ["007"]), ("Плед", ["7"])]
+
+
+def test_a_week_of_the_same_listings_resolves_nothing_again(hoodies):
+    built = hoodies.rows("SELECT * FROM goods_built")
+    hoodies.sell("Ozon", *OZON[1:], day="2025-10-06")
+    assert hoodies.rows("SELECT * FROM goods_built") == built
+    hoodies.sell("Ozon", "701;Толстовка", day="2025-10-07")
+    assert ("Толстовка", ["701"]) in hoodies.goods()

@@ -1,5 +1,6 @@
 """Writes the tables of shop/goods.sql from the entries' facts, and tells the build what it needs of them."""
 
+import hashlib
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -9,18 +10,24 @@ from typing import Any
 import polars as pl
 from polars import col
 
+from bot.files.goods.places import MARKETPLACES, place_named
 from bot.files.reading.cells import without_full_stop
 from bot.ledger.goods.costs import costs_of
 from bot.ledger.goods.counts import Counts, Place, Places, day_of
 from bot.ledger.goods.describing import Colours, described
 from bot.ledger.goods.models import Resolved
 from bot.ledger.goods.purchases import purchases_of, transfers_of
-from bot.ledger.goods.statements import KEY, Statement
+from bot.ledger.goods.statements import KEY, Statement, distilled
 from bot.ledger.goods.statements import sold as sold
 from bot.ledger.goods.variants import Variant
 from bot.shop.stored import DAY, QUANTITY_SCALE
 
-_TABLES = ("categories", "products", "variants", "listings", "costs", "places", "counts", "purchases", "write_offs")
+_RULES = 1  # raise it when the same facts come to other goods, so that stored shops are resolved again
+_TABLES = (
+    *("categories", "products", "variants", "listings", "costs"),
+    *("places", "counts", "purchases", "write_offs", "goods_built"),
+)
+_WRITTEN_OFF = f"SELECT variant, day, CAST(round(quantity * {QUANTITY_SCALE}) AS INTEGER) FROM write_offs"
 _COSTS_OF_LISTINGS = "SELECT l.id, c.since, c.cost FROM listings l JOIN costs c USING (product, variant)"
 
 
@@ -54,27 +61,42 @@ class Goods:
 
 def build_goods(db: sqlite3.Connection, facts: pl.DataFrame, channel_id: Callable[[str], int]) -> Goods:
     """`facts` are the GOODS rows of all entries, with `entry` and `as_of`."""
-    goods = Resolved(facts)
-    old_ids = dict(db.execute("SELECT key, id FROM listings"))
-    old_costs = set(db.execute(_COSTS_OF_LISTINGS))
-    tables = _Tables(goods, _numbered(goods, facts, old_ids), channel_id)
-    for name in _TABLES:
-        db.execute(f"DELETE FROM {name}")
-        if rows := tables.rows[name]:
-            db.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(rows[0]))})", rows)
-    costs = set(db.execute(_COSTS_OF_LISTINGS))
+    essence, old_ids, old_costs = distilled(facts), _ids(db), set(db.execute(_COSTS_OF_LISTINGS))
+    ids, costs = old_ids, old_costs
+    if (digest := _digest(essence, channel_id)) not in {built for (built,) in db.execute("SELECT * FROM goods_built")}:
+        goods = Resolved(essence)
+        ids = _numbered(goods, facts, old_ids)
+        _write(db, _Tables(goods, ids, channel_id).rows | {"goods_built": [(digest,)]})
+        costs = set(db.execute(_COSTS_OF_LISTINGS))
     known = set(old_ids.values())
     changed = _frame((step[:2] for step in costs ^ old_costs if step[0] in known), "listing", "since")
-    links = {row[0]: row[:3] for row in tables.rows["listings"]}
+    links = _frame(db.execute("SELECT id, variant, product FROM listings"), "listing", "variant", "product")
+    every = pl.select(listing=pl.int_range(max(ids.values(), default=0) + 1))
     return Goods(
-        ids=tables.ids,
-        listings=_frame(
-            (links.get(key, (key, 0, 0)) for key in range(max(links, default=0) + 1)), "listing", "variant", "product"
-        ).cast(pl.UInt32),
-        costs=_frame(sorted(costs), "listing", "since", "cost"),
+        ids=ids,
+        listings=every.join(links, "listing", "left", maintain_order="left").fill_null(0).cast(pl.UInt32),
+        costs=_frame(costs, "listing", "since", "cost").sort("listing", "since"),
         recosted=changed.group_by("listing").min(),
-        write_offs=_frame(tables.written_off, "listing", "day", "quantity"),
+        write_offs=_frame(db.execute(_WRITTEN_OFF), "listing", "day", "quantity"),
     )
+
+
+def _ids(db: sqlite3.Connection) -> dict[str, int]:
+    return dict(db.execute("SELECT key, id FROM listings"))
+
+
+def _digest(essence: pl.DataFrame, channel_id: Callable[[str], int]) -> str:
+    """Of all that the tables are made from, so that most builds need not make them again."""
+    marketplaces = set(map(place_named, essence["place"].unique())).intersection(MARKETPLACES)
+    channels = [(name, channel_id(name)) for name in sorted({*essence["channel"].unique(), *marketplaces} - {""})]
+    return hashlib.sha256(f"{_RULES}{channels}{essence.write_csv()}".encode()).hexdigest()
+
+
+def _write(db: sqlite3.Connection, tables: dict[str, list[tuple[Any, ...]]]) -> None:
+    for name in _TABLES:
+        db.execute(f"DELETE FROM {name}")
+        if rows := tables.get(name):
+            db.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(rows[0]))})", rows)
 
 
 def _frame(rows: Iterable[tuple[int, ...]], *names: str) -> pl.DataFrame:
@@ -100,7 +122,6 @@ class _Tables:
     def __init__(self, goods: Resolved, ids: dict[str, int], channel_id: Callable[[str], int]) -> None:
         self.ids, self._goods, self._channel_id = ids, goods, channel_id
         self.rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
-        self.written_off: list[tuple[int, int, int]] = []
         self._variant = {variant: min(map(ids.__getitem__, variant.listings)) for variant in goods.model_of}
         self._product = {model: min(map(self._variant.__getitem__, model.variants)) for model in goods.models}
         self._categories = {"": 0}
@@ -171,7 +192,6 @@ class _Tables:
         for said in self._goods.statements.all:
             if said.fact == "write_off":
                 self.rows["write_offs"].append((*self._where(said), day_of(said), _units(said.quantity)))
-                self.written_off.append((self.ids[said.key], day_of(said), said.quantity or 0))
 
     def _add_purchase(self, said: Statement, day: int | None, quantity: int | None) -> None:
         is_transfer = said.fact == "transfer"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from bot.files.goods.facts import CORRECTION, FROM_ITS_DAY
@@ -47,13 +48,16 @@ def _steps(told: list[Statement]) -> Steps:
             undated[said.entry] = said
         else:
             steps[since] = _Step(said.cost or 0, is_dated=True)
+    # Beside dated costs of its own table, one with no date is what it cost before them.
+    dating = {said.entry for said in told if said.fact == "listed" and _own_day(said) is not None}
     first_entry = min(said.entry for said in told)
     for place, said in enumerate(undated.values()):
-        if place == 0 and (said.cost_from is None or said.entry == first_entry):
+        is_first = place == 0 and (said.cost_from is None or said.entry == first_entry)
+        if is_first or (said.entry in dating and said.cost_from != FROM_ITS_DAY):
             steps[0] = _Step(said.cost or 0, is_dated=False)
-        else:
+        elif said.entry not in dating:
             _add_undated(steps, said)
-    days = sorted(steps)
+    days = [next(run) for _, run in groupby(sorted(steps), lambda day: steps[day].cost)]
     # The price of goods that have not come says nothing of the past.
     if any(not said.is_expected for said in told):
         return {0: steps[days[0]].cost} | {day: steps[day].cost for day in days[1:]}

@@ -37,7 +37,8 @@ class Counts:
     def __init__(self, goods: Resolved, places: Places, statements: Sequence[Statement]) -> None:
         self.by_day: dict[tuple[Variant, Place, int], int] = {}
         self.latest: dict[Place, dict[Variant, int]] = defaultdict(dict)
-        self._told_by: dict[tuple[Variant, Place], str] = {}  # the channel whose file counted it last
+        self._told_by: dict[tuple[Variant, Place], Statement] = {}  # a row of the count that was the last
+        self._entries: dict[tuple[Variant, Place, int], int] = {}
         self._wholes: dict[Variant, list[Variant]] = defaultdict(list)
         for variant in goods.model_of:
             for size in variant.covered:
@@ -49,11 +50,24 @@ class Counts:
             for said in rows:
                 sums[goods.variant_of(said), places.of(said)] += said.quantity or 0
             whole = {places.of(said): said.channel for said in rows if said.is_whole}
-            for variant, place in self._replaced_by(sums, whole, is_a_table=rows[0].row > 0) - sums.keys():
-                self.by_day[variant, place, day] = self.latest[place][variant] = 0
-            for (variant, place), quantity in sums.items():
+            replaced = dict.fromkeys(self._replaced_by(sums, whole, is_a_table=rows[0].row > 0), 0)
+            for (variant, place), quantity in (replaced | sums).items():
                 self.by_day[variant, place, day] = self.latest[place][variant] = quantity
-                self._told_by[variant, place] = rows[0].channel
+                self._told_by[variant, place] = rows[0]
+                self._entries[variant, place, day] = rows[0].entry
+        self._follow_notes(goods, places, statements)
+
+    def _follow_notes(self, goods: Resolved, places: Places, statements: Sequence[Statement]) -> None:
+        """A count is of its day's end, so what a note tells of that day after it was sent is put into it."""
+        for said in statements:
+            if said.fact in ("purchase", "write_off") and not said.row and not said.is_expected:
+                variant, day = goods.variant_of(said), day_of(said)
+                counted = sorted((place for place in self.latest if variant in self.latest[place]), key=_own_first)
+                place = places.of(said) if said.place or not counted else counted[0]
+                if self._entries.get((variant, place, day), said.entry) < said.entry:
+                    change = (said.quantity or 0) * (1 if said.fact == "purchase" else -1)
+                    self.by_day[variant, place, day] += change
+                    self.latest[place][variant] += change * (day_of(self._told_by[variant, place]) == day)
 
     def stocked_at(self, places: set[Place]) -> set[Variant]:
         """Where a count of these places would have to name them."""
@@ -80,8 +94,12 @@ class Counts:
         found = {(variant, place) for place in reached for variant in named & self.latest[place].keys()}
         for place in self._with_their_parts(set(whole)):
             channel = "" if place.is_a_marketplace else whole.get(place, "")
-            found |= {(v, place) for v in self.latest[place] if channel in ("", self._told_by[v, place])}
+            found |= {(v, place) for v in self.latest[place] if channel in ("", self._told_by[v, place].channel)}
         return found
+
+
+def _own_first(place: Place) -> tuple[bool, str]:
+    return place.is_a_marketplace, place.name
 
 
 def day_of(said: Statement) -> int:

@@ -19,7 +19,7 @@ from bot.ledger.goods.describing import label_of
 from bot.ledger.goods.likeness import ShorterNames, stems_of
 from bot.ledger.goods.models import Resolved
 from bot.ledger.goods.purchases import Purchase, purchases_of
-from bot.ledger.goods.statements import Statement
+from bot.ledger.goods.statements import Statement, distilled
 from bot.ledger.goods.variants import Variant
 from bot.shop.attributes import split_name
 from bot.shop.stored import QUANTITY_SCALE, day_number, money, to_date
@@ -61,7 +61,7 @@ class _Doubts:
     @cached_property
     def _goods(self) -> Resolved:
         dated = self.new.with_columns(entry=pl.lit(_NEW, pl.Int64), as_of=pl.lit(self._as_of, pl.Int64))
-        return Resolved(pl.concat([self._stored, dated], how="diagonal_relaxed"))
+        return Resolved(distilled(pl.concat([self._stored, dated], how="diagonal_relaxed")))
 
     @cached_property
     def _earlier(self) -> list[Statement]:
@@ -144,9 +144,11 @@ class _Doubts:
         if not self.new.select(_IS_UNDATED_COST.any()).item() or self._stored["cost"].is_null().all():
             return
         repeated, unsold, changes = set(), set(), []
-        for said in self._told("listed"):
+        listed_now = self._told("listed")
+        dated = {variant for said in listed_now if said.cost_from for variant in self._goods.meant_by(said)}
+        for said in listed_now:
             for variant in self._goods.meant_by(said) if said.cost is not None and said.cost_from is None else ():
-                old = cost_on(self._earlier_costs.get(variant, {}), self._as_of)
+                old = cost_on(self._earlier_costs.get(variant, {}), 0 if variant in dated else self._as_of)
                 if old == said.cost:
                     repeated.add(said.row)
                 elif old is not None and variant.is_sold:

@@ -25,8 +25,8 @@ class Groups(Generic[T]):
     def mark(self, member: T, source: Hashable, label: Hashable) -> None:
         self._marks.setdefault(self.root(member), {}).setdefault(source, label)
 
-    def label(self, member: T, source: Hashable) -> Hashable:
-        return self._marks.get(self.root(member), {}).get(source)
+    def is_held(self, token: Hashable) -> bool:
+        return token in self._holders
 
     def join(self, one: T, other: T) -> bool:
         """Whether they are now of one group."""

@@ -28,7 +28,7 @@ class Model:
 
 
 class Resolved:
-    """The goods that the facts come to."""
+    """The goods that the distilled facts come to."""
 
     def __init__(self, facts: pl.DataFrame) -> None:
         self.statements = statements_of(facts)
@@ -73,9 +73,9 @@ class Resolved:
 
 
 def _precedence(said: Statement) -> tuple[int, int, int, int]:
-    """The owner's word, then a platform's list, then the latest paid sale."""
+    """The owner's word, then a platform's list, then a paid sale: the shortest of the channels' names."""
     if said.fact == "sold":
-        return 2, -(said.day or 0), -said.as_of, -said.entry
+        return 2, said.day is None, said.row, len(said.name)
     return not said.is_the_owners, 0, -said.as_of, -said.entry
 
 

@@ -1,6 +1,7 @@
 """The entries' facts of goods, gathered by the listing that each is about."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import polars as pl
@@ -75,7 +76,7 @@ class Statement(NamedTuple):
 
     @property
     def cut(self) -> "Cut":
-        return Cut(size_key(self.size), colour_key(self.colour))
+        return _cut(self.size, self.colour)
 
 
 class Cut(NamedTuple):
@@ -91,9 +92,14 @@ class Cut(NamedTuple):
         return all(own == theirs or not (own and theirs) for own, theirs in zip(self, other, strict=True))
 
 
+@lru_cache(maxsize=5000)
+def _cut(size: str, colour: str) -> Cut:
+    return Cut(size_key(size), colour_key(colour))
+
+
 @dataclass
 class Statements:
-    """Each list has the newest first."""
+    """Each list has the newest first, and those of sales last."""
 
     all: list[Statement] = field(default_factory=list)
     by_listing: dict[str, list[Statement]] = field(default_factory=dict)
@@ -123,17 +129,41 @@ def sold(lines: pl.DataFrame) -> pl.DataFrame:
     return shaped(distinct.with_columns(fact=pl.lit("sold"), day=col("at") // DAY), GOODS).filter(_NAMES_GOODS)
 
 
-def statements_of(facts: pl.DataFrame) -> Statements:
+def distilled(facts: pl.DataFrame) -> pl.DataFrame:
+    """All that the goods depend on, the newest first. One more week of the same listings leaves it as it was.
+
+    A sold listing has a row for each of its names. `row` is 0 for the name of its latest sale, `day` says only
+    whether a paid sale gave it, and `group` is 1 for a number that one file has both with zeros before it and without.
+    """
     keyed = facts.with_columns(KEY).filter(col("key") != "").select(Statement._fields).reverse()
-    of_sales = (
-        keyed.filter(col("fact") == "sold")
-        .sort("day", "as_of", "entry", descending=True, nulls_last=True, maintain_order=True)
-        .unique(["key", "name", "brand", "category"], keep="first", maintain_order=True)
-    )
     others = keyed.filter(col("fact") != "sold").sort(
         "as_of", "entry", "row", descending=[True, True, False], maintain_order=True
     )
-    found = Statements([Statement._make(row) for frame in (others, of_sales) for row in frame.iter_rows()])
+    sales = keyed.filter(col("fact") == "sold")
+    number = col("sku").str.strip_chars_start("0")
+    padded = sales.filter(col("sku").str.contains(r"^0\d+$")).select("entry", "sku", number=number)
+    twins = padded.join(sales.select("entry", other="sku", number=number), ["entry", "number"])
+    twins = twins.filter(col("sku") != col("other"))
+    zero = pl.lit(0, pl.Int64)
+    of_sales = (
+        sales.sort(col("name") != "", "day", "as_of", "entry", descending=True, nulls_last=True, maintain_order=True)
+        .unique(["key", "name", "brand", "category"], keep="first", maintain_order=True)
+        .with_columns(
+            row=(~col("key").is_first_distinct()).cast(pl.Int64),
+            day=col("day") * 0,
+            group=number.is_in(twins["number"].to_list()).cast(pl.Int64),
+            entry=zero,
+            as_of=zero,
+        )
+        .sort("key", "row", "name", "brand", "category")
+    )
+    return pl.concat([others, of_sales], how="vertical_relaxed")
+
+
+def statements_of(facts: pl.DataFrame) -> Statements:
+    """`facts` are distilled."""
+    columns = [column.to_list() for column in facts.get_columns()]
+    found = Statements(list(map(Statement._make, zip(*columns, strict=True))))
     by_name = [said for said in found.all if _is_only_a_name(said)]
     names = _names(found.all) if by_name else set()
     for said in found.all:

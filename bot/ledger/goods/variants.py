@@ -100,12 +100,16 @@ def variants_of(statements: Statements) -> list[Variant]:
     listed = [said for said in statements.all if said.fact != "sold" and said.key in statements.by_listing]
     distinct = {(said.entry, said.key, said.codes, said.model): said for said in listed}
     of_sales = [said for all_said in statements.by_listing.values() if (said := all_said[-1]).fact == "sold"]
-    rows = rows_of([*sorted(distinct.values(), key=lambda said: not said.is_the_owners), *of_sales])
+    linking = {
+        said.entry for said in listed if said.is_the_owners and (said.codes or said.model or said.fact == "apart")
+    }
+    told = sorted(distinct.values(), key=lambda said: (said.entry not in linking, not said.is_the_owners))
+    rows = rows_of([*told, *of_sales])
     tokens = Tokens(rows)
     groups: Groups[str] = Groups()
-    for (entry, is_the_owners), run in groupby(rows, lambda row: (row.said.entry, row.said.is_the_owners)):
+    for entry, run in groupby(rows, lambda row: row.said.entry):
         with_tokens = [(row, list(tokens.of(row))) for row in run]
-        if is_the_owners:
+        if entry in linking:
             _tell_apart(groups, entry, with_tokens)
         for row, shared in with_tokens:
             for token in shared:
@@ -122,7 +126,9 @@ def _tell_apart(groups: Groups[str], entry: int, rows: list[tuple[Row, list[Hash
     for row, shared in rows if links_codes else ():
         for token in shared:
             within.share(row.said.key, token)
-    for (said, *_), _ in rows:
+    for (said, *_), shared in rows:
+        for token in filter(groups.is_held, shared):  # by a newer word, which comes first
+            groups.share(said.key, token)
         if said.fact == "apart":
             groups.mark(said.key, entry, said.group)
         elif said.fact == "listed" and (links_codes or said.model):
@@ -139,8 +145,9 @@ def _join_without_zeros(groups: Groups[str], rows: Sequence[Row]) -> None:
         codes = {said.sku for said in group}
         if len(codes) != 2 or len({fold(said.name) for said in group if said.name != said.sku} - {""}) > 1:
             continue
-        first, second = ({said.entry for said in group if said.sku == code} for code in codes)
-        for said in group if first.isdisjoint(second) else ():
+        first, second = ({s.entry for s in group if s.sku == code and s.fact != "sold"} for code in codes)
+        are_in_one_file = first & second or any(said.group for said in group if said.fact == "sold")
+        for said in () if are_in_one_file else group:
             groups.join(said.key, group[0].key)
 
 
