@@ -11,7 +11,7 @@ from bot.cli.ask import RESET, converse
 from bot.cli.screen import DONE, WRONG_USAGE, show
 from bot.config import Settings
 from bot.present import examples
-from bot.telegram.corrections import take_back
+from bot.telegram.corrections import undo
 from bot.words.wording import paragraphs
 
 _EXITS = ("exit", "quit", "выход", "/exit", "/quit")
@@ -36,7 +36,7 @@ def _questions(dependencies: Dependencies) -> Iterator[str]:
         if command in _EXITS:
             return
         if command == "/undo":
-            _reply(take_back(dependencies))
+            _reply(undo(dependencies).text)
         elif command == RESET:
             yield RESET
             _reply(dependencies.say("telegram.reset"))

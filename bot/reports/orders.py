@@ -1,10 +1,8 @@
 """Orders by status, number or age."""
 
-import json
 from dataclasses import dataclass, replace
-from datetime import date, datetime
 from decimal import Decimal
-from typing import ClassVar, Literal, NamedTuple, Self, cast
+from typing import ClassVar, Self, cast
 
 from bot.ask import Ask
 from bot.present.caveats import missing_days, missing_facets, no_data
@@ -15,24 +13,14 @@ from bot.present.phrases import (
     with_details,
 )
 from bot.query.coverage import channels_of, covered, gaps_in, source_of, span_of, usable_runs
-from bot.query.query import Query
+from bot.query.order_search import OrderRow, Search, StatusRow, Wanted, find_orders, statuses_of
 from bot.query.table import Gap, Source
 from bot.reports.books import Books
 from bot.reports.report import USUAL_PERIODS, Option, Report
-from bot.shop.errors import ToolError
 from bot.shop.period import Coverage, Period
-from bot.shop.snapshot import Shop
 from bot.shop.stored import (
-    DAY,
-    IN_PROGRESS,
-    STATUS_CODES,
-    STATUS_NAMES,
     Facet,
-    Status,
-    day_number,
     money,
-    to_moment,
-    wall_seconds,
 )
 from bot.words.wording import Wording
 
@@ -40,35 +28,6 @@ STUCK_AFTER_DAYS = 3
 TOLD = 5
 LISTED = 10
 _NEEDED: tuple[Facet, ...] = ("cancellations", "numbers")
-Wanted = Literal[Status, "to_ship"]
-_Stored = tuple[int, str, int, int, int]
-_TOTALS = "SELECT count(*), sum(amount) FROM orders"
-_ROWS = "SELECT at, number, status, amount, channel FROM orders"
-
-
-@dataclass(frozen=True, kw_only=True)
-class OrderRow:
-    number: str
-    status: Status
-    amount: Decimal
-    placed: date
-    age_days: int
-    channel: str
-
-
-@dataclass(frozen=True)
-class StatusRow:
-    status: Status
-    count: int
-    amount: Decimal
-
-
-class Search(NamedTuple):
-    status: Wanted | None
-    number: str | None
-    older_than_days: int | None
-    is_dated: bool
-    limit: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +47,8 @@ class Orders(Report, kind="orders"):
     channels: tuple[str, ...] = ()
     gaps: tuple[Gap, ...] = ()
     count: int | None = None
-    amount: Decimal | None = None
+    amount: Decimal | None = None  # of those that have a price
+    unpriced: int = 0
     statuses: tuple[StatusRow, ...] = ()
     orders: tuple[OrderRow, ...] = ()
 
@@ -103,7 +63,7 @@ class Orders(Report, kind="orders"):
         span = span_of(channels)
         scope = replace(scope, period=scope.period.settled(span) if search.is_dated else span or scope.period)
         needed: tuple[Facet, ...] = (
-            (*_NEEDED, "shipping") if "paid" in _statuses(search) and not search.number else _NEEDED
+            (*_NEEDED, "shipping") if "paid" in statuses_of(search) and not search.number else _NEEDED
         )
         gaps = gaps_in(shop.about, scope, ("sales", *needed) if search.is_dated else needed)
         found = cls(
@@ -118,18 +78,14 @@ class Orders(Report, kind="orders"):
         )
         if found.coverage == "none":
             return found
-        totals, rows = _matching(shop, scope, search, now, has_unnumbered=any(gap.facet == "numbers" for gap in gaps))
+        totals, rows = find_orders(shop, scope, search, now, has_unnumbered=any(gap.facet == "numbers" for gap in gaps))
         # Files with no statuses show no open order, which is not to say that there is none.
         can_tell = any(usable_runs(channel, needed) for channel in channels)
         if not (totals or can_tell or search.number):
             return found
-        return replace(
-            found,
-            count=sum(count for _, count, _ in totals),
-            amount=money(sum(amount for *_, amount in totals)),
-            statuses=tuple(StatusRow(name, count, money(amount)) for name, count, amount in totals),
-            orders=tuple(_order(shop, row, now) for row in sorted(rows)[: search.limit]),
-        )
+        count, unpriced = sum(row.count for row in totals), sum(row.unpriced for row in totals)
+        amount = None if unpriced == count > 0 else sum((row.amount for row in totals), money(0))
+        return replace(found, count=count, amount=amount, unpriced=unpriced, statuses=tuple(totals), orders=tuple(rows))
 
     def text(self, say: Wording) -> Passage:
         if self.coverage == "none":
@@ -142,7 +98,10 @@ class Orders(Report, kind="orders"):
             # A file with no statuses shows no open order, which is not to say that there is none.
             nothing = say("answers.orders.not_seen" if lacking else "answers.orders.none")
             return Passage(f"{_orders_title(self, say)}: {nothing}", first=caveats)
-        total = say("answers.orders.total", count=self.count, amount=self.amount)
+        total = say(f"answers.orders.{'counted' if self.unpriced else 'total'}", count=self.count, amount=self.amount)
+        if self.unpriced:
+            priced = {"unpriced": self.unpriced, "amount": self.amount}
+            caveats.insert(0, say(f"answers.orders.{'no_price' if self.amount is None else 'unpriced'}", **priced))
         passage = Passage(f"{_orders_title(self, say)}: {total}", total, caveats)
         if len(self.statuses) > 1:
             passage.first += [
@@ -167,71 +126,6 @@ class Orders(Report, kind="orders"):
 
     def other_periods(self) -> tuple[str, ...]:
         return USUAL_PERIODS if self.period else ()
-
-
-def _matching(
-    shop: Shop, scope: Query, search: Search, now: datetime, *, has_unnumbered: bool
-) -> tuple[list[tuple[Status, int, int]], list[_Stored]]:
-    """The count and amount of each status, and its oldest orders."""
-    start, end = day_number(scope.period.first) * DAY, (day_number(scope.period.last) + 1) * DAY - 1
-    if search.older_than_days:
-        end = min(end, wall_seconds(now) - search.older_than_days * DAY)
-    # The index of statuses serves the plain case alone, so each further condition is added only where it is needed.
-    condition = "status = :status AND at BETWEEN :start AND :end"
-    if has_unnumbered:
-        condition += " AND is_numbered"
-    if scope.filters:
-        condition += " AND channel IN (SELECT value FROM json_each(:channels))"
-    # An order stays "paid" for ever in a file that tells of no shipping, so there it is not known to be waiting.
-    if not search.number and (silent := [one.id for one in shop.about.channels if "shipping" not in one.runs]):
-        condition += f" AND (:status != {STATUS_CODES['paid']} OR channel NOT IN ({', '.join(map(str, silent))}))"
-    if search.number:
-        condition = f"+{condition} AND number IN (SELECT value FROM json_each(:numbers))"
-    given = {
-        "start": start,
-        "end": end,
-        "limit": search.limit or -1,
-        "numbers": search.number and _spellings(shop, search.number),
-        "channels": json.dumps([channel.id for channel in channels_of(shop.about, scope)]),
-    }
-    totals, rows = [], []
-    for name in _statuses(search):
-        values = given | {"status": STATUS_CODES[name]}
-        count, amount = shop.db.execute(f"{_TOTALS} WHERE {condition}", values).fetchone()
-        if count:
-            totals.append((name, count, amount))
-            rows += shop.db.execute(f"{_ROWS} WHERE {condition} ORDER BY at LIMIT :limit", values).fetchall()
-    return totals, rows
-
-
-def _statuses(search: Search) -> tuple[Status, ...]:
-    wanted, number = search.status, search.number
-    if wanted == "to_ship":
-        return ("paid", "packing")
-    if wanted:
-        return (wanted,)
-    return tuple(STATUS_CODES) if number else IN_PROGRESS
-
-
-def _spellings(shop: Shop, number: str) -> str:
-    bare = number.lstrip("#№ ")
-    spellings = json.dumps([number, bare, f"#{bare}", bare.upper()])
-    exists = "SELECT 1 FROM orders WHERE number IN (SELECT value FROM json_each(?)) AND +at NOT NULL"
-    if not shop.db.execute(exists, (spellings,)).fetchone():
-        raise ToolError("unknown", what="order", asked=number)
-    return spellings
-
-
-def _order(shop: Shop, row: _Stored, now: datetime) -> OrderRow:
-    at, number, status, amount, channel = row
-    return OrderRow(
-        number=number,
-        status=STATUS_NAMES[status],
-        amount=money(amount),
-        placed=to_moment(at).date(),
-        age_days=max(0, (wall_seconds(now) - at) // DAY),
-        channel=next(known.name for known in shop.about.channels if known.id == channel),
-    )
 
 
 def _by_number(report: Orders, say: Wording) -> Passage:
@@ -259,4 +153,5 @@ def _orders_title(report: Orders, say: Wording) -> str:
 def _order_text(row: OrderRow, say: Wording, form: str) -> str:
     placed = say.date(row.placed, "d MMMM" if row.age_days < 300 else "d MMMM y")
     status = say(f"answers.status.{row.status}")
-    return say(f"answers.orders.{form}", number=row.number, placed=placed, amount=row.amount, status=status)
+    amount = say("answers.orders.not_priced") if row.amount is None else say.money(row.amount)
+    return say(f"answers.orders.{form}", number=row.number, placed=placed, amount=amount, status=status)

@@ -47,7 +47,7 @@ CREATE TABLE costs (
     cost INTEGER NOT NULL,
     variant INTEGER NOT NULL REFERENCES variants,
     PRIMARY KEY (product, variant, since)
-) WITHOUT ROWID;
+);  -- with a rowid: SQLite 3.40 takes a table without one for damaged, unless its key's columns come first
 
 CREATE TABLE places (
     id INTEGER PRIMARY KEY,

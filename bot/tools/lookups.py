@@ -5,8 +5,8 @@ from typing import Any
 from pydantic import Field
 
 from bot.ask import Ask, Name
+from bot.query.order_search import Wanted
 from bot.reports.basket import MAX_QUANTITY, wanted_in
-from bot.reports.orders import Wanted
 from bot.shop.catalogue import Catalogue
 from bot.tools.arguments import Arguments, Count, Text, Texts, Tool, one_or_all
 

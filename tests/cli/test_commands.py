@@ -38,7 +38,7 @@ def test_a_fresh_home_answers_on_the_demo_and_saves_a_chart(todays_demo, polka, 
 def test_a_statement_is_saved_as_a_workbook_and_any_other_answer_says_why_not(shop, polka, home):
     assert polka("ask", "--now", NOW.isoformat(), "закрой февраль", "--workbook", home / "book.xlsx")[0] == 0
     assert 6101 in (cell for row in load_workbook(home / "book.xlsx").active.values for cell in row)
-    assert "Книга Excel бывает только" in polka("ask", "цена вазы", "--workbook", home / "none.xlsx")[1]
+    assert "книги Excel не будет" in polka("ask", "цена вазы", "--workbook", home / "none.xlsx")[1]
     status, printed = polka("ask", "--now", NOW.isoformat(), "закрой февраль", "--workbook", home / "no/book.xlsx")
     assert status == 1 and "Не удалось сохранить" in printed and not (home / "none.xlsx").exists()
 

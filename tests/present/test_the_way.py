@@ -47,3 +47,15 @@ def test_a_file_with_no_shipping_statuses_has_no_unsent_orders(empty):
         "К отправке: 1 заказ на 70 ₽",
         "⚠️ Tilda: нет данных об отправке заказов.",
     ]
+
+
+def test_a_cancelled_order_with_no_price_is_not_worth_nothing(empty):
+    header = "order,date,status,sku,quantity,price\n"
+    empty.load(header + "1,2026-03-02,cancelled,A,1,0\n2,2026-03-02,delivered,A,1,900\n")
+    assert empty.result("get_orders", status="cancelled")["amount"] is None
+    assert "₽" not in "".join(told(empty, "get_orders", status="cancelled"))
+    empty.load(header + "3,2026-03-03,cancelled,A,1,700\n")
+    assert told(empty, "get_orders", status="cancelled")[:2] == [
+        "Отменено: 2 заказа",
+        "⚠️ У 1 из них в отчёте нет цены. Остальные — на 700 ₽.",
+    ]
