@@ -61,10 +61,8 @@ def test_the_demo_has_channels_regions_and_coupons(demo, dimension, name):
 
 
 def test_the_demo_has_something_to_decide(demo):
-    assert (
-        demo.call("rank_products", period="month", by="profit", order="bottom").report.table.rows[0].figures["profit"]
-        < 0
-    )
+    worst = answer(demo, "figures", metrics=("profit",), by=("product",), order="bottom").table.rows[0]
+    assert worst.figures["profit"] < 0
     assert answer(demo, "orders", options=(("older_than_days", "3"), ("status", "to_ship"))).result()["orders"]
     with demo.snapshot.shop() as shop:
         assert "Кружка синяя" in [one.name for one in shortages(shop, Assumptions(NOW))]

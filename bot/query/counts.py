@@ -7,6 +7,7 @@ import polars as pl
 from polars import col
 
 from bot.query.columns import read_columns
+from bot.query.keeping import kept
 from bot.shop.catalogue import catalogue_of
 from bot.shop.period import Period
 from bot.shop.snapshot import Shop, for_this_revision
@@ -84,14 +85,15 @@ def latest_counts(shop: Shop) -> pl.DataFrame:
     )
 
 
+@kept
 def counts_since(shop: Shop, day: int) -> pl.DataFrame:
-    """variant, day and `step`, by which a count differs from the one before it. The first stood on that day."""
+    """variant, place, day and the `step` from the count before, beginning with the one that stood on that day."""
     before = f"SELECT variant, place, max(day), {_QUANTITY} FROM counts WHERE day < ? GROUP BY variant, place"
     since = f"SELECT variant, place, day, {_QUANTITY} FROM counts WHERE day >= ?"
-    counts = numbers(shop, _COUNT, f"{before} UNION ALL {since}", day, day).sort("day")
-    return counts.select(
-        as_counted(shop), "place", "day", step=col("counted") - col("counted").shift(fill_value=0).over(SHELF)
-    )
+    counts = numbers(shop, _COUNT, f"{before} UNION ALL {since}", day, day).sort(*SHELF, "day")
+    follows = pl.all_horizontal(col(SHELF) == col(SHELF).shift())
+    step = col("counted") - pl.when(follows).then(col("counted").shift()).otherwise(0)
+    return counts.select(as_counted(shop), "place", "day", step=step)
 
 
 @for_this_revision
