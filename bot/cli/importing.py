@@ -148,6 +148,7 @@ def _report(outcome: Outcome, options: Namespace, settings: Settings) -> int:
             paragraphs(
                 outcome.details if options.details else "",
                 [outcome.text, more, take_back, currency],
+                _first_advice(outcome, settings),
                 say("uploads.cloud") if why_not_local(settings) else "",
             )
         )
@@ -155,6 +156,17 @@ def _report(outcome: Outcome, options: Namespace, settings: Settings) -> int:
     else:
         (show if is_well else complain)(outcome.text)
     return DONE if is_well else COULD_NOT
+
+
+def _first_advice(outcome: Outcome, settings: Settings) -> str:
+    if 1 not in outcome.entries or outcome.proposals:
+        return ""
+    from bot.query.query import Assumptions
+    from bot.watching.next_step import next_step  # only a first import pays for loading the engine
+
+    with Snapshot(settings.shop_path, settings.analytics_path).shop() as shop:
+        step = next_step(shop, Assumptions(datetime.now(settings.timezone), settings.tax))
+    return step.text(Wording(settings.bot_language)) if step else ""
 
 
 def _follow(options: Namespace, settings: Settings) -> int:

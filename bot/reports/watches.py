@@ -49,7 +49,7 @@ class Watched:
             value = present_value(ask, table, None, say)
             return say("alerts.own.holds" if condition_holds(ask, table) else "alerts.own.now", value=value)
         keys = [row.keys[0] for row in table.rows if condition_holds(ask, table, row)]
-        names = ", ".join(row_name(ask.by[0], key, table.period, say) for key in keys[:NAMED])
+        names = ", ".join(row_name(table.query.by[0], key, table.period, say) for key in keys[:NAMED])
         more = f", +{len(keys) - NAMED}" if len(keys) > NAMED else ""
         return say("alerts.own.holds_for", names=names + more) if keys else say("alerts.own.holds_for_none")
 

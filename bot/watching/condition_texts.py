@@ -36,7 +36,9 @@ def condition_text(ask: Ask, query: Query | None, say: Wording) -> str:
     names = ", ".join(name.value for name in (*ask.keep, *ask.leave_out))
     scope = scope_text(query.filters, say) if query else names and f"({names})"
     each = (
-        say("alerts.own.each", by=", ".join(say(f"metrics.dimension.{name}.by") for name in ask.by)) if ask.by else ""
+        say("alerts.own.each", by=", ".join(say(f"metrics.dimension.{name}.by") for name in (query or ask).by))
+        if ask.by
+        else ""
     )
     is_of_today = any(is_about_stock(one.metric) for one in ask.where) and not ask.period
     return " ".join(filter(None, (bounds_text(ask, say), "" if is_of_today else _when(ask, say), scope, each)))
@@ -45,6 +47,8 @@ def condition_text(ask: Ask, query: Query | None, say: Wording) -> str:
 def _bound_text(threshold: Threshold, say: Wording, *, is_a_change: bool) -> str:
     metric, sign, bound = threshold
     name, than = metric_text(metric, say), say(f"answers.rows.sign.{sign}")
+    if not is_a_change and has_text(own := f"alerts.own.bound.{metric}.{sign}"):
+        return say(own, bound=bound)
     if not is_a_change:
         return f"{name} {than} {figure(metric, bound, say)}"
     size = _change_text(metric, abs(bound), say).lstrip("+")

@@ -10,6 +10,7 @@ from bot.query.coverage import channels_of, coverage_of, whole_days
 from bot.query.metrics import METRICS, Value, is_about_stock
 from bot.query.query import Direction, Query, Threshold
 from bot.query.table import Change, Figures, Row, Table
+from bot.shop.catalogue import catalogue_of
 from bot.shop.period import EVER, Period, calendar_unit
 from bot.shop.snapshot import Channel
 from bot.watching.scene import Scene
@@ -26,8 +27,11 @@ def watched_query(ask: Ask, scene: Scene, query_of: QueryOf) -> Query | None:
     metrics = tuple(dict.fromkeys(one.metric for one in ask.where))
     compare = ask.compare or ("previous" if ask.by_change else None)
     by_change = ask.by_change and bool(ask.by)
-    query = query_of(Ask("figures", metrics, "month", compare, ask.keep, ask.leave_out, ask.by, by_change=by_change))
-    if any(map(is_about_stock, metrics)) and not ask.period:
+    is_of_stock = any(map(is_about_stock, metrics))
+    # A model with plenty of XS has still run out of M.
+    by = ("variant",) if is_of_stock and ask.by == ("product",) and catalogue_of(scene.shop).has_variants else ask.by
+    query = query_of(Ask("figures", metrics, "month", compare, ask.keep, ask.leave_out, by, by_change=by_change))
+    if is_of_stock and not ask.period:
         return query
     days = _days(ask, channels_of(scene.shop.about, query), scene)
     return replace(query, period=days) if days else None

@@ -88,6 +88,7 @@ def _crossing(watch: OwnWatch, table: Table, row: Row | None) -> Crossing:
     why = replace(
         watch.ask,
         period=f"{days.first}..{days.last}" if days else None,
+        by=table.query.by,
         where=watch.ask.where if is_sifted else (),
         compare=watch.ask.compare or ("previous" if watch.ask.by_change else None),
         by_change=watch.ask.by_change and bool(watch.ask.by),
