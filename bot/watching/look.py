@@ -9,18 +9,17 @@ from bot.watching.files import missing_files
 from bot.watching.finding import Finding, Verdict, by_money
 from bot.watching.limits import short_stock, vat_threshold
 from bot.watching.own import own_watches
-from bot.watching.products import losses, returns
+from bot.watching.products import returns_and_losses
 from bot.watching.sales import buyouts, revenues
 from bot.watching.scene import Scene
 
 BUILT_IN: tuple[Callable[[Scene], Iterable[Verdict]], ...] = (
     fee_rates,
     unusual_charges,
-    returns,
+    returns_and_losses,
     buyouts,
     revenues,
     short_stock,
-    losses,
     vat_threshold,
     missing_files,
 )

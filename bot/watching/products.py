@@ -1,6 +1,6 @@
 """A product comes back far more often than it did, or began to sell at a loss."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -24,24 +24,26 @@ BY_CHANCE = 0.005  # in a week, for all of a channel's products together
 WEIGHT_OF_THE_CHANNEL = 20  # units: a product that has sold few is taken to come back like the rest
 FEWEST_SALES_AT_A_LOSS = 3
 MOST_RETURNS_AT_A_LOSS = 0.25  # with more, the loss is the returns' matter
-_OF_RETURNS = ("sales", "refunds", "sold_units", "returned_units")
-_OF_A_LOSS = ("sales", "sold_units", "returned_units", "profit", "uncosted_lines", "cost", "commission")
+_MEASURES = ("sales", "refunds", "sold_units", "returned_units", "profit", "uncosted_lines", "cost", "commission")
 
 
-def returns(scene: Scene) -> Iterator[Verdict]:
+def returns_and_losses(scene: Scene) -> Iterator[Verdict]:
+    """Together, since reading a channel's weeks by product is most of what a look costs."""
     for week in scene.weeks():
         if week.before:
-            yield from _returns_judged(week)
+            products = _now_and_before(week)
+            yield from _returns_judged(week, products)
+            yield from _losses_judged(week, products) if scene.shop.about.has_costs else ()
 
 
-def _returns_judged(week: Week) -> Iterator[Verdict]:
+def _returns_judged(week: Week, products: pl.DataFrame) -> Iterator[Verdict]:
     sold, returned = (sum(sums[name] for sums in week.past) for name in ("sold_units", "returned_units"))
     weight = WEIGHT_OF_THE_CHANNEL * QUANTITY_SCALE
     of_channel = (returned + QUANTITY_SCALE) / (sold + weight)
     rate = (col("returned_units before") + weight * of_channel) / (col("sold_units before") + weight)
     # What comes back this week was sold in it, or in the weeks just before.
     could_return = pl.max_horizontal("sold_units", "sold_lately", col("sold_units before") / len(week.before))
-    products = _now_and_before(week, _OF_RETURNS).with_columns(expected=rate * could_return)
+    products = products.with_columns(expected=rate * could_return)
     extra = col("refunds") * (1 - col("expected") / col("returned_units"))
     suspects = products.with_columns(extra=extra).filter(
         col("returned_units") >= FEWEST_RETURNS * QUANTITY_SCALE,
@@ -85,14 +87,8 @@ def _returns_found(week: Week, row: dict[str, Any]) -> Finding:
     )
 
 
-def losses(scene: Scene) -> Iterator[Verdict]:
-    for week in scene.weeks():
-        if week.before and scene.shop.about.has_costs:
-            yield from _losses_judged(week)
-
-
-def _losses_judged(week: Week) -> Iterator[Verdict]:
-    products = _now_and_before(week, _OF_A_LOSS).filter(col("sold_units") > 0, col("uncosted_lines") == 0)
+def _losses_judged(week: Week, products: pl.DataFrame) -> Iterator[Verdict]:
+    products = products.filter(col("sold_units") > 0, col("uncosted_lines") == 0)
     usual_profit = col("profit before") / col("sold_units before") * col("sold_units")
     # One parcel that was not bought out can sink a week of two sales. A price below the cost is no chance.
     is_priced_at_a_loss = col("sales") - col("cost") - col("commission") < 0
@@ -119,15 +115,15 @@ def _losses_judged(week: Week) -> Iterator[Verdict]:
     yield from week.scene.calm("loss", _subjects(week, earning["product"]), week.days)
 
 
-def _now_and_before(week: Week, measures: Sequence[str]) -> pl.DataFrame:
+def _now_and_before(week: Week) -> pl.DataFrame:
     """A row for each product: its measures in the week, and as `… before` in the usual weeks together."""
     is_recent = col("week") >= day_number(week.before[-2].first)
     return (
-        week.by_week_and("product", measures, week.before)
+        week.by_week_and("product", _MEASURES, week.before)
         .group_by("product")
         .agg(
-            (col(measures) * col("is_now")).sum(),
-            (col(measures) * ~col("is_now")).sum().name.suffix(" before"),
+            (col(_MEASURES) * col("is_now")).sum(),
+            (col(_MEASURES) * ~col("is_now")).sum().name.suffix(" before"),
             sold_lately=(col("sold_units") * (is_recent & ~col("is_now"))).max(),
         )
     )

@@ -11,7 +11,7 @@ from bot.watching.scene import Scene, Sums, Week, in_percent, whole_money
 from bot.watching.usual import FEWEST_WEEKS, ORDINARY, UNUSUAL, Usual
 
 FALL, RISE = 0.75, 1.5  # of the usual revenue
-FALL_IS_UNUSUAL = 3.0  # deviations: a fall is told sooner than a rise, since it can be acted on
+FALL_IS_UNUSUAL = 2.5  # deviations: a fall is told sooner than a rise, since it can be acted on
 ORDERS_VARY_BY = 1.15  # the spread of a sum of orders, against that of their count
 LEAST_BUYOUT_FALL = 0.05
 FINISHED = 0.85  # of a week's orders. Cancellations come before deliveries, so an unfinished week always looks bad

@@ -15,6 +15,7 @@ from random import Random
 from typing import NamedTuple
 
 WEEKS, QUIET_WEEKS, EVENT_WEEKS = 52, 8, 2
+COUNT_EVERY = 3  # weeks, and when a shelf empties or is filled again
 FIRST_MONDAY = date(2026, 1, 5)
 # Each is planted once a year, at a size drawn from its range.
 EVENTS = {
@@ -62,7 +63,7 @@ class Event(NamedTuple):
 class Week:
     number: int
     report: str | None
-    stock: str
+    stock: str | None
 
     @property
     def sent_on(self) -> date:
@@ -94,7 +95,9 @@ class Seller:
             rows = [row for day in range(7) for row in self._day(week, day, level)]
             is_sent = not any(event.kind == "missing" and event.week == week for event in self.events)
             report = _csv([_HEADER, *([row.get(name, "") for name in _HEADER] for row in rows)])
-            yield Week(week, report if is_sent else None, self._stock(week))
+            is_counted = week % COUNT_EVERY == 0 or self._during("stock", week) or not is_sent
+            stock = self._stock(week)
+            yield Week(week, report if is_sent else None, stock if is_counted else None)
 
     def _product(self, rank: int) -> Product:
         rng = self._rng
@@ -186,7 +189,7 @@ class Seller:
         counts = (
             0
             if self._during("stock", week, one, 1)
-            else round(one.weight * of_a_weight * self._rng.uniform(35, 70)) + 8
+            else round(one.weight * of_a_weight * self._rng.uniform(45, 80)) + 8
             for one in self.products
         )
         return _csv([("Артикул", "Остаток"), *zip((one.code for one in self.products), counts, strict=True)])
