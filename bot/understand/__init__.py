@@ -19,7 +19,7 @@ from bot.understand.marking import mark_up
 from bot.understand.meanings import meanings
 from bot.understand.passed_over import passed_over
 from bot.understand.periods import with_its_unit
-from bot.understand.preamble import without_the_preamble
+from bot.understand.asides import without_asides
 from bot.understand.replies import answer_to_a_note, reply_to
 from bot.understand.sentence import NotUnderstood, Sentence, require
 from bot.understand.watches import asks_to_be_told, watch_in
@@ -81,7 +81,7 @@ def understand(
 def _marked(question: str, catalogue: Catalogue, today: date, before: Before) -> Sentence:
     sentence = mark_up(with_its_unit(question, before.asks[0].period if before.asks else None), catalogue, today)
     require(sentence.marks)
-    return without_the_preamble(sentence)
+    return without_asides(sentence)
 
 
 def _by_the_grammar(sentence: Sentence, before: Before) -> Asks:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from bot.understand.bank import stem_of
 from bot.understand.scope import EXCLUDING, left_out_by
-from bot.understand.sentence import MODELS, NAMES, Sentence
+from bot.understand.sentence import MODELS, NAMES, TRAITS, Sentence
 from bot.words.lexicon import Mark
 
 TRAINED = Path(__file__).with_name("classifier.npz")
@@ -26,6 +26,12 @@ SHARPNESS = 6.0
 # The margin of a meaning that stands for all that the examples lack, so that the best of a poor lot is not likely.
 NONE_OF_THEM = -0.1
 _WEIGHT = 2  # of a mark or a whole word, against a piece of one
+_AS_PRODUCTS = {
+    ("level", False): ["товары"],
+    ("level", True): ["products"],
+    ("split", False): ["по", "товарам"],
+    ("split", True): ["by", "product"],
+}
 _STANDS_FOR = dict.fromkeys((*MODELS, "brand", "colour"), "<goods>") | {"place": "<channel>"}
 
 
@@ -40,9 +46,13 @@ def features_of(sentence: Sentence) -> list[str]:
         if mark.kind in (*NAMES, "period", "number"):
             stems.append(_STANDS_FOR.get(mark.kind, f"<{mark.kind}>"))
             continue
+        words = sentence.words[mark.start : mark.end]
+        if mark.kind in ("level", "split") and mark.value in (*TRAITS, "variant"):
+            # All that is asked of products is asked of sizes too, and needs no examples of its own.
+            mark, words = mark._replace(value="product"), _AS_PRODUCTS[mark.kind, words[-1].isascii()]
         if mark.kind not in ("word", "filler"):
             found += [f"{mark.kind}={mark.value}"] * _WEIGHT
-        for word in filter(str.isalnum, sentence.words[mark.start : mark.end]):
+        for word in filter(str.isalnum, words):
             stems.append(stem_of(word))
             found += _pieces_of(word)
     found += [f"word {stem}" for stem in stems] * _WEIGHT
@@ -57,7 +67,7 @@ def _pieces_of(word: str) -> list[str]:
 
 
 def _is_courtesy(mark: Mark) -> bool:
-    return mark.kind in ("greeting", "file") or (mark.kind, mark.value) == ("filler", "courtesy")
+    return mark.kind in ("greeting", "file") or (mark.kind == "filler" and mark.value in ("courtesy", "person"))
 
 
 @dataclass(frozen=True)

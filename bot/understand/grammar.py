@@ -121,7 +121,6 @@ def _require_a_clear_list(ask: Ask, sentence: Sentence) -> None:
 
 def _require_a_clear_metric(ask: Ask, sentence: Sentence) -> None:
     hints, is_named, lead = sentence.values("hint"), bool(sentence.of("metric")), lead_of(ask)
-    require(ask.kind != "fee_change" or is_named or sentence.is_follow_up)  # «сколько подняли» is slang for earned
     require(not (sentence.of("trend") and sentence.names and sentence.has("чего", "че", "чо")))  # «озон чего просел»
     # «Заработал» may be revenue or profit, and «сколько пледов» names no metric at all.
     require(is_named or "earned" not in hints)
@@ -132,7 +131,7 @@ def _require_a_clear_metric(ask: Ask, sentence: Sentence) -> None:
     is_a_percent = any(sentence.text_of(mark).startswith(("проц", "perc")) for mark in sentence.of("share"))
     require(not (is_a_percent or sentence.of("percent")) or lead not in ("profit", *RATES) or sentence.of("sign"))
     # «Товары, которых меньше пяти» are in stock, and «которых продано меньше пяти» are not.
-    if sentence.of("sign") and ask.by == ("product",) and lead in ("revenue", "units"):
+    if sentence.of("sign") and {*ask.by} & {"product", "variant", *TRAITS} and lead in ("revenue", "units"):
         require(hints or sentence.of("period") or "revenue" in sentence.values("metric"))
     # «Сколько было пледов на первое декабря» asks for a past stock.
     require(is_named or hints or not any(sentence.word_before(mark) == "на" for mark in _days(sentence)))

@@ -6,6 +6,7 @@ label's meaning, so «самая прибыльная категория» needs
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.ask import Ask, Asks
@@ -43,7 +44,17 @@ def candidates_for(sentence: Sentence, before: Before) -> list[Candidate]:
     for one in _candidates(sentence, before):
         same = found.get(one.asks)
         found[one.asks] = same._replace(likelihood=same.likelihood + one.likelihood) if same else one
-    return sorted(found.values(), key=lambda candidate: -candidate.likelihood)
+    ranked = sorted(found.values(), key=lambda candidate: -candidate.likelihood)
+    if ranked[1:] and not sentence.of("metric") and _are_akin(ranked[0].asks, ranked[1].asks):
+        ranked[0] = ranked[0]._replace(likelihood=ranked[0].likelihood + ranked[1].likelihood)
+    return ranked
+
+
+def _are_akin(first: Asks, second: Asks) -> bool:
+    """They differ only where the owner left it open, as «заработала» and «лучше берут» do, so either is an answer."""
+    is_alike = [replace(ask, metrics=()) for ask in first] == [replace(ask, metrics=()) for ask in second]
+    leads = {lead_of(first[0]), lead_of(second[0])}
+    return is_alike and (leads == {"profit", "net_profit"} or (leads == {"revenue", "units"} and bool(first[0].by)))
 
 
 def meaning_as(label: str, sentence: Sentence) -> Meaning:

@@ -19,7 +19,9 @@ _KIND_OF = {
     "discount_room": "lowest_price",
 }
 _METRIC_OF = {kind: metric for metric, kind in _KIND_OF.items()}
-_FEE_OF = {"fees_share": "fees", "ad_share": "ads"} | {f"{kind}_share": kind for kind in FEE_KINDS}
+_FEE_OF = {"fees_share": "fees", "ad_share": "ads", "commission_rate": "commission"} | {
+    f"{kind}_share": kind for kind in FEE_KINDS
+}
 
 
 def is_sound(ask: Ask) -> bool:
@@ -33,12 +35,14 @@ def is_sound(ask: Ask) -> bool:
 def in_its_own_kind(ask: Ask, sentence: Sentence) -> Ask:
     """Where that kind takes all that the Ask says."""
     lead = _FEE_OF.get(lead_of(ask), lead_of(ask))
+    if ask.kind == "fee_change":
+        return replace(ask, metrics=(lead if ask.metrics else "fees",))
     if ask.kind == "charges" or (ask.kind == "why" and lead in (*FEES, "payout")):
         return _about_fees(ask, lead, sentence)
     if ask.kind != "figures" or len(ask.metrics) > 1:
         return ask
     if ask.kept("reason") and not ask.metrics:
-        own = replace(ask, kind="charges")
+        own = replace(ask, kind="charges", metrics=("fees",))
     elif lead in FEES and ask.compare:
         own = replace(ask, kind="fee_change", metrics=(lead,))
     elif lead == "compensations":
@@ -65,5 +69,9 @@ def _about_fees(ask: Ask, lead: str, sentence: Sentence) -> Ask:
         return replace(ask, kind="fee_change", metrics=(lead,))
     require(not ask.metrics or lead in (*FEES, "compensations"))
     # The noun is the name of Wildberries' column of other deductions. «Всё, что удержали» is all the fees.
-    is_the_column = lead == "fees" and sentence.has_stem("удержани", "deduction") and not sentence.of("every")
-    return replace(ask, kind="charges", metrics=("other",) if is_the_column else (lead,) if ask.metrics else ())
+    is_the_column = (
+        lead == "fees"
+        and sentence.has_stem("удержани", "deduction")
+        and not (sentence.of("every") or sentence.has("площадок"))
+    )
+    return replace(ask, kind="charges", metrics=("other",) if is_the_column else (lead if ask.metrics else "fees",))

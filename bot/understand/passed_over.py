@@ -40,7 +40,9 @@ def passed_over(asks: Asks, sentence: Sentence) -> list[Mark]:
 def _is_left_out(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     """Polka can leave out only a name. «Без движения» and «за вычетом расходов» are a part of what is asked."""
     if left_out_by(mark, sentence):
-        return bool(ask.leave_out or ask.kept("channel"))
+        # «Может, убрать вазы, они прибыльные?» asks about the vases.
+        is_asked_about = mark.kind == "drop" and sentence.has("они", "он", "она", "they")
+        return bool(ask.leave_out or ask.kept("channel")) and not is_asked_about
     thing = sentence.after(mark, ("filler", "every", "pronoun"))
     if (
         thing.kind in ("rank", "period", "number", "limit", "level")
@@ -59,7 +61,8 @@ def _is_no_doubt_of_a_name(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     names = sentence.clause_of(mark).names
     if any(is_denied(name, sentence) and name.value in ask.kept(name.kind) for name in names):
         return False
-    return bool(ask.leave_out) or not any(stands_apart(name, sentence) for name in names)
+    is_about_a_lack = ask.kind == "sold_out" or bool(ask.where)
+    return bool(ask.leave_out) or is_about_a_lack or not any(stands_apart(name, sentence) for name in names)
 
 
 def _is_supposed(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
@@ -141,6 +144,12 @@ def _is_an_average(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     )
 
 
+def _is_no_guess_at_demand(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    """A what-if says how much more must sell, and not how much more will."""
+    is_foretold = mark.value == "sales" and bool(sentence.clause_of(mark).of("future"))
+    return ask.kind != "what_if" or not is_foretold or sentence.has_stem("надо", "нужн", "должн", "need", "must")
+
+
 def _is_of_one(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     """«На одного клиента» and «один заказ» are not answered by the sum of all."""
     is_a_sum = ask.kind == "figures" and METRICS[lead_of(ask)].adds_up and not (ask.per or ask.by)
@@ -171,6 +180,7 @@ _TRACES: dict[str, Callable[[Mark, Ask, Sentence], bool]] = {
     "split": _is_split,
     "per": _is_an_average,
     "filler": lambda mark, ask, _: mark.value != "breakdown" or bool(ask.by) or ask.kind != "figures",
+    "hint": _is_no_guess_at_demand,
     "number": _is_of_one,
     "metric": _is_in_units,
     "condition": lambda _, ask, __: ask.kind in ("reorder", "transfer", "todo") or is_about_stock(lead_of(ask)),

@@ -39,6 +39,10 @@ def with_fitting_rows(ask: Ask, sentence: Sentence) -> Ask:
     ask = replace(ask, kind="figures")
     if ask.metrics == ("cost",) and ask.kept("product") and not sentence.of("period", "hint", "together"):
         ask = replace(ask, metrics=("unit_cost",))  # «себестоимость пледа»
+    if is_about_stock(lead_of(ask)) and ask.by in (("size",), ("colour",)) and (ask.order or ask.where):
+        ask = replace(ask, by=("variant",))  # a size runs low in one model, whatever the others have
+    if _compares_its_members(ask, sentence):
+        ask = replace(ask, by=("product",), compare=None)
     if not ask.metrics and not COUNTED_IN_UNITS.isdisjoint(ask.by):
         ask = replace(ask, metrics=("units",))
     return _without_a_lone_row(_with_a_row_for_each_product(ask, sentence), sentence)
@@ -107,6 +111,18 @@ def with_places(ask: Ask, sentence: Sentence) -> Ask:
 
 def _names_goods(ask: Ask) -> bool:
     return any(name.dimension in (*MODELS, "variant") for name in ask.keep)
+
+
+def _compares_its_members(ask: Ask, sentence: Sentence) -> bool:
+    """«Сравни платья»."""
+    goods = [mark for mark in sentence.of(*MODELS) if sentence.word_before(mark) in ("сравни", "compare")]
+    is_a_group = goods and (goods[0].kind == "category" or is_several(Name(*goods[0][:2]), sentence.catalogue))
+    return (
+        bool(is_a_group)
+        and ask.compare == "previous"
+        and not ask.by
+        and not (sentence.of("with") or sentence.of("period")[1:])
+    )
 
 
 def _with_all_weekdays_as_rows(ask: Ask) -> Ask:

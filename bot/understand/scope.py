@@ -68,7 +68,8 @@ def group_of(dimension: str) -> str:
 
 def is_denied(name: Mark, sentence: Sentence) -> bool:
     """«Всё, что не плед»."""
-    return sentence.before(name, _BETWEEN_NAMES).kind == "negation"
+    before = sentence.before(name, _BETWEEN_NAMES)
+    return before.kind == "negation" and sentence.text_of(before) not in ("нет", "ничего", "no")
 
 
 def stands_apart(name: Mark, sentence: Sentence) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from bot.query.metrics import METRICS
+from bot.shop.stored import FEE_KINDS
 from bot.understand.sentence import MODELS, NAMES, Sentence
 from bot.understand.unknown_words import FILTERING_WORDS
 from bot.words.lexicon import Mark, lexicon
@@ -25,6 +26,7 @@ COUNTED_UNITS = {
     **dict.fromkeys(("недели", "недель", "weeks"), "week"),
     **dict.fromkeys(("месяца", "месяцев", "months"), "month"),
 }
+_FEES_AND_RATES = ("fees", *FEE_KINDS, "commission_rate")
 _INTO_ROWS = {"дни": "day", "недели": "week", "месяцы": "month"}
 _WEEK_BY_NUMBER = re.compile(r"(?!1 )\d+ недел[юяе]")
 
@@ -107,6 +109,10 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             return _as_a_word(mark, sentence)  # «выйти в ноль»
         case "level" if sentence.text_of(mark) == "размер" and _is_how_large(mark, sentence):
             return mark._replace(kind="filler")
+        case "drop" if sentence.has_stem("ассортимент", "витрин", "каталог", "линейк", "матриц"):
+            return _as_a_word(mark, sentence)  # from the shop, and not from the sum
+        case "topic" if mark.value == "fee_change" and {*sentence.values("metric")}.isdisjoint(_FEES_AND_RATES):
+            return _as_a_word(mark, sentence)
         case "address":
             return mark._replace(kind="filler")
     return mark

@@ -74,7 +74,9 @@ def _metrics(marks: list[Mark], sentence: Sentence) -> tuple[str, ...]:
     bounded = [mark for mark in marks if sentence.after(mark).kind == "sign"]
     free = [mark for mark in marks if mark not in bounded] or bounded[:1]
     for first, second in pairwise(free):
-        require(first.value == second.value or any(first.end <= joiner.start < second.start for joiner in joiners))
+        # Dictation drops the commas of «выручку, прибыль и заказы».
+        last = free[-1] if first.end == second.start else second
+        require(first.value == second.value or any(first.end <= joiner.start < last.start for joiner in joiners))
     return tuple(dict.fromkeys(mark.value for mark in free))
 
 

@@ -7,6 +7,7 @@ from typing import Literal, cast
 from bot.ask import Ask, Supposition
 from bot.understand.sentence import SUBJECT, Sentence, require
 from bot.understand.slots import Slots, is_an_article, unit_after
+from bot.understand.subject import is_a_label
 from bot.words.lexicon import Mark, lexicon
 
 _DEEPEST_DISCOUNT = 90
@@ -29,7 +30,11 @@ def is_a_plain_what_if(sentence: Sentence) -> bool:
     others = [mark for mark in sentence.marks if not known.issuperset(range(mark.start, mark.end))]
     if any(mark.kind in ("word", "negation", "except", "drop", "condition", "expense", "plan") for mark in others):
         return False
-    return all(mark.value in (*_OUTCOMES, *_CHANGED) for mark in others if mark.kind in SUBJECT)
+    return all(
+        mark.value in (*_OUTCOMES, *_CHANGED)
+        for mark in others
+        if mark.kind in SUBJECT and not is_a_label(mark, sentence)
+    )
 
 
 def with_suppositions(ask: Ask, slots: Slots, sentence: Sentence) -> Ask:

@@ -122,7 +122,7 @@ def _unnamed_period(ask: Ask, meaning: Meaning, sentence: Sentence, talked_of: s
     lead = lead_of(ask)
     if ask.kind == "figures" and not (ask.by or ask.per) and METRICS[lead].adds_up:
         asks_if_any = lead == "orders" and sentence.has("есть", "any", "новые")
-        if asks_if_any or sentence.of("now"):
+        if asks_if_any or (sentence.of("now") and lead in ("revenue", "orders", "units")):
             return "today"
     is_a_grand_total = sentence.of("together") and sentence.of("how_many") and not (sentence.names or ask.period)
     if meaning.usual_period == "all" or is_a_grand_total or sentence.has_stem("рекорд", "record"):

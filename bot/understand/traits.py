@@ -12,7 +12,7 @@ _ASKING_IF_ANY = ("есть", "остался", "осталось", "остал�
 
 def with_traits(sentence: Sentence) -> Sentence:
     """One that the shop lacks is marked too, so that the answer can list those that it has."""
-    finders = (_colour_at, _size_at, _reason_at) if sentence.catalogue.has_variants else (_reason_at,)
+    finders = (*((_colour_at, _size_at) if sentence.catalogue.has_variants else ()), _sibling_at, _reason_at)
     for find in finders:
         for mark in sentence.marks:
             if mark in sentence.marks and (found := find(mark, sentence)):
@@ -80,6 +80,20 @@ def _stands_as_a_size(size: Mark, sentence: Sentence) -> bool:
         return before.kind != "number" and (is_beside_goods or is_alone or after.kind in (*MODELS, "or"))
     return sentence.word_before(size) not in ("'", "’", "&") and (
         len(text) > 1 or is_beside_goods or is_alone or not "".join(sentence.words).isascii()
+    )
+
+
+def _sibling_at(mark: Mark, sentence: Sentence) -> Mark | None:
+    """The second name of «платье миди или макси» borrows its noun."""
+    tie = sentence.before(mark, ())
+    first = sentence.before(tie, ())
+    if mark.kind != "word" or tie.kind not in ("or", "joiner") or first.kind != "product" or " " not in first.value:
+        return None
+    name = f"{first.value.split()[0]} {sentence.written[mark.start]}"
+    return (
+        mark._replace(kind="product", value=name)
+        if sentence.catalogue.index("product").holding(name.split(), loosely=False)
+        else None
     )
 
 

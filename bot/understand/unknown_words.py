@@ -46,7 +46,8 @@ def is_unfamiliar(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     if any(stands_apart(name, sentence) for name in sentence.clause_of(mark).names):
         return _spread(word) < TALK_AFTER_A_PREPOSITION
     is_a_count = ask.metrics in (("orders",), ("customers",)) and not ask.by
-    may_undo_a_name = bool(sentence.names) and not _spread(word)
+    is_near_a_name = any(name.start - 2 <= mark.start <= name.end + 2 for name in sentence.names)
+    may_undo_a_name = is_near_a_name and not _spread(word)
     return (is_a_count or may_undo_a_name or not _VERB_OR_ADVERB.fullmatch(word)) and _spread(word) < TALK
 
 

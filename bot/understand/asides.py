@@ -1,6 +1,6 @@
-"""What the owner says before getting to the question: «слушай, я тут в очереди стою, какая выручка за вчера»."""
+"""What the owner says around the question: «я тут в очереди стою, какая выручка за вчера, чтоб понимать»."""
 
-from bot.understand.sentence import Sentence
+from bot.understand.sentence import NAMES, SUBJECT, Sentence
 from bot.understand.unknown_words import belongs_to_the_unanswerable
 from bot.words.lexicon import Mark
 
@@ -13,10 +13,26 @@ _SPEAKERS = ("я", "мне", "меня", "мы", "нам", "нас", "i", "my", 
 # With these the preamble may bring in goods or a channel that the shop lacks: «начали продавать самокаты, …».
 _OF_TRADE = ("прода", "торг", "завез", "запуст", "добав", "новин", "вышл", "откры", "подключ", "sell", "launch", "add")
 _NARROWING = ("по", "из", "через", "от", "про", "насчет", "только", "from", "via", "about", "only")
+_INTENTIONS = ("понять", "понима", "знать", "решить", "прикинуть", "спланир", "заказать", "дозаказать", "закупить")
 _POINTING_BACK = ("там", "оттуда", "это", "этого", "этом", "таких", "такие", "there", "that")
 
 
-def without_the_preamble(sentence: Sentence) -> Sentence:
+def without_asides(sentence: Sentence) -> Sentence:
+    return _without_the_purpose(_without_the_preamble(sentence))
+
+
+def _without_the_purpose(sentence: Sentence) -> Sentence:
+    """«Какие цвета берут, чтобы правильно заказать» asks about colours, and for no order."""
+    for place, mark in enumerate(sentence.marks):
+        if sentence.text_of(mark) in ("чтобы", "чтоб"):
+            question, purpose = sentence.only(sentence.marks[:place]), sentence.only(sentence.marks[place:])
+            is_an_intention = any(word.startswith(_INTENTIONS) for word in sentence.words[mark.start :])
+            if is_an_intention and question.of(*SUBJECT) and not purpose.of("period", "number", *NAMES):
+                return question
+    return sentence
+
+
+def _without_the_preamble(sentence: Sentence) -> Sentence:
     """Only where it tells a story of the owner's own, and the question after it is whole."""
     for place, opener in enumerate(sentence.marks):
         if sentence.words[opener.start].startswith(_OPENERS) and sentence.only(sentence.marks[:place]).of("word"):
