@@ -36,7 +36,7 @@ def written(outcome: Outcome, made: Sequence[ToolCall], say: Wording) -> Draft:
     reports = [call.report for call in made if call.report]
     passages = [report.text(say) for report in reports]
     remarks = list(dict.fromkeys(error_text(call.error, say) for call in made if call.error))
-    has_table = any(report.has_a_workbook() or report.cells(say) for report in reports)
+    has_table = any(report.has_a_table(say) for report in reports)
     if reports and not has_table and any(call.ask and call.ask.as_file for call in made):
         remarks.append(say("answers.file.nothing"))
     text = paragraphs(*dict.fromkeys(passage.text() for passage in passages), *remarks)

@@ -79,6 +79,10 @@ class Report:
         cells = self.cells(say)
         return [Worksheet(say("answers.file.sheet"), self.text(say).headline, cells)] if cells else []
 
+    def has_a_table(self, say: Wording) -> bool:
+        """Whether a file of it would hold anything."""
+        return self.has_a_workbook() or bool(self.cells(say))
+
     def has_a_workbook(self) -> bool:
         """Whether its workbook holds more than its CSV file, and so deserves a button."""
         return False
@@ -118,6 +122,9 @@ class TableReport(Report):
 
     def cells(self, say: Wording) -> Cells:
         return table_cells(self.table, say)
+
+    def has_a_table(self, say: Wording) -> bool:
+        return bool(self.table.rows) or super().has_a_table(say)  # thousands of rows are slow to word
 
     def worksheets(self, books: Books, say: Wording) -> list[Worksheet]:
         table, cells = self.table, self.cells(say)

@@ -72,11 +72,12 @@ def test_with_no_token_it_chats_and_tells_how_to_connect(todays_demo, polka, mon
 def test_the_chat_saves_a_note_and_takes_it_back(shop, polka, configure, monkeypatch):
     configure(TELEGRAM_BOT_TOKEN=TOKEN)
     monkeypatch.setattr(sys, "stdin", io.StringIO("аренда 35 тысяч\nда\n/undo\n/digest\n/reset\nвыход\nвыручка\n"))
-    before = shop.snapshot.about().revision
     status, printed = polka("chat")
-    *_, saved, undone, commands, forgotten = printed.strip().split("\n\n")
-    assert "Записал" in saved and "отменена" in undone and "/reset" in commands and "забыт" in forgotten
-    assert (status, shop.snapshot.about().revision) == (0, before) and "polka setup" not in printed
+    *earlier, commands, forgotten = printed.strip().split("\n\n")
+    assert "Убрано" in "".join(earlier).partition("Записал")[2] and "/reset" in commands and "забыт" in forgotten
+    assert status == 0 and "polka setup" not in printed
+    with shop.snapshot.shop() as opened:
+        assert not opened.db.execute("SELECT * FROM expenses").fetchall()
 
 
 def test_a_note_that_nobody_could_confirm_is_said_not_to_be_saved(shop, polka):
@@ -100,7 +101,7 @@ def test_exit_statuses(shop, polka, configure, model):
     assert polka("ask", "выручка хрюмзик")[0] == 1
     assert "Traceback" in (shop.home / "logs/polka.log").read_text()
     assert polka("import", shop.write("bad.csv", "a,b\n1,2\n"))[0] == 1
-    assert polka("import", "x.csv", "--map", "colour=Цвет")[0] == polka("import")[0] == polka("run")[0] == 2
+    assert polka("import", "x.csv", "--map", "smell=Запах")[0] == polka("import")[0] == polka("run")[0] == 2
     configure(LLM_PROVIDER="deepseek")
     assert polka("ask", "выручка")[0] == polka("eval")[0] == polka("doctor")[0] == 2
 
@@ -108,7 +109,7 @@ def test_exit_statuses(shop, polka, configure, model):
 def test_import_prints_a_receipt_and_can_be_undone(empty, polka):
     status, printed = polka("import", empty.write("orders.csv", ORDERS), "--currency", "kzt")
     assert status == 0 and "= выручка: 12 351,50 KZT" in printed and "вне выручки" in printed
-    assert polka("import", "--undo")[0] == 0 and not empty.snapshot.shop_path.exists()
+    assert polka("import", "--undo")[0] == 0 and empty.snapshot.about().is_empty
 
 
 def test_a_refused_cell_stays_out_of_the_log(empty, polka):
