@@ -224,6 +224,11 @@ def row_figure(table: Table, row: Row, say: Wording) -> str:
 
 def row_label(table: Table, row: Row, say: Wording, skip: int = 0) -> str:
     names = [row_name(name, key, table.period, say) for name, key in zip(table.query.by, row.keys, strict=True)]
+    first = row.keys[0]
+    if first.code and any(
+        other.keys[0].name == first.name and other.keys[0] != first for other in table.rows[:MAX_LISTED]
+    ):
+        names[0] = f"{names[0]} ({first.code})"
     return ", ".join(names[skip:])
 
 

@@ -59,3 +59,9 @@ def test_a_cancelled_order_with_no_price_is_not_worth_nothing(empty):
         "Отменено: 2 заказа",
         "⚠️ У 1 из них в отчёте нет цены. Остальные — на 700 ₽.",
     ]
+
+
+def test_two_products_of_one_name_are_told_apart_by_their_codes(empty):
+    empty.load("order,date,sku,name,quantity,price\n1,2026-02-02,K1,Ваза,1,900\n2,2026-02-03,K2,Ваза,1,700\n")
+    text = "\n".join(told(empty, group_by="product"))
+    assert "Ваза (K1) — 900 ₽" in text and "Ваза (K2) — 700 ₽" in text
