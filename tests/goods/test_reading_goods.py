@@ -177,6 +177,9 @@ def test_wildberries_products_give_every_barcode(read):
         ("Артикул;Штук в упаковке;Закупочная цена за упаковку / A;6;3000", (), 500),
         ("Артикул;Штук в коробке;Себестоимость за шт / A;6;500", (), 500),
         ("Артикул;В упаковке;Себестоимость / A;6;3000", ("--map=pack_cost=Себестоимость",), 500),
+        ("Артикул;Закупочная цена за 100 шт / A;50000", (), 500),
+        ("Артикул;Закупка;Доставка;Себестоимость итого / A;400;100;500", (), 500),
+        ("Артикул;Стоимость закупки / A;500", (), 500),
         ("Артикул;Количество;Сумма закупки / A;8;4000", (), 500),
         ("Артикул;Закупочная цена, $;Курс / A;5;100", (), 500),
         ("Артикул;Цена закупки;Валюта;Курс / A;40;CNY;12,5 / B;500;RUB;", (), 500),
@@ -258,6 +261,7 @@ def test_a_table_that_may_be_purchases_offers_them(read):
         "Товар;Расцветка;Р-р;Арт. ВБ;ШК;Код на Озоне;Код Tilda;Закупка, руб",
         "Изделие;Цвет;Размер;Wildberries;Штрихкод;Ozon;Сайт;Цена закупки",
         "Наименование;Цвет;Размер;Артикул продавца (WB);Штрих-код;offer_id;Артикул на сайте;С/с",
+        "Что шьем;Цвет;Рост;ВБ;Штрихкод;Озон;Тильда;Закупочная стоимость",
         "Style;Color;Size;WB article;EAN;Ozon ID;Site SKU;Unit cost",
         "Название модели;Цвет ткани;Размер;Артикул поставщика;Баркод WB;Ozon артикул;Внешний код;Себес",
     ],
@@ -290,3 +294,29 @@ def test_a_table_that_contradicts_itself_is_refused_with_its_rows(read, table):
         read(table, "--skip-bad-rows")
     assert (refused.value.details["first"], refused.value.details["second"]) == ("2", "4")
     assert "4" in refused.value.text(Wording("en"))
+
+
+@pytest.mark.parametrize("barcode", ["2000000000015.0", "2 000 000 000 015", "2,000,000,000,015", "'2000000000015"])
+def test_a_barcode_as_a_spreadsheet_shows_it(read, barcode):
+    assert read(f"Артикул;Баркод / A;{barcode}")[0]["barcode"] == "2000000000015"
+
+
+def test_short_numbers_under_a_channel_are_codes_only_beside_codes(read):
+    assert read("Модель;WB;Ozon;Себестоимость / Худи;HD;7001;5 / Кепка;CP;7002;5")[0]["codes"] == "7001"
+    assert not read("Артикул;WB;Ozon;Себестоимость / HD;1990;2990;5 / CP;2990;3990;5")[0]["codes"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Заказ;Дата;Ожидаемая дата доставки;Артикул;Количество;Цена / 1;01.12.2025;05.12.2025;A;1;900",
+        "Дата;Товар;Поставщик;Количество;Закупка;Цена / 01.12.2025;Плед;Ф;1;500;900",
+    ],
+)
+def test_sales_that_name_a_delivery_or_a_supplier_are_sales(seller, table):
+    seller.accept(table)
+    assert seller.revenue() == "900.00" and not seller.purchases()
+
+
+def test_a_cost_beside_an_unknown_figure_makes_no_purchase(seller):
+    assert seller.send("Дата;Товар;Кол-во;Закупка;Отдали за / 01.12.2025;Плед;1;500;900").status != "done"

@@ -19,11 +19,14 @@ from bot.shop.stored import DEFAULT_CURRENCY
 from bot.shop.word_forms import fold
 
 _OF_PURCHASES = re.compile(
-    r"\b(?:закуп[ко]\w+|поступлени\w+|приходы?|поставк[аи]|поставщик\w*|в пути|suppliers?|procurement|incoming)\b"
+    r"\b(?:закуп(?:к\w+|ок)|поступлени\w+|приходы?|поставк[аи]|поставщик\w*|в пути|suppliers?|procurement|incoming)\b"
 )
 _ON_THE_WAY = re.compile(
     r"в пути|заказ\w* (?:поставщик|на фабрик)|incoming|purchase order|supplier.{1,3}order|order to"
 )
+_OF_PRICES = re.compile(r"прайс|цены|price ?list")
+_TO_A_BUYER = re.compile(r"доставк|deliver")
+_OF_A_BATCH = re.compile(r"парти|batch")
 _OF_STOCK = re.compile(r"остат|наличи|склад|инвентаризаци|stock|inventory")
 _NAMES_GOODS = ("sku", "code", "barcode", "name", "bare_name", "model")
 _COSTS = ("unit_cost", "cost", "pack_cost", "batch_cost", "line_cost")
@@ -75,15 +78,18 @@ class _Table:
         sale_dates = [column for column in self._meant["date"] if column.guess.ideas & {"sale", "sold"}]
         if sale_dates or (self._has_takings and self.has(*TOTALS)):
             return False
-        has_a_price = self.has(*PRICES, *TOTALS)
-        has_a_day = self.has("expected", "came", "bought")
-        is_titled = bool(_OF_PURCHASES.search(self._title)) and not names_sales(self._title)
-        if not has_a_price and (
-            has_a_day or is_titled or (self._is_dated and self.has(*_COSTS) and not self.has("order"))
-        ):
+        has_a_price = self.has(*PRICES, *TOTALS) or bool(self._unexplained())
+        has_a_day = any(
+            not _TO_A_BUYER.search(fold(column.title)) for column in self.free("expected", "came", "bought")
+        )
+        is_titled = bool(_OF_PURCHASES.search(self._title) and not _OF_PRICES.search(self._title))
+        is_titled = is_titled and not names_sales(self._title)
+        has_only_a_cost = self._is_dated and self.has(*_COSTS) and not self.has("order") and not self._is_titled_stock
+        if not has_a_price and (has_a_day or is_titled or has_only_a_cost):
             return True
         has_both = has_a_price and self.has("unit_cost", "cost", "line_cost")
-        signs = has_a_day + is_titled + self.has("arrived", "to_order") + (self.has("supplier") and not has_both)
+        is_counted_as_bought = self.has("to_order") or (self.has("arrived") and not self.has("quantity"))
+        signs = has_a_day + is_titled + is_counted_as_bought + (self.has("supplier") and not has_both)
         if signs > 1 or (has_a_day and not self.has("order", "date") and (self.has("bought") or not has_both)):
             return True
         if has_a_day and not (has_both and self.has("date")):
@@ -91,7 +97,7 @@ class _Table:
             raise self._question(
                 "purchases_or_sales", as_kind(self._sample, "purchases"), sales, skipping(self._sample)
             )
-        return not self._is_dated and signs > 0
+        return not self._is_dated and (is_titled or is_counted_as_bought)
 
     def is_a_list(self) -> bool:
         if self._sample.said_to_hold:
@@ -161,6 +167,8 @@ class _Table:
         sample = self._sample
         for field in ("barcode", "model", "parent", "size", "colour", "brand", "category", "currency", "rate", "pack"):
             self._take(field)
+        self._take("size", "height")
+        self._meant["code"] += self._numbers_under_a_channel()
         self._take("sku", "sku", "code")
         codes = [column for column in self.free("sku", "code", "barcode") if _is_another_code(column)]
         sample.fields |= {f"code {column.place}": column for column in codes}
@@ -168,14 +176,29 @@ class _Table:
         if "name" not in sample.fields:
             has_no_code = not sample.first_of("sku", "barcode", "model")
             find_goods(sample) if has_no_code else self._take("name", "bare_name")
+        if codes and sample.first_of("size", "colour") and not sample.first_of("name", "model"):
+            sample.take("name", (column for column in self.free("") if column.is_text and column.place == 0))
         if not sample.first_of("sku", "name", "barcode", "model"):
             raise Refused("no_code", file=sample.grid.name)
         return codes
 
+    def _numbers_under_a_channel(self) -> list[SampleColumn]:
+        """Under a bare «Ozon» they may be codes, prices or stock. Beside other channels' codes they are codes."""
+        if not any(names_a_channel(column.title) for column in self._meant["code"]):
+            return []
+        bare = (column for column in self.free("") if names_a_channel(column.title) and not column.guess.ideas)
+        return [c for c in bare if c.is_whole and len(c.distinct) == len(c.nonzero) and min(c.nonzero, default=0) > 999]
+
     def _find_cost(self, *or_else: str) -> None:
         """One that is in the shop's money already wins over its source in another currency."""
         sample = self._sample
-        columns = self.free("unit_cost", "cost") or ([] if self.has("pack_cost") else self.free(*or_else))
+        columns = self.free("unit_cost", "cost")
+        if not (self.has("quantity", "arrived", "to_order", "packs", "stock") or self._has_takings or self._spreads()):
+            # With no quantity, «Себестоимость итого» is the sum of one unit's costs.
+            columns = [
+                c for c in self.free("batch_cost", "line_cost") if not _OF_A_BATCH.search(fold(c.title))
+            ] + columns
+        columns = columns or ([] if self.has("pack_cost") else self.free(*or_else))
         columns.sort(key=lambda c: (not c.distinct, _is_foreign(c), "себест" not in fold(c.title)))
         sample.take("cost", columns)
         if "cost" not in sample.fields:
@@ -199,6 +222,12 @@ class _Table:
             if self.free("batch_cost", "line_cost") and self.has("quantity"):
                 self._take("batch_cost", "batch_cost", "line_cost")
                 self._take("quantity")
+            elif (
+                (sums := self.free("batch_cost", "line_cost"))
+                and not sample.first_of("batch_cost", "pack_cost")
+                and self.has("stock")
+            ):
+                raise self._about_cost(sums[0], "cost", "batch_cost")
             return
         if cost in sample.given.values() or cost in self._meant["unit_cost"] or "price" in cost.guess.ideas:
             return
@@ -231,7 +260,9 @@ class _Table:
             if self._is_titled_stock or self.has("place"):
                 sample.take("stock", counts)
             elif counts and sample.wants("stock"):
-                raise ask_about(sample, "undated_quantity", counts[0], counts[0].read_as("stock"), counts[0].ignored())
+                bought = [as_kind(sample, "purchases")] if self.has("supplier") else []
+                answers = [counts[0].read_as("stock"), *bought, counts[0].ignored()]
+                raise ask_about(sample, "undated_quantity", counts[0], *answers)
         if spreads or "stock" in sample.fields:
             sample.take("place", (column for column in self.free("place", "channel") if column not in spreads))
         self._take("on_the_way")

@@ -14,9 +14,9 @@ from bot.files.goods.asking import GoodsAnswer, GoodsQuestion, GoodsRefused
 from bot.files.goods.conflicts import check_links, with_models_named
 from bot.files.goods.facts import CODE_SEPARATOR, goods_frame
 from bot.files.goods.places import marketplace_in
-from bot.files.goods.rows import Facts, barcodes_in, day_in_titles, thousandths
+from bot.files.goods.rows import Facts, as_typed, barcodes_in, day_in_titles, thousandths
 from bot.files.goods.spreads import Spread
-from bot.files.goods.titles import currency_of
+from bot.files.goods.titles import currency_of, units_named
 from bot.files.layout import Layout
 from bot.files.meaning.samples import SampleColumn
 from bot.files.reading.columns import Column
@@ -80,7 +80,8 @@ class _Shape:
         facts = with_models_named(list(chain.from_iterable(sheet.each(reader.facts))))
         check_links(facts, sheet.grid.name)
         reader.finish(facts)
-        yield goods_frame(facts)
+        if facts:
+            yield goods_frame(facts)
 
 
 GOODS_TABLE = Layout("goods", "goods", Row, _Shape().read)
@@ -117,6 +118,7 @@ class _Reader:
         titled = marketplace_in(sheet.grid.sheet_title) or marketplace_in(sheet.grid.name)
         self._place = sheet.choices.channel or titled
         self._currency = next((currency_of(sheet.title_of(name)) for name in _COSTS if name in sheet.places), "")
+        self._units_in_a_cost = units_named(sheet.title_of("cost")) if "cost" in sheet.places else 1.0
         self._converted: set[str] = set()
         self._said: dict[tuple[object, ...], tuple[object, list[str]]] = {}
 
@@ -143,7 +145,7 @@ class _Reader:
     def _goods(self, row: Row) -> dict[str, Any]:
         sheet, texts = self._sheet, filled_texts(self._sheet.cells)
         cells = [row.sku, *(getattr(row, name) for name in self._shape.codes)]
-        codes = [code.removeprefix("'") for cell in cells for code in cell.split("; ") if code]
+        codes = [as_typed(code.removeprefix("'")) for cell in cells for code in cell.split("; ") if code]
         barcode, *barcodes = barcodes_in(sheet, row.barcode) or [""]
         sku, *others = list(dict.fromkeys(codes)) or [""]
         has_a_code = bool(sku or barcode)
@@ -188,7 +190,7 @@ class _Reader:
         return False
 
     def _cost(self, row: Row, units: float | None) -> dict[str, object]:
-        given, per = row.cost, 1.0
+        given, per = row.cost, self._units_in_a_cost
         if given is None and row.pack_cost is not None:
             given, per = row.pack_cost, row.pack or 0
             if not per:

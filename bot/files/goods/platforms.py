@@ -8,7 +8,7 @@ from typing import Annotated
 import polars as pl
 
 from bot.files.goods.facts import CODE_SEPARATOR, goods_frame
-from bot.files.goods.rows import Facts, barcodes_in, day_in_titles, thousandths
+from bot.files.goods.rows import Facts, as_typed, barcodes_in, day_in_titles, thousandths
 from bot.files.layout import Layout
 from bot.files.reading.columns import Column, Header, header_of
 from bot.files.reading.grid import Cells, filled_texts
@@ -117,7 +117,7 @@ def _listing(sheet: Sheet, row: Listed, channel: str) -> dict[str, object]:
     if len(texts) == 1 or repeats_header(texts, sheet.header.titles) or (is_under_the_header and has_words_for_figures):
         raise NoData("remarks")
     barcode, *more = barcodes_in(sheet, row.barcode) or [""]
-    platform_id = row.platform_id if row.platform_id.strip("0") else ""
+    platform_id = as_typed(row.platform_id)
     if not (row.sku or platform_id or barcode or row.name):
         raise BadCell("empty", "sku")
     return {
@@ -150,7 +150,8 @@ def _marketplace(name: str, own_channel: str, row_class: type[Listed], *needed: 
             moving = _units(sheet, row, "moving") + _units(sheet, row, "being_received")
             return [count, *([there | {"fact": "transfer", "quantity": moving}] if moving else [])]
 
-        yield goods_frame(chain.from_iterable(sheet.each(facts)))
+        if rows := list(chain.from_iterable(sheet.each(facts))):
+            yield goods_frame(rows)
 
     return Layout(name, "goods", row_class, read, needed=needed, channel=own_channel)
 
@@ -172,7 +173,8 @@ def _woocommerce(sheet: Sheet) -> Iterator[pl.DataFrame]:
         return [listing | count]
 
     rows, day = list(chain.from_iterable(sheet.each(facts))), day_in_titles(sheet)
-    yield goods_frame(row | {"parent": codes.get(str(row["parent"]), row["parent"]), "day": day} for row in rows)
+    if rows:
+        yield goods_frame(row | {"parent": codes.get(str(row["parent"]), row["parent"]), "day": day} for row in rows)
 
 
 _ATTRIBUTES = {"size": "size|размер", "colour": "colou?r|цвет"}

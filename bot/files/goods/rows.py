@@ -11,6 +11,7 @@ from bot.shop.word_forms import fold
 
 Facts = list[dict[str, object]]  # rows of GOODS
 A_DAY = re.compile(r"(?<!\d)(?:\d\d?\.\d\d\.(?:\d{4}|\d\d)|\d{4}-\d\d-\d\d)(?!\d)")
+_A_FORMATTED_NUMBER = re.compile(r"\d{6,}\.0|\d{1,3}(?:[ ,]\d{3}){2,}|\d{1,3}(?:\.\d{3}){4}")
 _WITH_NO_YEAR = re.compile(r"(?<![\d.])(\d\d?)\.(0[1-9]|1[0-2])(?![\d.])|(?:(\d\d?) )?([^\W\d]{3,})(?: (\d{4}))?")
 
 
@@ -18,13 +19,17 @@ def thousandths(units: float) -> int:
     return round(units * QUANTITY_SCALE)
 
 
+def as_typed(code: str) -> str:
+    """A long number as it was before a spreadsheet gave it a fraction or parted its thousands."""
+    return re.sub(r"\.0$|\D", "", code) if _A_FORMATTED_NUMBER.fullmatch(code) else code
+
+
 def barcodes_in(sheet: Sheet, cell: str) -> list[str]:
     """A size may have several. One that Excel has shortened is lost."""
-    if "E+" in cell.upper() and not sheet.readers.barcode(cell):
+    if not sheet.readers.barcode(cell):
         return []
-    return [
-        barcode for part in re.split(r"[,;] *|(?<=\d{8}) (?=\d{8})", cell) if (barcode := sheet.readers.barcode(part))
-    ]
+    parts = re.split(r"[,;] *|(?<=\d{8}) (?=\d{8})", as_typed(cell))
+    return list(filter(None, map(sheet.readers.barcode, parts)))
 
 
 def day_in_titles(sheet: Sheet) -> int | None:

@@ -22,7 +22,7 @@ _MEANINGS = {
     "": r"%|процент|наценк|марж|прибыл|margin|profit|^(?:мин|макс|min|max|low|reorder|safety)|неснижаем|страхов"
     r"|резерв|reserved|брак|тн ?вэд|окпд|\bдн(?:ей|и|ях)\b|\bdays\b|оборачиваем|на начало|начальн|opening|ячейк",
     "rate": r"^курс\b|^(?:exchange |fx )?rate$|^fx\b",
-    "expected": r"ожида\w+(?! кол)|^eta$|expected(?! q)|придет|прибудет|план\w* дата|дата\b.* план|срок поставки|^due",
+    "expected": r"ожида\w+(?! кол)|^eta$|expected(?! q)|придет|прибудет|план\w* дата|дата\b.* план|срок поставки",
     "came": r"(?:дата|день) (?:факт\w* )?(?:прихода|поступлени|приемки|прибыти|поставки|получения партии)"
     r"|(?:arriv|receiv)\w* (?:date|on)|date (?:arrived|received)",
     "bought": r"(?:дата|день) (?:закуп|партии)|batch date",
@@ -44,6 +44,8 @@ _MEANINGS = {
     "parent": r"родител|parent|(?:артикул|код) модели|style (?:code|number)|model (?:code|id)",
     "model": r"^(?:(?:название|наименование) модели|модель(?: товара)?|model(?: name)?|style|фасон)$",
     "category": r"^предмет$",
+    "name": r"^вещь$",
+    "height": r"^рост$",
 }
 _OF_A_CODE = {"sku", "code", "id"}
 _OF_OTHER_THINGS = {
@@ -119,6 +121,12 @@ def names_a_channel(title: str) -> bool:
 
 def currency_of(title: str) -> str:
     return "CNY" if _YUAN.search(fold(title)) else currency_code(header_currency(title))
+
+
+def units_named(title: str) -> float:
+    """«Цена за 100 шт»."""
+    named = re.search(r"(?:за|per) ([1-9]\d{0,4})(?: ?(?:шт|ед|pcs|units|пар)|$)", fold(title))
+    return float(named[1]) if named else 1
 
 
 def place_in(title: str) -> str:
