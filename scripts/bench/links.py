@@ -40,7 +40,7 @@ def measured(listings: int = 100_000) -> Iterator[Row]:
 
 def _seller(listings: int) -> tuple[list[dict[str, object]], dict[tuple[str, str], int]]:
     """No code is shared. Returns the listings, and the true variant of each code and size."""
-    rng, rows, truth = random.Random(1), list[dict[str, object]](), {}
+    rng, rows, truth = random.Random(1), list[dict[str, object]](), dict[tuple[str, str], int]()
     for number in rng.sample(range(len(SYLLABLES) ** 3), listings // (2 * len(SIZES) * len(CHANNELS)) + 1):
         line = "".join(SYLLABLES[number // len(SYLLABLES) ** place % len(SYLLABLES)] for place in range(3))
         model = f"{rng.choice(KINDS)} {line.title()}нд"

@@ -63,7 +63,7 @@ class Proposal:
         return goods_frame(self._rows)
 
     def text(self, say: Wording) -> str:
-        lines, room = [], _LONGEST_LIST
+        lines, room = list[str](), _LONGEST_LIST
         for link in self.links:
             line = _line(link, say)
             if (room := room - len(line)) < 0:
