@@ -38,7 +38,7 @@ _LISTING = {
     "category": _TEXT,
 }
 
-LINES = {
+LINES: dict[str, Field] = {
     "order": _TEXT,  # empty in a sales log, and on a charge that belongs to no order
     **_MOMENT,
     "kind": Field(pl.Int8(), SALE),  # SALE, REFUND or FEE
@@ -52,7 +52,7 @@ LINES = {
     "points": _MONEY,  # the part of the amount that the platform paid: Ozon's points, Маркет's subsidies
     "cost": _WHOLE_OR_UNKNOWN,  # of one unit
     "fee": _MONEY,  # the sum of the kinds below, and of what has no known kind; negative where it is given back
-    **dict.fromkeys(FEE_KINDS, _MONEY),
+    **dict.fromkeys(map(str, FEE_KINDS), _MONEY),
     # A charge that has a reason is a FEE line of its own, of one kind. A sale's own fees have none.
     "reason": _TEXT,
     "is_compensation": _FLAG,  # for goods lost or damaged: a negative `other`, and income to the tax office

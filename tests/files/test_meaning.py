@@ -523,3 +523,19 @@ def test_money_that_is_not_understood_is_named_with_its_sum(desk):
     rows = ["1;03.02.2026;Ваза;2;500;35;40702810001", "2;04.02.2026;Плед;1;900;20,5;40702810002"]
     receipt = desk.accept(table(f"{RU};Упаковка;Расчётный счёт покупателя", *rows))
     assert "• Упаковка: 55.50" in receipt and "• Расчётный" not in receipt
+
+
+DOCUMENTS = ["Дата;Заказ;Тип операции;Товар;Кол-во;Сумма документа", "01.02.2026;11;Продажа;Лампа;3;3700"]
+DOCUMENTS += ["01.02.2026;11;Продажа;Ваза;2;3700"]
+
+
+@pytest.mark.parametrize("total", [1400, -1400])
+def test_a_documents_total_is_one_sum_for_a_return_too(read, total):
+    rows = [f"03.02.2026;12;Возврат;{name};1;{total}" for name in ("Лампа", "Ваза")]
+    lines = read(table(*DOCUMENTS, *rows), "--map=order_total=Сумма документа")
+    assert lines.sums_by("name", "amount") == {"Лампа": 2220 - 700, "Ваза": 1480 - 700}
+
+
+def test_a_partial_return_is_not_worth_its_whole_order(read):
+    content = table(*DOCUMENTS, "03.02.2026;11;Возврат;Лампа;1;3700")
+    assert "has the whole order's total" in read.refusal(content, "--map=order_total=Сумма документа")

@@ -161,3 +161,18 @@ def test_a_mangled_file_is_imported_or_refused_in_words(tmp_path_factory, seed, 
     place = int(where * len(seed))
     outcome = Desk(tmp_path_factory.mktemp("fuzz")).send(seed[:place] + noise + seed[place + cut :])
     assert "file.csv" in outcome.text
+
+
+@pytest.mark.parametrize(
+    ("price", "currency"),
+    [
+        ("฿1,200.50", "THB"),
+        ("Rs. 1,200.50", "INR"),
+        ("CHF 1'200.50", "CHF"),
+        ("1 200,50 zł", "PLN"),
+        ("1200,5 сом", "KGS"),
+    ],
+)
+def test_a_currency_of_any_kind(read, price, currency):
+    lines = read(f"Order;Date;SKU;Quantity;Price\n1;2026-02-03;A;2;{price}\n")
+    assert (lines.total("amount"), lines.tables[0].currencies) == (2401, {currency})

@@ -48,12 +48,13 @@ def share_places(sample: Sample) -> dict[str, int] | None:
 
 def _spending(sample: Sample, *, is_of_campaigns: bool) -> dict[str, SampleColumn]:
     """Columns that name their kind, or else a bare sum in a table whose title or other columns do."""
-    named = {kind: [c for c in sample.with_role(kind, sure=None) if c.is_numeric] for kind in KINDS}
-    spent = {
-        kind: sample.given.get(kind) or columns[0] for kind, columns in named.items() if columns or kind in sample.given
-    }
+    spent: dict[str, SampleColumn] = {}
+    for kind in KINDS:
+        named = [column for column in sample.with_role(kind, sure=None) if column.is_numeric]
+        if column := sample.given.get(kind) or next(iter(named), None):
+            spent[kind] = column
     if spent:
-        return dict(spent)
+        return spent
     titles = " ".join((sample.file_title, sample.grid.sheet_title, *sample.preamble, *sample.header.titles))
     kinds = ["ads"] if is_of_campaigns else [kind for kind, words in _TITLES.items() if words.search(titles)]
     bare_sums = [column for column in sample.with_role("amount") if column.guess.ideas <= {"sum", "money"}]

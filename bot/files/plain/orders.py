@@ -113,15 +113,14 @@ def _lines_in(sheet: Sheet, rows: pl.DataFrame, fee_sign: int) -> pl.DataFrame:
 def _with_figures(sheet: Sheet, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Fault]]:
     """Adds `units`, `net` and `off`. A row that counts for nothing may have no money."""
     is_counted = "quantity" in sheet.places
+    if sheet.places.keys().isdisjoint(MONEY_FIELDS):
+        rows = rows.with_columns(is_refund=col("is_refund") | (col("head_total") < 0).fill_null(False))
     rows, faults = with_money(rows.with_columns(units=col("quantity").abs() if is_counted else pl.lit(1.0)))
     lacks_money = ~HAS_MONEY & ~col("code").is_in([NEW, CANCELLED])
     if fields := [field for field in MONEY_FIELDS if field in sheet.places]:
         lacking = [Fault(lacks_money, "empty", fields[0])]
     else:
-        lacking = [
-            Fault(lacks_money & col("head_total").is_null(), "empty", "order_total"),
-            Fault(lacks_money & (col("is_refund") | (col("head_total") < 0)), "negative", "order_total"),
-        ]
+        lacking = [Fault(lacks_money & (col("head_total").is_null() | col("order").is_null()), "empty", "order_total")]
     # Only the line's weight, until its order's total is spread.
     weight = pl.when(lacks_money).then(times(pl.lit(SCALE), col("units")))
     rows = rows.with_columns(net=pl.coalesce("net", weight, 0), off=pl.when(HAS_MONEY).then("off").otherwise(0))

@@ -27,6 +27,7 @@ _ON_GOODS = {
 }  # fmt: skip
 _PLAIN = ("продажа", "возврат")
 _DOCUMENT_SIGNS = {"продажа": 1, "возврат": -1}
+_OWN_COLUMNS = {"logistics": "logistics", "storage": "storage", "fines": "fines", "ads": "deductions"}
 _NOT_BOUGHT_OUT = "к клиенту при отмене"
 
 
@@ -100,8 +101,8 @@ def _lines(sheet: Sheet) -> Iterator[pl.DataFrame]:
             export.facets.add("cancellations")
         yield lines.sort("row", maintain_order=True)
     # Money in a column that is not known may be of any kind that has no column.
-    absent = {kind for field, kind in (CHARGES | {"deductions": "ads"}).items() if field not in sheet.places}
-    export.facets |= {"sales", "fees", *FEE_KINDS} - (absent - {"other"} if sheet.unread.sums() else set())
+    unknown = {kind for kind, field in _OWN_COLUMNS.items() if field not in sheet.places and sheet.unread.sums()}
+    export.facets |= {"sales", "fees", *(kind for kind in FEE_KINDS if kind not in unknown)}
     if days:
         export.period = (max(days), max(days)) if "ежедневн" in sheet.grid.name.casefold() else days_covered(days)
 

@@ -12,15 +12,31 @@ LARGEST = 10**10
 CURRENCY_SIGNS = {
     "₽": "RUB", "руб": "RUB", "р": "RUB", "rur": "RUB", "рубль": "RUB", "рублей": "RUB", "$": "USD", "us$": "USD",
     "€": "EUR", "£": "GBP", "₸": "KZT", "тг": "KZT", "тенге": "KZT", "₴": "UAH", "грн": "UAH", "₹": "INR", "r$": "BRL",
+    "฿": "THB", "¥": "CNY", "￥": "CNY", "₩": "KRW", "₺": "TRY", "₪": "ILS", "₫": "VND", "₱": "PHP", "₦": "NGN",
+    "₼": "AZN", "₾": "GEL", "֏": "AMD", "₮": "MNT", "₭": "LAK", "₲": "PYG", "₡": "CRC", "₵": "GHS", "৳": "BDT",
+    "៛": "KHR", "₨": "PKR", "c$": "CAD", "ca$": "CAD", "a$": "AUD", "au$": "AUD", "nz$": "NZD", "hk$": "HKD",
+    "s$": "SGD", "mx$": "MXN", "nt$": "TWD", "zł": "PLN", "kč": "CZK",
 }  # fmt: skip
 CURRENCY_CODES = (
     *("rub", "kzt", "byn", "uah", "uzs", "kgs"),
     *("usd", "eur", "gbp", "inr", "cad", "aud", "brl", "cny", "idr"),
 )
+# These name a currency beside a figure, though in a header or a column of words they may be anything.
+_BESIDE_A_FIGURE = {
+    "rs": "INR", "rp": "IDR", "rm": "MYR", "br": "BYN", "kr": "SEK", "tl": "TRY", "lei": "RON", "лв": "BGN",
+    "сом": "KGS", "сум": "UZS", "драм": "AMD", "лари": "GEL", "бел.руб": "BYN", "юаней": "CNY", "юань": "CNY",
+    "евро": "EUR", "долл": "USD",
+} | {
+    code.lower(): code
+    for code in """AED AMD ARS AZN BDT BGN CHF CLP COP CZK DKK EGP GEL HKD HUF ILS JPY KES KRW LKR MDL MXN MYR NGN NOK
+    NZD PHP PKR PLN RON RSD SAR SEK SGD THB TJS TRY TWD VND ZAR""".split()  # noqa: SIM905
+}  # fmt: skip
+_CURRENCIES = CURRENCY_SIGNS | _BESIDE_A_FIGURE
 BLANKS = ("nan", "n/a", "#n/a", "#н/д", "н/д", "б/н", "null", "none", "-", "–", "—")
-_SIGN = "|".join(map(re.escape, sorted([*CURRENCY_SIGNS, *CURRENCY_CODES], key=len, reverse=True)))
+_SIGN = "|".join(map(re.escape, sorted([*_CURRENCIES, *CURRENCY_CODES], key=len, reverse=True)))
 _SPELLED = re.compile(
-    rf"(?P<minus>[-+(]?)(?P<before>{_SIGN})?(?P<inner>[-(]?)(?P<digits>[0-9.,]+(?:e[-+]?[0-9]{{1,2}})?)"
+    rf"(?P<minus>[-+(]?)(?P<before>{_SIGN})?(?:(?<=[a-zа-я])\.)?(?P<inner>[-(]?)"
+    r"(?P<digits>[0-9.,]+(?:e[-+]?[0-9]{1,2})?)"
     rf"(?P<trailing>-?)(?:(?P<after>{_SIGN})\.?|(?:шт|pcs|ед|уп|(?P<measure>кг|kg|л|м))\.?|(?P<percent>%))?(?P<closing>\)?)"
 )
 _TIDY = str.maketrans("−–", "--", " '’\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}\t")
@@ -33,7 +49,7 @@ _BY_MARK: dict[DecimalMark, re.Pattern[str]] = {
 
 
 def currency_code(text: str) -> str:
-    return CURRENCY_SIGNS.get(text.casefold().rstrip("."), text.upper())
+    return _CURRENCIES.get(text.casefold().rstrip("."), text.upper())
 
 
 def _marks_that_fit(digits: str) -> list[DecimalMark]:

@@ -53,6 +53,8 @@ def _frames(grid: Grid, done: int, width: int) -> Iterator[pl.DataFrame]:
 
 
 def _fitted(cells: Cells, width: int) -> Cells:
+    if len(cells) == width:
+        return [*cells, ""]
     return [*cells[:width], *[""] * (width - len(cells)), " ".join(filled_texts(cells[width:]))]
 
 

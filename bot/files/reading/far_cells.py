@@ -7,6 +7,9 @@ import re
 import zipfile
 from collections.abc import Iterable
 from functools import cache
+from string import ascii_uppercase, digits
+
+import polars as pl
 
 from bot.files.reading.grid import MEGABYTE
 from bot.files.refusals import Refused
@@ -15,7 +18,7 @@ MAX_WORKBOOK_CELLS = 30_000_000
 _LONGEST_GAP = 20
 _SMALL_SHEET = 200_000  # cells
 _ROOM_FOR_A_CELL = 30  # a sheet that spans more than this for each filled cell is mostly emptiness
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c (?:[^>]* )?r="([A-Z]{1,3})([0-9]{1,7})"[^>/]*>')
+_FILLED_CELL = r'\sr="[A-Z]{1,3}[0-9]{1,7}"[^>/]*>'  # a row's place has no letters, and an empty cell ends in />
 _PLACE = re.compile(rb'((?: r="| ref="|:)(?=[A-Z]{0,3}[0-9]{1,7}["\:]))([A-Z]*)([0-9]+)')
 _PLACED_TAG = re.compile(rb"<(?:\w+:)?(?:c|row|mergeCell) [^>]*>")
 _REPEATED_EMPTINESS = re.compile(
@@ -46,17 +49,18 @@ def drawn_together(archive: zipfile.ZipFile, name: str) -> dict[str, bytes]:
 
 def _filled(archive: zipfile.ZipFile, member: str) -> tuple[set[int], set[int], int]:
     """The numbers of the columns and rows that hold something, and how many cells do."""
-    letters: set[bytes] = set()
-    digits: set[bytes] = set()
+    letters: set[str] = set()
+    rows: set[int] = set()
     count, rest = 0, b""
     with archive.open(member) as sheet:
         while chunk := sheet.read(4 * MEGABYTE):
             whole_tags, end, rest = (rest + chunk).rpartition(b">")
-            cells = _FILLED_CELL.findall(whole_tags + end)
-            letters.update(column for column, _ in cells)
-            digits.update(row for _, row in cells)
-            count += len(cells)
-    return set(map(_column_number, letters)), set(map(int, digits)), count
+            text = pl.Series([(whole_tags + end).decode(errors="replace")])
+            places = text.str.extract_all(_FILLED_CELL)[0].str.splitn('"', 3).struct[1]
+            letters.update(places.str.strip_chars_end(digits).unique())
+            rows.update(places.str.strip_chars_start(ascii_uppercase).cast(pl.Int32).unique())
+            count += len(places)
+    return {_column_number(column.encode()) for column in letters}, rows, count
 
 
 def _closer(numbers: Iterable[int]) -> dict[int, int]:

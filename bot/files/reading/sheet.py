@@ -150,7 +150,7 @@ class Sheet:
         blamed: str = "",
         by: str = "",
     ) -> pl.DataFrame:
-        faults, values, notes = list(earlier), [], {}
+        faults, values, notes = list(earlier), [], dict[str, pl.Series]()
         for name, reader in readers.items():
             *columns, fault = reader.read(texts[name]).get_columns()
             values += columns

@@ -33,7 +33,7 @@ _KEPT_CELLS = 30_000
 _PLAIN_CODE = r"^[A-Za-z#_./-]{0,50}[0-9][0-9A-Za-z_./-]{0,100}$"
 _ISO_DAY, _DOTTED_DAY = r"[0-9]{4}-[0-9]{2}-[0-9]{2}", r"[0-9]{2}\.[0-9]{2}\.[0-9]{4}"
 _MINUTES, _SECONDS = "[0-9]{2}:[0-9]{2}", "[0-9]{2}:[0-9]{2}:[0-5][0-9]"
-_EPOCHS = [day_number(date(year, 1, 1)) * DAY for year in (YEARS.start, YEARS.stop)]
+_EARLIEST, _TOO_LATE = (day_number(date(year, 1, 1)) * DAY for year in (YEARS.start, YEARS.stop))
 _PLAIN_MOMENTS = {
     f"^{day}{mark}{clock}$": f"{day_format}{mark}{clock_format}"
     for day, day_format, marks in ((_ISO_DAY, "%Y-%m-%d", " T"), (_DOTTED_DAY, "%d.%m.%Y", " "))
@@ -117,5 +117,5 @@ class ColumnReader:
             return None
         moments = cells.str.to_datetime(_PLAIN_MOMENTS[shape], strict=False, cache=False).dt.epoch("s")
         return pl.select(
-            pl.when(cells.str.contains(shape), moments.is_between(*_EPOCHS, "left")).then(moments)
+            pl.when(cells.str.contains(shape), moments.is_between(_EARLIEST, _TOO_LATE, "left")).then(moments)
         ).to_series()
