@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 from polars import col
 
-from bot.ledger.numbers import digits_of, first_of
+from bot.ledger.numbers import digits_of, first_of, firsts_of
 from bot.ledger.pairing import NO_PAIRS, is_among, paired, unpaired
 from bot.ledger.rows import bare_number, is_numbered, is_plain_sale, is_sale
 from bot.shop.stored import DAY, to_date
@@ -120,9 +120,9 @@ class Matching:
         new = self._left(found)[0].join(self._stored, number, "semi")
         if new.is_empty():
             return
-        firsts = list({first_of(bare) for bare in new["bare"]})
-        stored = pl.concat([self._stored.join(new, number, "semi"), self._stored.filter(col("bare").is_in(firsts))])
+        stored = self._stored.join(new, number, "semi")
         namesakes = _Namesakes(list(_each(stored, self._stored_rows)), set(found.pairs(are_the_same=True)["twin"]))
+        beginnings = self._beginnings(new)
         sure, moved = [], []
         for order in _each(new, self._rows):
             is_recycled = restarts or namesakes.is_recycled(order)
@@ -130,7 +130,9 @@ class Matching:
                 sale = None if is_recycled else namesakes.sale_before(order)
                 if twin := sale or namesakes.unsold(order):
                     sure.append((order.key, twin.key))
-            elif not is_recycled and (twin := namesakes.nearest(order)):
+            elif not is_recycled and (
+                twin := namesakes.nearest(order, beginnings[order.channel, first_of(order.bare)])
+            ):
                 moved.append((order, twin))
             elif not is_recycled and (twin := namesakes.unsold(order)):
                 sure.append((order.key, twin.key))
@@ -141,6 +143,17 @@ class Matching:
             case "doubtful":
                 found.doubtful["moved"] = pl.DataFrame(pairs, NO_PAIRS.schema, orient="row")
         self._add(found, pl.DataFrame(sure, NO_PAIRS.schema, orient="row"))
+
+    def _beginnings(self, orders: pl.DataFrame) -> dict[tuple[int, str], list[int]]:
+        """The moments at which these orders' numberings began, in what is stored or in the table."""
+        is_first = col("bare").is_in(firsts_of(orders["bare"]).implode()) & col("is_sold")
+        own = self._new.filter(is_first)
+        # The table's only order with the first number may itself have moved, and is no sign of a beginning then.
+        own = own.filter(pl.struct("channel", "bare").is_duplicated() | ~is_among(orders["key"]))
+        moments: dict[tuple[int, str], list[int]] = defaultdict(list)
+        for channel, bare, at in pl.concat([self._stored.filter(is_first), own]).select("channel", "bare", "at").rows():
+            moments[channel, bare].append(at)
+        return moments
 
     def _verdict(self, pairs: list[tuple[_Order, _Order]], *, has_anchors: bool) -> str:
         """The same numbers on other days: either dates were corrected or the numbering began again, and for all."""
@@ -184,15 +197,14 @@ class _Namesakes:
         """One that is known only by a refund or a fee."""
         return self._claim(self._unsold.get((order.channel, order.bare)))
 
-    def nearest(self, order: _Order) -> _Order | None:
+    def nearest(self, order: _Order, beginnings: list[int]) -> _Order | None:
         free = (stored for stored in self._sold[order.channel, order.bare] if stored.key not in self._claimed)
         nearest = min(free, key=lambda stored: abs(stored.at - order.at), default=None)
         if nearest is None:
             return None
         earlier, later = sorted((nearest.at, order.at))
         is_another_year = to_date(earlier // DAY).year != to_date(later // DAY).year
-        firsts = self._sold[order.channel, first_of(order.bare)]
-        has_restarted = any(earlier < first.at <= later for first in firsts if first.key != nearest.key)
+        has_restarted = any(earlier < at <= later for at in beginnings if at != nearest.at or digits_of(order.bare) > 1)
         is_another = has_restarted or (is_another_year and later - earlier > _ANOTHER_YEAR_DAYS * DAY)
         return None if is_another else self._claim(nearest)
 

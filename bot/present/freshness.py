@@ -24,7 +24,7 @@ def loaded_lines(about: About, viewed: Period | None, say: Wording) -> list[str]
     holed = [
         Gap("sales", channel.name, Period(runs[0].first, runs[-1].last), tuple(runs))
         for channel in about.channels
-        if len(runs := list(channel.runs.get("sales", ()))) > 1
+        if channel.has_files and len(runs := list(channel.runs.get("sales", ()))) > 1
     ]
     return [
         say("telegram.status.demo" if about.is_demo else "telegram.status.real"),
