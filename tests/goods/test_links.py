@@ -1,9 +1,11 @@
 import io
+import json
 from itertools import permutations
 
 import openpyxl
 import pytest
 
+from bot.cli import main
 from bot.files.refusals import Refused
 from bot.ledger.goods.workbook import goods_workbook
 from bot.words.wording import Wording
@@ -101,8 +103,14 @@ def test_a_proposal_comes_again_only_with_new_listings(hoodies):
 
 def test_a_colour_that_no_code_tells_is_not_guessed(seller):
     seller.sell("Wildberries", "101;Худи с начесом;M", "102;Худи с начесом;M")
-    seller.confirm(seller.sell("Ozon", *OZON[1:]))
+    outcome = seller.sell("Ozon", *OZON[1:])
+    assert "The colour of 101; 102 is unknown" in outcome.proposals[0].text
+    seller.confirm(outcome)
     assert seller.goods() == [("Худи", ["101:M", "102:M", "702", "703"])]
+    book = workbook_of(seller)
+    book.active["B3"], book.active["B4"] = "Чёрный", "серый"
+    sent_back(seller, book)
+    assert seller.goods() == [("Худи", ["101:M 703", "102:M 702"])]
 
 
 @pytest.mark.parametrize(
@@ -185,3 +193,13 @@ def test_a_week_of_the_same_listings_resolves_nothing_again(hoodies):
     assert hoodies.rows("SELECT * FROM goods_built") == built
     hoodies.sell("Ozon", "701;Толстовка", day="2025-10-07")
     assert ("Толстовка", ["701"]) in hoodies.goods()
+
+
+def test_a_terminal_shows_confirms_and_writes(hoodies, capsys):
+    assert main(["import", "--links", "--json"]) == 0
+    (proposal,) = json.loads(capsys.readouterr().out)["proposals"]
+    assert main(["import", "--link=stale"]) == 1 and main(["import", *proposal["offers"][0]["options"]]) == 0
+    assert hoodies.goods() == LINKED
+    book = str(hoodies.home / "goods.xlsx")
+    assert [main(["import", *words]) for words in (["--goods", book], ["--goods", book], [book])] == [0, 1, 0]
+    assert hoodies.goods() == LINKED

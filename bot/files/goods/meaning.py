@@ -66,6 +66,7 @@ def _as_a_list(table: GoodsColumns) -> Layout:
     prices = [c for c in table.free(*PRICES) if not has_a_rate or not is_foreign(c)]
     sample.take("price", [*prices, *(c for c in sample.free() if c.guess.ideas == {"retail"})])
     table.take("service")
+    table.take("for_reference")
     check_cost_is_of_one(table)
     spreads = _find_stock(table)
     _find_day(table, has_counts=bool(spreads or "stock" in sample.fields))

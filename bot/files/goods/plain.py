@@ -66,6 +66,7 @@ class Row:
     came: Annotated[int | None, Column("moment")]
     status: Annotated[str, Column("word")]
     supplier: Annotated[str, Column("label")]
+    for_reference: Annotated[str, Column("label")]  # in Polka's own workbook; it says nothing
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,7 @@ _MEANINGS = {
     "model": r"^(?:(?:название|наименование) модели|модель(?: товара)?|model(?: name)?|style|фасон)$",
     "category": r"^предмет$",
     "name": r"^вещь$",
+    "for_reference": r"^(?:для справки|for reference only)$",
     "height": r"^рост$",
 }
 _OF_A_CODE = {"sku", "code", "id"}

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from bot.files.goods.asking import some
 from bot.files.goods.facts import goods_frame
 from bot.ledger.goods.kinship import Family, kin_of
 from bot.ledger.goods.likeness import colour_in_code, has_a_colour
@@ -137,5 +138,8 @@ def _line(link: Link, say: Wording) -> str:
     sources = "; ".join(f"«{name}» — {', '.join(channels)}" for name, channels in names.items())
     line = say("goods.links.line", name=link.name[:60], variants=len(link.variants), sources=sources)
     guessed = {v.listings[0].code: one.colour for one in link.variants for v in one.variants if one.colour != v.colour}
-    colours = ", ".join(f"{code[:30]} — {colour}" for code, colour in list(guessed.items())[:4])
-    return f"{line} {say('goods.links.colours', colours=colours + ', …' * (len(guessed) > 4))}" if guessed else line
+    colours = some(f"{code} — {colour}" for code, colour in guessed.items())
+    has_colours = any(one.colour for one in link.variants)
+    unknown = some(one.variants[0].listings[0].code for one in link.variants if has_colours and not one.colour)
+    notes = {"colours": colours, "no_colour": unknown}
+    return " ".join([line, *(say(f"goods.links.{key}", codes=codes) for key, codes in notes.items() if codes)])

@@ -21,18 +21,25 @@ _TO_FILL_IN = "#FFF2CC"
 
 class _Row(NamedTuple):
     model: str
-    colour: str
+    colour: str | None  # None where its kin have one
     size: str
     listings: list[StoredListing]
     cost: int | None
 
 
 def goods_workbook(db: sqlite3.Connection, say: Wording, today: date | None = None) -> bytes:
-    """Proposed links stand in it as made. A missing cost is an empty yellow cell."""
+    """Proposed links stand in it as made. A missing cost or colour is an empty yellow cell."""
     from xlsxwriter import Workbook
 
     costs = dict(db.execute(_COSTS, [day_number(today or date.today()) * DAY]))
-    rows = sorted(_rows(models_with(db), costs), key=lambda row: (fold(row.model), row.colour, size_order(row.size)))
+    rows = sorted(
+        _rows(models_with(db), costs),
+        key=lambda row: (
+            fold(row.model),
+            row.listings[0].code if row.colour is None else row.colour,
+            size_order(row.size),
+        ),
+    )
     channels = sorted({listing.channel for row in rows for listing in row.listings if _is_shown(listing, row)})
     titles = [
         say("goods.workbook.code_at", channel=say.channel(name)) if name else say("goods.workbook.code")
@@ -82,10 +89,11 @@ def _rows(models: list[StoredModel], costs: dict[int, int]) -> Iterator[_Row]:
         # Rows of one name come back as one model, so namesakes are told apart.
         is_its_own = keeps_its_name or namesakes[fold(name)] == 1
         model = name if is_its_own else f"{name} ({variants[0].variants[0].listings[0].code})"
+        no_colour = None if any(one.colour for one in variants) else ""
         for one in variants:
             known = {costs[variant.id] for variant in one.variants if variant.id in costs}
             listings = [listing for variant in one.variants for listing in variant.listings]
-            yield _Row(model, one.colour, one.size, listings, known.pop() if len(known) == 1 else None)
+            yield _Row(model, one.colour or no_colour, one.size, listings, known.pop() if len(known) == 1 else None)
 
 
 def _is_shown(listing: StoredListing, row: _Row) -> bool:
