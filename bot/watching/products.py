@@ -22,9 +22,9 @@ FEWEST_RETURNS = 4
 TIMES_THE_USUAL = 2
 BY_CHANCE = 0.005  # in a week, for all of a channel's products together
 WEIGHT_OF_THE_CHANNEL = 20  # units: a product that has sold few is taken to come back like the rest
-FEWEST_SALES_AT_A_LOSS = 3
+FEWEST_SALES_AT_A_LOSS = 12
 MOST_RETURNS_AT_A_LOSS = 0.25  # with more, the loss is the returns' matter
-_MEASURES = ("sales", "refunds", "sold_units", "returned_units", "profit", "uncosted_lines", "cost", "commission")
+_MEASURES = ("sales", "refunds", "sold_units", "returned_units", "profit", "uncosted_lines", "cost", "sales_commission")
 
 
 def returns_and_losses(scene: Scene) -> Iterator[Verdict]:
@@ -90,14 +90,15 @@ def _returns_found(week: Week, row: dict[str, Any]) -> Finding:
 def _losses_judged(week: Week, products: pl.DataFrame) -> Iterator[Verdict]:
     products = products.filter(col("sold_units") > 0, col("uncosted_lines") == 0)
     usual_profit = col("profit before") / col("sold_units before") * col("sold_units")
-    # One parcel that was not bought out can sink a week of two sales. A price below the cost is no chance.
-    is_priced_at_a_loss = col("sales") - col("cost") - col("commission") < 0
+    # One return, or a parcel that was not bought out, can sink a week of few sales. A price or a cost is no chance.
+    is_priced_so = _left_of_a_price("") < _left_of_a_price(" before") / 2
+    sells_enough = col("sold_units") >= FEWEST_SALES_AT_A_LOSS * QUANTITY_SCALE
     sinking = products.with_columns(lost=usual_profit - col("profit")).filter(
         col("profit") < 0,
         col("profit before") > 0,
         col("uncosted_lines before") == 0,
-        col("returned_units") <= MOST_RETURNS_AT_A_LOSS * col("sold_units"),
-        is_priced_at_a_loss | (col("sold_units") >= FEWEST_SALES_AT_A_LOSS * QUANTITY_SCALE),
+        col("sold_units") > col("returned_units"),
+        is_priced_so | (sells_enough & (col("returned_units") <= MOST_RETURNS_AT_A_LOSS * col("sold_units"))),
         col("lost") >= week.least_money,
     )
     for row in sinking.iter_rows(named=True):
@@ -113,6 +114,12 @@ def _losses_judged(week: Week, products: pl.DataFrame) -> Iterator[Verdict]:
         )
     earning = products.filter(col("profit") > pl.max_horizontal(usual_profit.fill_nan(0) / 2, 0))
     yield from week.scene.calm("loss", _subjects(week, earning["product"]), week.days)
+
+
+def _left_of_a_price(when: str) -> pl.Expr:
+    """Of one unit, after its commission and its cost."""
+    sales, commission, sold = (col(name + when) for name in ("sales", "sales_commission", "sold_units"))
+    return (sales - commission) / sold - col(f"cost{when}") / (sold - col(f"returned_units{when}"))
 
 
 def _now_and_before(week: Week) -> pl.DataFrame:

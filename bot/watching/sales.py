@@ -8,10 +8,9 @@ from statistics import median
 from bot.shop.stored import QUANTITY_SCALE, money, percent
 from bot.watching.finding import Calm, Verdict
 from bot.watching.scene import Scene, Sums, Week, in_percent, whole_money
-from bot.watching.usual import FEWEST_WEEKS, ORDINARY, UNUSUAL, Usual
+from bot.watching.usual import FEWEST_WEEKS, ORDINARY, UNUSUAL, Usual, has_fallen
 
 FALL, RISE = 0.75, 1.5  # of the usual revenue
-FALL_IS_UNUSUAL = 2.5  # deviations: a fall is told sooner than a rise, since it can be acted on
 ORDERS_VARY_BY = 1.15  # the spread of a sum of orders, against that of their count
 LEAST_BUYOUT_FALL = 0.05
 FINISHED = 0.85  # of a week's orders. Cancellations come before deliveries, so an unfinished week always looks bad
@@ -30,16 +29,16 @@ def _revenue_judged(week: Week, past: list[int], level: float) -> Iterator[Verdi
         return 2 * sqrt(max(0, revenue) / level)
 
     now, count = _revenue(week.sums), median(map(_purchases, week.past))
-    usual = Usual.of([scaled(revenue) for revenue in past], ORDERS_VARY_BY / sqrt(max(1, count)))
-    deviations, matter = usual.deviations(scaled(now)), week.matter("revenue")
-    has_fallen = deviations <= -FALL_IS_UNUSUAL and now <= FALL * level and now < min(past)
-    has_risen = deviations >= UNUSUAL and now >= RISE * level and now > max(past)
-    if (has_fallen or has_risen) and abs(now - level) >= 10 * week.least_money:
-        wording, why = "revenue_fell" if has_fallen else "revenue_rose", week.ask("why")
+    before, chance = [scaled(revenue) for revenue in past], ORDERS_VARY_BY / sqrt(max(1, count))
+    deviations, matter = Usual.of(before, chance).deviations(scaled(now)), week.matter("revenue")
+    is_down = now <= FALL * level and has_fallen(scaled(now), before, chance)
+    is_up = deviations >= UNUSUAL and now >= RISE * level and now > max(past)
+    if (is_down or is_up) and abs(now - level) >= 10 * week.least_money:
+        wording, why = "revenue_fell" if is_down else "revenue_rose", week.ask("why")
         # A rise that was told must not hide the fall after it.
-        matter = matter if has_fallen else week.matter("revenue", "up")
+        matter = matter if is_down else week.matter("revenue", "up")
         yield week.finding(matter, wording, abs(now - level), why, now=money(now), usual=whole_money(level))
-    if deviations > -ORDINARY:
+    if deviations > -ORDINARY and not is_down:
         yield Calm(week.matter("revenue"), week.days)
     if deviations < ORDINARY:
         yield Calm(week.matter("revenue", "up"), week.days)
@@ -68,14 +67,14 @@ def _buyout_judged(week: Week) -> Iterator[Verdict]:
     level = sum(sums["kept_orders"] for sums in past) / sum(map(_finished, past))
     # Half an order either way keeps a shop with no cancellation from being certain of it.
     chance = sqrt((level * count + 0.5) * ((1 - level) * count + 0.5) / count**3)
-    spread = Usual.of([sums["kept_orders"] / _finished(sums) for sums in past], chance).spread
+    rates = [sums["kept_orders"] / _finished(sums) for sums in past]
     fall, matter = level - kept / count, week.matter("buyout")
     average_order = sum(sums["sales"] for sums in past) / max(1, sum(sums["orders"] for sums in past))
     lost = fall * count * average_order
-    if fall >= max(FALL_IS_UNUSUAL * spread, LEAST_BUYOUT_FALL) and lost >= week.least_money:
+    if fall >= LEAST_BUYOUT_FALL and lost >= week.least_money and has_fallen(kept / count, rates, chance):
         why = week.ask("figures", metrics=("buyout_rate",), by=("product",), order="bottom", limit=10)
         yield week.finding(matter, "buyout", lost, why, now=percent(kept, count), usual=in_percent(level))
-    elif fall < ORDINARY * spread:
+    elif fall < ORDINARY * Usual.of(rates, chance).spread:
         yield Calm(matter, week.days)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 FEWEST_WEEKS = 4  # with fewer, nothing is usual yet
 UNUSUAL, ORDINARY = 3.5, 1.5  # deviations. Between the two a figure is neither news nor a recovery
+A_FALL, A_FALL_TWICE = 2.6, 1.7  # deviations: in one week, or in each of two
 _CAPPED_AT = 4  # median distances: one wild week in the past must not hide the next one
 
 
@@ -28,6 +29,14 @@ class Usual(NamedTuple):
         """Above zero for a value above the usual."""
         distance = value - self.level
         return distance / self.spread if self.spread else distance and distance * inf
+
+
+def has_fallen(now: float, past: Sequence[float], chance: float) -> bool:
+    """A fall is told sooner than other changes, since it can be acted on. In a small shop it may take two weeks."""
+    if Usual.of(past, chance).deviations(now) <= -A_FALL:
+        return True
+    earlier = Usual.of(past[:-1], chance)
+    return max(earlier.deviations(now), earlier.deviations(past[-1])) <= -A_FALL_TWICE
 
 
 def chance_of_so_many(count: int, expected: float) -> float:

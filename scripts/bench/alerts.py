@@ -1,6 +1,8 @@
 """Replays a year of weekly files through the importer and the watches: what is found, and what is said for nothing.
 
-python -m scripts.bench.alerts [--seeds 101 102] [--sizes 10 50 250] [--retail FILE] [--show]
+POLARS_MAX_THREADS=1 python -m scripts.bench.alerts [--seeds 101 102] [--sizes 10 50 250] [--retail FILE] [--show]
+
+The files are small, and more threads only spin.
 """
 
 import lzma
@@ -29,7 +31,7 @@ from bot.words.wording import Wording
 from scripts.bench.goals import HEADER, Row
 from scripts.bench.weekly_seller import EVENT_WEEKS, EVENTS, WEEKS, Event, Seller
 
-TUNING_SEEDS = (1, 2, 3)  # the watches' constants were chosen on these, so they show nothing
+# The watches' constants were chosen on the seeds from 1 to 6, so those show nothing.
 SEEDS, SIZES = (101, 102, 103), (10, 50, 250)
 FOUND_PERCENT, WEEKS_TO_A_FALSE_ALARM = 90, 8
 _SAY = Wording("en")
