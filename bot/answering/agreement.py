@@ -8,13 +8,15 @@ from bot.present.beside import is_a_long_list
 from bot.reports.books import Books, open_books
 from bot.shop.errors import ToolError
 from bot.understand import Candidate
+from bot.understand.offers import MAX_OFFERS
 
 
 def same_reading(asks: Asks, asked: OpenQuestion) -> Candidate | None:
-    """Blocks."""
+    """Among those that code would offer: a careless call is often the same as some far-fetched reading. Blocks."""
+    likely = asked.worded(asked.understood.candidates, MAX_OFFERS).values()
     with open_books(asked.snapshot, asked.assumed) as books:
         meant = _settled(asks, books)
-        return next((one for one in asked.understood.candidates if meant and _settled(one.asks, books) == meant), None)
+        return next((one for one in likely if meant and _settled(one.asks, books) == meant), None)
 
 
 def _settled(asks: Asks, books: Books) -> set[object]:

@@ -1,6 +1,6 @@
 """What is loaded, and up to when."""
 
-from bot.present.caveats import files_to_get, missing_days
+from bot.present.gaps import files_to_get, missing_days
 from bot.query.table import Gap
 from bot.shop.period import Period
 from bot.shop.snapshot import About, Snapshot

@@ -2,23 +2,26 @@
 
 from itertools import groupby
 
-from bot.present.caveats import channel_caveat, closing_notes, has_a_true_rest, warnings
+from bot.present.caveats import closing_notes, has_a_true_rest, warnings
 from bot.present.chart_choice import MAX_READABLE, can_be_drawn, is_series, plotted_metric
 from bot.present.phrases import (
     Passage,
     and_more,
     compared_days,
     compared_part,
-    detail,
     figure,
     has_a_sign,
     is_bad,
     metric_text,
-    paired,
     row_name,
-    signed,
     title,
-    with_details,
+)
+from bot.present.rows import (
+    MAX_LISTED,
+    leads_with_a_share,
+    leads_with_the_total,
+    row_figure,
+    row_text,
 )
 from bot.present.totals import (
     change_lines,
@@ -32,12 +35,9 @@ from bot.present.totals import (
     shared_days_line,
     total_passage,
 )
-from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import METRICS, is_about_stock
-from bot.query.table import Row, Table
+from bot.query.table import Table
 from bot.words.wording import Wording, capitalised, has_text
-
-MAX_LISTED = 50
 
 
 def rows_passage(table: Table, say: Wording) -> Passage:
@@ -69,7 +69,7 @@ def _of_comparing(table: Table, say: Wording) -> list[str]:
     if comparison and table.query.by_change:
         against = say("answers.compare.against", period=compared_days(comparison.period, say))
         return [*lines, against, left_out_line(comparison, say), *shared_days_line(table, say)]
-    if comparison and _leads_with_the_total(table) and not comparison.obstacle:
+    if comparison and leads_with_the_total(table) and not comparison.obstacle:
         return [*change_lines(table, table.query.lead, say), *lines]
     return lines
 
@@ -79,7 +79,7 @@ def _beside_a_ranking(table: Table, say: Wording) -> list[str]:
     if len(table.query.by) > 1 or is_series(table.query):
         return []
     lines = []
-    if table.rows and table.are_rows_alike and _leads_with_the_total(table):
+    if table.rows and table.are_rows_alike and leads_with_the_total(table):
         lines.append(say("answers.rows.highest", row=row_text(table, table.rows[0], say)))
     if left_off := table.matched - len(table.rows):
         lines.append(say("answers.rows.charted", shown=len(table.rows), more=left_off))
@@ -101,17 +101,7 @@ def _unknown_metric(table: Table) -> str | None:
 def _leads_with_a_row(table: Table) -> bool:
     query = table.query
     is_ranked = bool(query.order or query.by_change)
-    return is_ranked and table.are_rows_alike and not query.thresholds and not _leads_with_a_share(table)
-
-
-def _leads_with_a_share(table: Table) -> bool:
-    """All the rows together are 100%, which is no answer."""
-    return table.share is not None and (bool(table.query.thresholds) or len(table.rows) < table.matched)
-
-
-def _leads_with_the_total(table: Table) -> bool:
-    query = table.query
-    return not (query.is_a_selection or _leads_with_a_share(table) or query.by == ("coupon",))
+    return is_ranked and table.are_rows_alike and not query.thresholds and not leads_with_a_share(table)
 
 
 def _is_left_to_the_chart(table: Table) -> bool:
@@ -154,9 +144,9 @@ def _count_passage(table: Table, what: str, say: Wording) -> Passage:
 
 def _headline(table: Table, say: Wording) -> Passage:
     query, lead, what = table.query, table.query.lead, _list_title(table, say)
-    if not table.rows and not (_leads_with_the_total(table) and table.value is not None):
+    if not table.rows and not (leads_with_the_total(table) and table.value is not None):
         return Passage(f"{what}: {say('answers.rows.none')}")
-    if _leads_with_a_share(table):
+    if leads_with_a_share(table):
         return share_passage(table, _share_title(table, say), table.listed_total, say)
     if query.thresholds:
         return _count_passage(table, what, say)
@@ -213,71 +203,6 @@ def _rest(table: Table, say: Wording) -> str:
     own_words = f"metrics.dimension.{table.query.by[0]}.rest"
     key = own_words if len(table.query.by) == 1 and has_text(own_words) else "answers.rows.rest"
     return say(key, amount=figure(table.query.lead, table.rest, say))
-
-
-def row_figure(table: Table, row: Row, say: Wording) -> str:
-    lead = table.query.lead
-    if table.query.by_change and row.change:
-        return signed(lead, row.change.amount, say)
-    return figure(lead, row.figures[lead], say)
-
-
-def row_label(table: Table, row: Row, say: Wording, skip: int = 0) -> str:
-    names = [row_name(name, key, table.period, say) for name, key in zip(table.query.by, row.keys, strict=True)]
-    first = row.keys[0]
-    if first.code and any(
-        other.keys[0].name == first.name and other.keys[0] != first for other in table.rows[:MAX_LISTED]
-    ):
-        names[0] = f"{names[0]} ({first.code})"
-    return ", ".join(names[skip:])
-
-
-def row_text(table: Table, row: Row, say: Wording, skip: int = 0) -> str:
-    text = paired(row_label(table, row, say, skip), row_figure(table, row, say))
-    return with_details(text, row_details(table, row, say))
-
-
-def row_details(table: Table, row: Row, say: Wording) -> list[str]:
-    query, lead = table.query, table.query.lead
-    sifted_by = [one.metric for one in query.thresholds[:1] if row.figures[one.metric]]
-    others = dict.fromkeys(name for name in (*query.metrics, *sifted_by) if name != lead)
-    is_an_odd_channel = query.by == ("channel",) and not table.are_rows_alike and row.figures[lead] is not None
-    details = channel_caveat(row.keys[0].name, table, say) if is_an_odd_channel else []
-    details += [detail(name, row.figures[name], say) for name in others]
-    if is_about_stock(lead) and "stock" not in (lead, *others) and row.figures.get("stock") is not None:
-        details.append(say("answers.rows.left", stock=figure("stock", row.figures["stock"], say)))
-    if row.share and _has_shares(table):
-        details.append(say.percent(row.share))
-    if query.by_change or _has_an_earlier_figure(table, row):
-        details.append(say("answers.rows.was", before=figure(lead, row.before, say)))
-    if (average := plotted_metric(query)) != lead and row.figures[average] is not None:
-        details.append(say("answers.rows.a_day", value=figure(average, row.figures[average], say)))
-    if row.is_unfinished:
-        details.append(say("answers.rows.unfinished"))
-    return details
-
-
-def _has_shares(table: Table) -> bool:
-    """Beside a loss, or in a run of days, a share says nothing. One of only the orders with a coupon would mislead."""
-    query = table.query
-    dimension = DIMENSIONS[query.by[0]]
-    if (
-        len(query.by) > 1
-        or table.matched < 2
-        or not dimension.is_named
-        or dimension.has_own_order
-        or (table.rest and query.by[0] not in ("product", "variant", "category", "channel"))
-    ):
-        return False
-    return not (query.thresholds or query.by_change or is_about_stock(query.lead) or METRICS[query.lead].rests_on_cost)
-
-
-def _has_an_earlier_figure(table: Table, row: Row) -> bool:
-    """Only where the row's whole figure was compared, and the first lines say with which period."""
-    if row.change is None or row.before is None or not _leads_with_the_total(table):
-        return False
-    is_named = not any(DIMENSIONS[name].has_own_order for name in table.query.by)
-    return is_named and row.before + row.change.amount == row.figures[table.query.lead]
 
 
 def _lines(table: Table, say: Wording) -> list[str]:

@@ -4,16 +4,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 from bot.present.beside import SHOWN_BESIDE
-from bot.present.caveats import (
-    closing_notes,
-    files_to_get,
-    is_a_part_of_the_shop,
-    is_net_of_fees,
-    no_data,
-    supply,
-    warnings,
-    why_unknown,
-)
+from bot.present.caveats import closing_notes, is_a_part_of_the_shop, is_net_of_fees, warnings, why_unknown
+from bot.present.gaps import files_to_get, no_data, supply
 from bot.present.phrases import (
     Passage,
     compared_days,

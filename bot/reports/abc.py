@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, Self
 from bot.ask import Ask
 from bot.present.caveats import closing_notes, warnings
 from bot.present.cells import Cells, column, row_cells
-from bot.present.lists import row_text, rows_passage
+from bot.present.lists import rows_passage
 from bot.present.phrases import Passage, and_more, metric_text, paired, title
+from bot.present.rows import row_text
 from bot.query.table import Row
 from bot.reports.books import Books
 from bot.reports.report import SCOPE, TableReport

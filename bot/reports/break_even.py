@@ -6,7 +6,8 @@ from math import ceil
 from typing import Self
 
 from bot.ask import Ask
-from bot.present.caveats import is_a_part_of_the_shop, lacking_costs, supply
+from bot.present.caveats import is_a_part_of_the_shop, lacking_costs
+from bot.present.gaps import supply
 from bot.present.phrases import Passage, metric_text, paired, title
 from bot.query.coverage import channels_of, covered
 from bot.reports.books import Books

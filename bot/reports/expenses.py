@@ -6,8 +6,8 @@ from typing import Self
 
 from bot.ask import Ask
 from bot.present.cells import Cells, column
-from bot.present.lists import MAX_LISTED
 from bot.present.phrases import Passage, and_more, paired
+from bot.present.rows import MAX_LISTED
 from bot.present.totals import total_passage
 from bot.reports.books import Books
 from bot.reports.report import SCOPE, TableReport

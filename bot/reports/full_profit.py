@@ -7,8 +7,8 @@ from typing import Self
 from bot.ask import Ask
 from bot.present.caveats import closing_notes, warnings
 from bot.present.chart_choice import Drawing
-from bot.present.lists import row_label
 from bot.present.phrases import Passage, and_more, figure, metric_text, paired, title
+from bot.present.rows import row_label
 from bot.present.statement import arithmetic, telling_lines
 from bot.present.totals import lead_name, total_passage
 from bot.query.dimensions import GOODS

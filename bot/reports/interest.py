@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import ClassVar, Literal
 
 from bot.ask import Ask
-from bot.present.caveats import no_data
 from bot.present.cells import Cells, column
+from bot.present.gaps import no_data
 from bot.present.phrases import Passage, metric_text
 from bot.query.coverage import source_of
 from bot.query.metrics import Value

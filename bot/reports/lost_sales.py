@@ -7,8 +7,8 @@ from typing import Self
 from polars import col
 
 from bot.ask import Ask, Name
-from bot.present.caveats import no_data
 from bot.present.cells import Cells
+from bot.present.gaps import no_data
 from bot.present.phrases import Passage, and_more
 from bot.present.stock import Item, heading, item_cells, item_header, pieces
 from bot.query.shortages import about_money

@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import ClassVar, Self, cast
 
 from bot.ask import Ask
-from bot.present.caveats import missing_days, missing_facets, no_data
 from bot.present.cells import Cells, column
+from bot.present.gaps import missing_days, missing_facets, no_data
 from bot.present.phrases import (
     Passage,
     and_more,

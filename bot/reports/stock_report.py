@@ -8,8 +8,8 @@ import polars as pl
 from polars import col
 
 from bot.ask import Ask
-from bot.present.caveats import missing_days, no_data
 from bot.present.downloads import where_to_get
+from bot.present.gaps import missing_days, no_data
 from bot.present.phrases import Passage, scope_text
 from bot.present.stock import Item, stock_notes, stock_warnings, unlinked_listings, why_no_stock
 from bot.query.coverage import channels_of, covered, gaps_in, source_of, span_of

@@ -5,7 +5,8 @@ from decimal import Decimal
 from typing import Self
 
 from bot.ask import Ask
-from bot.present.caveats import lacking_costs, supply, warnings
+from bot.present.caveats import lacking_costs, warnings
+from bot.present.gaps import supply
 from bot.present.phrases import Passage, title
 from bot.query.tax_rules import TAX_CURRENCY, tax_rules
 from bot.reports.books import Books

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Self
 
 from bot.ask import Ask
-from bot.present.caveats import no_data
+from bot.present.gaps import no_data
 from bot.present.phrases import Passage, counted_days
 from bot.query.query import Threshold
 from bot.query.table import Table

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.agent import answer, new_history, take_offer
-from tests.answering.readings import PROFIT, REVENUE, reading
+from tests.answering.readings import DISCOUNTS, PROFIT, REFUNDS, REVENUE, reading
 from tests.shops import plain
 from tests.standins.model_api import DRIPS, calls, says
 
@@ -57,6 +57,13 @@ async def test_a_reading_that_leaves_something_out_confirms_nothing(agent, model
     model.play(*asks_for("profit"))
     result = await answer("Ну?", [], agent(**DEFAULTS))
     assert (result.outcome, result.offers) == ("gave_up", ["Прибыль за февраль 2026"])
+
+
+async def test_nor_does_one_too_unlikely_to_be_offered(agent, model, unsure):
+    unsure(PROFIT, REFUNDS, DISCOUNTS, REVENUE)
+    model.play(*asks_for("revenue"))
+    result = await answer("Ну?", [], agent(**DEFAULTS))
+    assert (result.outcome, result.offers[0]) == ("gave_up", "Выручка за февраль 2026")
 
 
 @pytest.mark.parametrize("settings", [DEFAULTS | {"LLM_TOOL_MODE": "native"}, {"INSTANT_ANSWERS": "false"}], ids=str)

@@ -10,8 +10,9 @@ from matplotlib.figure import Figure
 
 from bot.present.chart_choice import MAX_RANKED, Waterfall
 from bot.present.charts.canvas import BLUE, FAINT, GREEN, MUTED, PALE, RED, new_chart, scope_line, shortened
-from bot.present.lists import breakdown_name, row_details, row_figure, row_label
+from bot.present.lists import breakdown_name
 from bot.present.phrases import compared_days, compared_part
+from bot.present.rows import row_details, row_figure, row_label
 from bot.present.statement import name_in, telling_lines
 from bot.query.statement import StatementLine
 from bot.query.table import Row, Table
