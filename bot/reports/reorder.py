@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from typing import Self
+from typing import Any, Self
 
 from polars import col
 
@@ -46,7 +46,7 @@ class Reorder(StockReport, kind="reorder"):
     options = DAYS_OF_SUPPLY
 
     reorder: Value
-    reorder_cost: Decimal  # of the variants whose cost is known
+    known_cost: Decimal  # of the variants that have one
     uncosted: Some
     stock: Value
     on_the_way: Value
@@ -67,7 +67,7 @@ class Reorder(StockReport, kind="reorder"):
         return cls(
             **about,
             reorder=units(wanted["shortfall"].sum()) if about["basis"].counted and about["has_sales"] else None,
-            reorder_cost=money(int(wanted["amount"].sum())),
+            known_cost=money(int(wanted["amount"].sum())),
             uncosted=some(books.shop, wanted.filter(col("cost").is_null())),
             stock=units(goods["stock"].sum()) if about["basis"].counted else None,
             on_the_way=units(goods["on_the_way"].sum()),
@@ -98,7 +98,7 @@ class Reorder(StockReport, kind="reorder"):
         figure = pieces(self.reorder, say)
         key = "nothing" if not self.rows else "units" if self.uncosted.in_all else "units_and_cost"
         passage = Passage(
-            self.titled(f"order.{key}", say, units=figure, cost=self.reorder_cost), figure if self.rows else ""
+            self.titled(f"order.{key}", say, units=figure, cost=self.known_cost), figure if self.rows else ""
         )
         if not self.rows:
             passage.first.append(self._held(self.stock, self.on_the_way, say).capitalize().rstrip(".") + ".")
@@ -112,8 +112,8 @@ class Reorder(StockReport, kind="reorder"):
     def _of_costs(self, say: Wording) -> list[str]:
         if not self.uncosted.in_all:
             return []
-        key = "stock.order.some_uncosted" if self.reorder_cost else "stock.order.uncosted"
-        return [say(key, cost=self.reorder_cost, names=some_of(self.uncosted, say))]
+        key = "stock.order.some_uncosted" if self.known_cost else "stock.order.uncosted"
+        return [say(key, cost=self.known_cost, names=some_of(self.uncosted, say))]
 
     def _model(self, lines: list[OrderLine], say: Wording) -> list[str]:
         first = lines[0]
@@ -156,8 +156,8 @@ class Reorder(StockReport, kind="reorder"):
         blank = [None] * (len(header) - 2)
         header += [f"{heading(name, say)}, {say.currency_sign()}" for name in ("unit_cost", "amount")]
         rows = [[*item_cells(one.item, self.has_variants), one.reorder, one.unit_cost, one.amount] for one in self.rows]
-        total = [heading("total", say), *blank, self.reorder, None, self.reorder_cost or None]
-        remarks = [say("stock.order.partial_total")] if self.uncosted.in_all and self.reorder_cost else []
+        total = [heading("total", say), *blank, self.reorder, None, self.known_cost or None]
+        remarks = [say("stock.order.partial_total")] if self.uncosted.in_all and self.known_cost else []
         order = Worksheet(say("stock.order.sheet"), title, [header, *rows, total], remarks, {len(rows) + 1})
         has_sizes = any(line.item.size for line in self.rows)
         return [order, *([Worksheet(say("stock.order.grid"), title, self._grid(say))] if has_sizes else [])]
@@ -172,6 +172,10 @@ class Reorder(StockReport, kind="reorder"):
         names = [size or say("stock.no_size") for size in sizes]
         header = [heading("model", say), heading("colour", say), *names, heading("total", say)]
         return [header, *([*key[1:], *map(row.get, sizes), sum(row.values())] for key, row in grid.items())]
+
+    def result(self) -> dict[str, Any]:
+        is_whole = self.reorder is not None and not self.uncosted.in_all
+        return super().result() | {"reorder_cost": self.known_cost if is_whole else None}
 
     def ranked(self) -> tuple[Name, ...]:
         return tuple(Name("product", lines[0].item.name) for lines in models_of(self.rows))

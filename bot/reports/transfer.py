@@ -14,10 +14,9 @@ from bot.present.stock import Item, heading, item_cells, item_header, pieces, so
 from bot.query.counts import OWN, counted_places
 from bot.query.metrics import Value
 from bot.query.stock import pace, units
-from bot.query.stock_basis import basis_of, rules_of, some
+from bot.query.stock_basis import rules_of, some
 from bot.query.table import Some
 from bot.query.transfers import asked_marketplaces, transfers
-from bot.query.unlinked import unlinked
 from bot.reports.books import Books
 from bot.reports.report import DAYS_OF_SUPPLY
 from bot.reports.stock_report import LISTED, WHERE, StockReport, with_items
@@ -50,8 +49,12 @@ class Transfer(StockReport, kind="transfer"):
 
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:
-        about = cls.about(ask, books, "reorder")
-        about["cover_days"] = books.assumed.cover_days
+        # The owner's own count matters as much as that of the marketplace that was asked about.
+        keep, leave_out = (
+            tuple(one for one in names if one.dimension not in WHERE) for names in (ask.keep, ask.leave_out)
+        )
+        about = cls.about(replace(ask, keep=keep, leave_out=leave_out), books, "reorder")
+        about |= {"query": replace(about["query"], filters=books.filters(ask)), "cover_days": books.assumed.cover_days}
         shop, query, names = books.shop, about["query"], books.catalogue.names["place"]
         if not asked_marketplaces(shop, query):
             return cls(**about, lacks="marketplace")
@@ -60,12 +63,7 @@ class Transfer(StockReport, kind="transfer"):
         wanted = transfers(shop, query, books.assumed)
         moves = wanted.filter(col("to_move") > 0)
         listed = moves.head(books.at_most(ask.limit or LISTED) or len(moves)).sort("place", maintain_order=True)
-        # The owner's own count matters as much as the marketplace's.
-        everywhere = replace(query, filters=tuple(one for one in query.filters if one.dimension not in WHERE))
-        about["basis"] = replace(
-            basis_of(shop, everywhere, books.assumed), rules=rules_of(shop, moves.unique("variant"))
-        )
-        about["unlinked"] = unlinked(shop, everywhere)
+        about["basis"] = replace(about["basis"], rules=rules_of(shop, moves.unique("variant")))
         sums = moves.group_by("place").agg(col("to_move").sum()).sort("place")
         return cls(
             **about,

@@ -5,13 +5,13 @@ from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
-from scripts.bench import answers, imports, processes, reading
+from scripts.bench import answers, backtest, imports, processes, reading, sized_goods
 from scripts.bench.goals import HEADER, Row
 from scripts.running_bot import environment
 from tests.standins.bot_api import BotApi
 from tests.standins.model_api import ModelApi
 
-PARTS = ("import", "layouts", "awkward", "answers", "reading", "bot")
+PARTS = ("import", "layouts", "awkward", "answers", "reading", "stock", "backtest", "bot")
 
 
 def main() -> None:
@@ -20,6 +20,7 @@ def main() -> None:
     parser.add_argument("--questions", type=int, default=2000, help="for the running bot's memory")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the files and the imported shop for later runs")
+    parser.add_argument("--retail", type=Path, help="Online Retail as CSV or CSV.xz, for the backtest")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, closing(BotApi()) as telegram, closing(ModelApi()) as model:
         home = (options.keep or Path(scratch)).absolute() / f"{options.orders}-orders"
@@ -31,6 +32,8 @@ def main() -> None:
             "awkward": imports.of_awkward_files(Path(scratch), env),
             "answers": answers.measured(home, options.orders, env),
             "reading": reading.measured(Path(scratch), env),
+            "stock": sized_goods.measured(Path(scratch)),
+            "backtest": backtest.measured(options.retail) if options.retail else iter([backtest.NO_FILE]),
             "bot": processes.of_the_running_bot(env, telegram, options.questions),
         }
         wanted = {*options.only}

@@ -20,6 +20,7 @@ from scripts.bench.goals import Row
 WINDOW = HORIZON = 30
 SHARE_SOLD_OUT, DAYS_SOLD_OUT = 0.2, (7, 23)
 EVERY_DAYS, POINTS_AHEAD = 7, 15
+NO_FILE = Row("the backtest of the supplier's order", "not run: it needs --retail FILE")
 
 
 class Fill(NamedTuple):

@@ -100,7 +100,7 @@ def test_the_workbook_has_every_variant_with_its_cost_and_nothing_of_the_sales(t
 def test_the_cost_of_a_part_of_an_order_is_not_given_as_its_cost(tmp_path):
     goods = [listed("V", "Ваза", 10), listed("P", "Плед"), count("V", 4), count("P", 4)]
     store = Store(tmp_path, [*STEADY, *daily("P", 130, 0, 1)], goods)
-    assert store.figure("reorder_cost") is None
+    assert store.figure("reorder_cost") is None and store.report("reorder").result()["reorder_cost"] is None
     assert store.text("reorder").startswith("Заказать у поставщика: 80 шт.\nСумма — больше 400 ₽")
 
 
