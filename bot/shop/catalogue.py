@@ -114,7 +114,7 @@ class Catalogue(Assortment):
         if kind in ("product", "variant"):
             return self._find_goods(kind, text, every)
         exact = [key for key, name in self.names[kind].items() if name == text]
-        usual = {"colour": colour_of, "size": _size_said}[kind](text) if kind in ATTRIBUTES else None
+        usual = colour_of(text) if kind == "colour" else _size_said(text) if kind == "size" else None
         same = [key for key, name in self.names[kind].items() if name == usual]
         match = self.index(kind).holding if every and kind == "reason" else self.index(kind).matching
         return exact or same or sorted(match(words_of(text)) or match(words_of(usual or "")))
