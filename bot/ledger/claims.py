@@ -56,7 +56,8 @@ class Extent:
 
     def facets(self) -> set[Facet]:
         """What the table holds for any of its rows, it holds for all of them."""
-        shown = self._rows.select(**{facet: sign.any() for facet, sign in _SHOWN_BY.items()}, numbers=is_numbered.all())
+        has_numbers = is_numbered.any() & (is_numbered | (col("kind") == FEE)).all()  # storage belongs to no order
+        shown = self._rows.select(**{facet: sign.any() for facet, sign in _SHOWN_BY.items()}, numbers=has_numbers)
         facets: set[Facet] = {"sales", *self._export.facets, *(facet for facet in _SHOWN_BY if shown[facet][0])}
         if shown["numbers"][0] or self._export.is_money_report:
             facets.add("numbers")

@@ -6,7 +6,7 @@ import pytest
 
 from bot.agent import answer, load_settings, new_history
 from bot.answering.model_view import for_model
-from bot.ledger.swap import undo
+from bot.importing.taking_back import undo
 from bot.llm.policy import why_not_local
 from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import DECLARED
@@ -14,6 +14,7 @@ from bot.query.query import Assumptions
 from bot.reports import kinds
 from bot.shop.snapshot import RealDataError
 from bot.tools import TOOLS, execute_tool
+from bot.words.wording import Wording
 from tests.shops import NOW, ORDERS
 from tests.standins.model_api import MODEL, ModelApi, calls, says
 
@@ -123,6 +124,6 @@ async def test_what_was_said_of_a_real_shop_stays_behind_when_the_demo_is_back(d
     empty.load(ORDERS)
     history = new_history()
     await answer("выручка за февраль", history, agent(INSTANT_ANSWERS="true"))
-    undo(empty.snapshot)
+    undo(empty.snapshot, NOW, Wording("en"))
     assert len(history) == 1 and (await answer("Ну?", history, agent(**DEEPSEEK))).outcome == "answered"
     assert [message["role"] for message in model.requests[0]["messages"]] == ["system", "user"]

@@ -4,6 +4,8 @@ from decimal import Decimal
 
 import pytest
 
+from bot.agent import answer_asks
+from bot.ask import Ask
 from tests.present.reading import daily, report, told
 
 
@@ -40,3 +42,9 @@ def test_the_margin_goes_by_each_lines_share_of_revenue(whole):
 def test_another_ratio_shows_both_of_its_sides(whole):
     lines = told(whole, analysis="why", metric="logistics_share")
     assert "• логистика: с 1 500 ₽ до 3 500 ₽" in lines and "• выручка: с 93 000 ₽ до 84 000 ₽" in lines
+
+
+async def test_charges_with_no_order_do_not_hide_the_orders_behind_revenue(demo, agent):
+    (found,) = (await answer_asks("?", (Ask("why"),), [], agent())).reports
+    assert found.parts.keys() == {"orders", "average_order", "refunds"}
+    assert (found.table.period.first.day, found.table.period.last.day) == (9, 15)
