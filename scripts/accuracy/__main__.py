@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import statistics
 import tempfile
+import tomllib
 from collections import Counter
 from datetime import datetime
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 from bot.agent import Dependencies, answer
 from scripts.accuracy import NOW, shop_without_a_model, verdict_on
 from scripts.accuracy.labels import ask_of, questions_in
+from scripts.accuracy.shoe_shop import load_shoe_shop
 
 
 async def score(path: Path, shop: Dependencies, lists_cases: bool) -> None:
@@ -39,19 +41,21 @@ async def score(path: Path, shop: Dependencies, lists_cases: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.accuracy", description=__doc__)
     parser.add_argument("sets", nargs="*", type=Path, help="question files; by default those beside this script")
-    parser.add_argument("--home", type=Path, help="the home folder of the shop to ask; by default the demo shop")
+    parser.add_argument("--home", type=Path, help="the home folder of the shop to ask; by default the set's own")
     parser.add_argument("--now", type=datetime.fromisoformat, default=NOW, help="the moment of asking")
     parser.add_argument("--cases", action="store_true", help="list what was not right at once")
     given = parser.parse_args()
 
-    async def score_all(home: Path) -> None:
-        shop = shop_without_a_model(home, given.now)
-        for path in given.sets or sorted(Path(__file__).parent.glob("*.toml")):
-            await score(path, shop, given.cases)
+    async def score_on_its_shop(path: Path, scratch: Path) -> None:
+        shop = shop_without_a_model(given.home or scratch, given.now)
+        if not given.home and tomllib.loads(path.read_text("utf-8")).get("shop") == "shoes":
+            load_shoe_shop(shop.own_snapshot, scratch, shop.now())
+        await score(path, shop, given.cases)
         await shop.close()
 
-    with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(score_all(given.home or Path(folder)))
+    for path in given.sets or sorted(Path(__file__).parent.glob("*.toml")):
+        with tempfile.TemporaryDirectory() as folder:
+            asyncio.run(score_on_its_shop(path, Path(folder)))
 
 
 main()
