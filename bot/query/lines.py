@@ -12,7 +12,7 @@ from bot.query.coverage import WHOLE_SHOP, gaps_in
 from bot.query.dimensions import DIMENSIONS, GOODS, goods
 from bot.query.measures import OF_CUSTOMERS, SUMS, measured
 from bot.query.query import Filter, Query
-from bot.query.tallies import TALLIED, buyers_counted, is_dense, tallied
+from bot.query.tallies import TALLIED, buyers_counted, is_dense, tallied, tallied_by_goods
 from bot.shop.catalogue import Catalogue, catalogue_of
 from bot.shop.period import ONE_DAY, Period, month_end
 from bot.shop.snapshot import About, Shop
@@ -26,6 +26,8 @@ def from_lines(shop: Shop, query: Query, measures: Sequence[str]) -> pl.DataFram
     """A row for each combination of keys that some line has, and for each product, category or hour that none has."""
     if len(query.by) == 1 and query.by[0] in TALLIED:
         return _by_order_or_buyer(shop, query, measures)
+    if len(query.by) == 1 and query.by[0] in GOODS and {*measures} <= SUMS.keys():
+        return _by_goods(shop, query, measures)
     if not query.by:
         return _in_all(lines_of(shop, query, measures), measures)
     groups = summed(shop, lines_of(shop, query, measures), query.by, measured(measures) or [pl.len()])
@@ -44,6 +46,16 @@ def _by_order_or_buyer(shop: Shop, query: Query, measures: Sequence[str]) -> pl.
     if is_dense(lines[key]):
         return tallied(lines, key, measures)
     return summed(shop, lines.filter(col(key) != 0), query.by, measured(measures) or [pl.len()])
+
+
+def _by_goods(shop: Shop, query: Query, measures: Sequence[str]) -> pl.DataFrame:
+    """The names choose among the listings, which are fewer than the lines."""
+    [name], catalogue = query.by, catalogue_of(shop)
+    of_lines = replace(query, by=(), filters=tuple(one for one in query.filters if one.dimension not in GOODS))
+    listed = members(shop, query).filter(_have_rows(catalogue, query))
+    keys = listed.with_columns(DIMENSIONS[name].key(catalogue).alias("key"))
+    lines = lines_of(shop, of_lines, measures, also=["product"])
+    return tallied_by_goods(lines, keys, measures, len(goods(catalogue))).rename({"key": name})
 
 
 def _in_all(lines: pl.DataFrame, measures: Sequence[str]) -> pl.DataFrame:

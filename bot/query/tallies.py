@@ -1,4 +1,4 @@
-"""The measures by order or by buyer. Their ids are dense, so an array takes the place of a hash table.
+"""The measures by order, by buyer or by goods. Their ids are dense, so an array takes the place of a hash table.
 
 With hundreds of thousands of groups that is several times as fast as a general group-by.
 """
@@ -31,8 +31,7 @@ def tallied(lines: pl.DataFrame, key: str, measures: Sequence[str]) -> pl.DataFr
         is_present[ids] = True
         for name, tally in tallies.items():
             if name in SUMS:
-                if (values := part[name].to_numpy()).any():
-                    np.add.at(tally, ids, values.astype(np.int64))
+                _add(tally, ids, part[name])
             elif name == "last_sale_day":
                 np.maximum.at(
                     tally, ids, (part["day"].to_numpy() * (part["sold_units"].to_numpy() > 0)).astype(np.int64)
@@ -44,6 +43,29 @@ def tallied(lines: pl.DataFrame, key: str, measures: Sequence[str]) -> pl.DataFr
                 np.add.at(tally, ids[marked][np.diff(orders, prepend=last_orders[name]) != 0], 1)
                 last_orders[name] = orders[-1]
     is_present[0] = False
+    return _rows(key, is_present, tallies)
+
+
+def tallied_by_goods(lines: pl.DataFrame, keys: pl.DataFrame, sums: Sequence[str], listings: int) -> pl.DataFrame:
+    """A row for each `key` in `keys`, which gives one to every listing (`product`) that counts."""
+    is_present = np.zeros(int(keys["key"].to_numpy().max(initial=0)) + 2, bool)
+    is_present[keys["key"].to_numpy()] = True
+    key_of = np.full(listings, len(is_present) - 1, np.intp)  # the last place takes the listings that do not count
+    key_of[keys["product"].to_numpy()] = keys["key"].to_numpy()
+    tallies = {name: np.zeros(len(is_present), np.int64) for name in sums}
+    for part in lines.iter_slices(_AT_A_TIME):
+        ids = key_of.take(part["product"].to_numpy())
+        for name, tally in tallies.items():
+            _add(tally, ids, part[name])
+    return _rows("key", is_present, tallies)
+
+
+def _add(tally: NDArray[np.int64], ids: NDArray[np.intp], column: pl.Series) -> None:
+    if (values := column.to_numpy()).any():
+        np.add.at(tally, ids, values.astype(np.int64))
+
+
+def _rows(key: str, is_present: NDArray[np.bool_], tallies: dict[str, NDArray[np.int64]]) -> pl.DataFrame:
     present = np.flatnonzero(is_present)
     return pl.DataFrame({key: present, **{name: tally[present] for name, tally in tallies.items()}})
 
