@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from bot.answering.dependencies import Dependencies
@@ -26,6 +27,8 @@ from bot.words.wording import paragraphs
 MAX_REPLY_LENGTH = 20_000
 _ASIDES = ((saying("thanks"),), (saying("questions:refused"),))
 
+_no_goods = cache(Catalogue)  # making one takes milliseconds
+
 
 class GaveUp(Failure):
     """The model answered, but with nothing that may be shown."""
@@ -36,7 +39,7 @@ class OpenQuestion:
         self.question, self.dependencies, self.now = encodable(question).strip(), dependencies, dependencies.now()
         self.history = [Turn(*pair) for pair in history][-HISTORY_PAIRS:]
         self._untapped = dependencies.open_offers.untapped(history)
-        self.snapshot, self.catalogue, self.is_demo = dependencies.own_snapshot, Catalogue(), False
+        self.snapshot, self.catalogue, self.is_demo = dependencies.own_snapshot, _no_goods(), False
         self.say, self.assumed = dependencies.say, dependencies.assumptions(self.now)
         self.understood = Understood()
         self.window: int | None = None

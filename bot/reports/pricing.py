@@ -66,7 +66,7 @@ class PricingReport(TableReport):
         rated = {
             name: self.channels[name].changed("commission", "to", rate) for name, rate in self.latest_rates.items()
         }
-        moved = sum(one.commission - self.channels[name].commission for name, one in rated.items())
+        moved = sum((one.commission - self.channels[name].commission for name, one in rated.items()), Decimal(0))
         return self.channels | rated if abs(moved) * 100 >= sum(one.revenue for one in rated.values()) > 0 else None
 
     def latest_rates_text(self, say: Wording) -> str:

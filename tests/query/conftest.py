@@ -1,15 +1,14 @@
 import pytest
 
-from bot.ledger.saving import save
-from tests.query.trade import files, reported
-from tests.shops import NOW, TestShop
+from tests.query.trade import add_the_money_report, files
+from tests.shops import TestShop
 
 
 @pytest.fixture(scope="session")
 def trade(tmp_path_factory):
     shop = TestShop(tmp_path_factory.mktemp("trade"))
     shop.load(*files())
-    save(shop.snapshot, NOW, "a money report", reported())
+    add_the_money_report(shop.snapshot)
     return shop
 
 

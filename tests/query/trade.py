@@ -9,7 +9,10 @@ from typing import NamedTuple
 import polars as pl
 
 from bot.files import facts
-from bot.ledger.told import Told
+from bot.ledger.admitting import NewEntry
+from bot.ledger.arrivals import arrival_of
+from bot.ledger.building import build
+from bot.ledger.saving import changing
 from bot.shop.stored import FACETS, FEE, QUANTITY_SCALE, SALE, SCALE, STATUS_CODES, wall_seconds
 from tests.shops import NOW, as_csv
 
@@ -154,9 +157,13 @@ def _as_a_fact(line):
     }
 
 
-def reported():
+def add_the_money_report(snapshot):
     lines = facts.shaped(pl.DataFrame(map(_as_a_fact, _REPORTED)), facts.LINES)
-    return Told(lines, facts.Export({*FACETS} - {"expenses"}))
+    export = facts.Export({*FACETS} - {"expenses"})
+    with changing(snapshot, NOW) as draft:
+        entry = NewEntry.begin(draft, "file", "report")
+        entry.admit(arrival_of(draft, "", "orders", [lines], "Ozon", export))
+        build(draft)
 
 
 def files():
