@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.ask import Ask
 from bot.config import Tax
@@ -11,7 +11,7 @@ from bot.present.phrases import Passage, counted_days, scope_text
 from bot.present.totals import led_by
 from bot.query.coverage import last_whole_week
 from bot.query.figures import totals
-from bot.query.pricing import Earnings, earnings_by, of_goods_alone
+from bot.query.pricing import Earnings, commission_effect, earnings_by, of_goods_alone
 from bot.query.query import Query
 from bot.query.table import Table
 from bot.reports.books import Books
@@ -21,7 +21,14 @@ from bot.shop.stored import rounded
 from bot.words.wording import Wording
 
 
-def sales_behind(ask: Ask, books: Books) -> tuple[Table, dict[str, Earnings], dict[str, Decimal]]:
+class NewRate(NamedTuple):
+    """Of commission, in a channel's last whole week."""
+
+    percent: Decimal
+    points: Decimal  # above the period's, for the same goods
+
+
+def sales_behind(ask: Ask, books: Books) -> tuple[Table, dict[str, Earnings], dict[str, NewRate]]:
     """With their earnings and latest rates by channel. There are none where a cost is lacking or nothing was sold."""
     query = replace(of_goods_alone(books.query(ask, metric="unit_profit")), beside_total=("units", "profit"))
     table = books.table(query)
@@ -31,17 +38,21 @@ def sales_behind(ask: Ask, books: Books) -> tuple[Table, dict[str, Earnings], di
     found = earnings_by("channel", books.shop, table.query, books.assumed)
     latest = {}
     for channel in books.shop.about.channels:
-        if (own := found.get(channel.id)) and own.commission and (rate := _latest_rate(books, query, channel)):
+        if (own := found.get(channel.id)) and own.commission and (rate := _new_rate(books, query, channel)):
             latest[channel.name] = rate
     return table, {names.get(channel, ""): earnings for channel, earnings in sorted(found.items())}, latest
 
 
-def _latest_rate(books: Books, query: Query, channel: Channel) -> Decimal | None:
+def _new_rate(books: Books, query: Query, channel: Channel) -> NewRate | None:
     if (week := last_whole_week([channel], books.assumed.now)) is None:
         return None
-    lately = replace(query.in_channels([channel]), period=week)
-    rate = totals(books.shop, lately, ["commission_rate"], books.assumed)["commission_rate"]
-    return None if rate is None else Decimal(rate)
+    period = query.in_channels([channel])
+    lately = replace(period, period=week)
+    total = totals(books.shop, lately, ["commission_rate", "sales"], books.assumed)
+    effect = commission_effect(books.shop, lately, period, books.assumed)
+    if effect is None or not total["sales"] or abs(points := 100 * effect / total["sales"]) < 1:
+        return None
+    return NewRate(Decimal(total["commission_rate"] or 0), points)
 
 
 def warnings_of_spending(table: Table, say: Wording) -> list[str]:
@@ -57,20 +68,18 @@ def each(amount: Decimal, of: Earnings) -> Decimal:
 @dataclass(frozen=True)
 class PricingReport(TableReport):
     channels: dict[str, Earnings]
-    latest_rates: dict[str, Decimal]  # of commission, in each channel's last whole week
+    latest_rates: dict[str, NewRate]
     tax: Tax | None  # today's
 
     @property
     def at_the_latest_rates(self) -> dict[str, Earnings] | None:
-        """None where they are much the same. A decision is about the coming days, and an average hides a rise."""
-        rated = {
-            name: self.channels[name].changed("commission", "to", rate) for name, rate in self.latest_rates.items()
-        }
-        moved = sum((one.commission - self.channels[name].commission for name, one in rated.items()), Decimal(0))
-        return self.channels | rated if abs(moved) * 100 >= sum(one.revenue for one in rated.values()) > 0 else None
+        """None where none has changed. A decision is about the coming days, and an average hides a rise."""
+        rates = self.latest_rates.items()
+        rated = {name: self.channels[name].changed("commission", "amount", rate.points) for name, rate in rates}
+        return self.channels | rated if rated else None
 
     def latest_rates_text(self, say: Wording) -> str:
-        rates = (f"{say.channel(name)} {say.percent(rate)}" for name, rate in self.latest_rates.items())
+        rates = (f"{say.channel(name)} {say.percent(rate.percent)}" for name, rate in self.latest_rates.items())
         return say("money.pricing.latest_rates", rates=", ".join(rates))
 
     @property

@@ -6,6 +6,7 @@ import pytest
 
 from bot.ask import Supposition
 from tests import weekly
+from tests.present.reading import daily
 from tests.query.asking import COAT, said
 from tests.shops import TestShop
 
@@ -85,3 +86,10 @@ def test_a_commission_that_has_just_risen_is_not_averaged_away(empty):
     empty.load(weekly.report(1), weekly.report(rate=30), weekly.COSTS)
     first, second = what_if(empty, "price", "percent", -25, period="month")[:2]
     assert "510 ₽ со штуки" in first and second.endswith("Wildberries 30%. При ней выйдет 360 ₽ со штуки.")
+
+
+def test_a_commission_that_returns_do_not_give_back_is_no_new_rate(empty):
+    refund = "order,date,sku,quantity,price\nA-Сайт-2026-03-01,2026-03-03,A,-1,1000\n"
+    empty.load(daily("2026-03-01", "2026-03-17", 1000, cost=100, fee=300))
+    empty.load(refund, channel="Сайт")
+    assert "была другой" not in " ".join(said(empty, "lowest_price"))
