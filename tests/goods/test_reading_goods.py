@@ -324,3 +324,11 @@ def test_sales_that_name_a_delivery_or_a_supplier_are_sales(seller, table):
 
 def test_a_cost_beside_an_unknown_figure_makes_no_purchase(seller):
     assert seller.send("Дата;Товар;Кол-во;Закупка;Отдали за / 01.12.2025;Плед;1;500;900").status != "done"
+
+
+def test_an_order_to_a_supplier_comes_back_as_goods_on_the_way(read):
+    order = "Заказ от 5 марта 2026 / Модель;Размер;Артикул;Количество;Цена;Сумма / Кеды;38;K;10;500;5000"
+    with pytest.raises(Unsettled) as asked:
+        read(order)
+    (row,) = read(order, options_of(asked)[0])
+    assert (row["fact"], row["is_expected"], row["day"], row["cost"]) == ("purchase", True, None, 500 * SCALE)

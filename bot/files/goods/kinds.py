@@ -12,6 +12,7 @@ from bot.shop.word_forms import fold
 _OF_PURCHASES = re.compile(
     r"\b(?:закуп(?:к\w+|ок)|поступлени\w+|приходы?|поставк[аи]|поставщик\w*|в пути|suppliers?|procurement|incoming)\b"
 )
+AN_ORDER = re.compile(r"\b(?:заказ от|order of) \d")  # as Polka heads its order to a supplier
 _OF_PRICES = re.compile(r"прайс|цены|price ?list")
 _TO_A_BUYER = re.compile(r"доставк|deliver")
 
@@ -40,7 +41,8 @@ def holds_purchases(table: GoodsColumns) -> bool:
     signs = has_a_day + is_titled + is_counted_as_bought + (table.has("supplier") and not has_both)
     if signs > 1 or (has_a_day and not table.has("order", "date") and (table.has("bought") or not has_both)):
         return True
-    if has_a_day and not (has_both and table.has("date")):
+    is_an_order = not table.is_dated and not is_titled and AN_ORDER.search(table.title)
+    if is_an_order or (has_a_day and not (has_both and table.has("date"))):
         sales = Answer("sheet_of_sales", (f"--sheet={table.sample.grid.key}=sales",))
         raise table.question("purchases_or_sales", as_kind(table.sample, "purchases"), sales, skipping(table.sample))
     return not table.is_dated and (is_titled or is_counted_as_bought)

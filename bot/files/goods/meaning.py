@@ -5,7 +5,7 @@ import re
 from bot.files.goods.asking import GoodsRefused
 from bot.files.goods.columns import GoodsColumns, as_kind
 from bot.files.goods.cost_columns import check_cost_is_of_one, find_cost, is_foreign
-from bot.files.goods.kinds import holds_purchases, is_a_list
+from bot.files.goods.kinds import AN_ORDER, holds_purchases, is_a_list
 from bot.files.goods.plain import GOODS_TABLE, layout_with
 from bot.files.goods.spreads import Spread
 from bot.files.goods.titles import is_what_can_be_sold, names_a_channel
@@ -53,7 +53,7 @@ def _as_purchases(table: GoodsColumns) -> Layout:
     find_cost(table, *PRICES)
     if not sample.first_of("cost", "pack_cost"):
         table.take("batch_cost", "batch_cost", "line_cost", "amount", "total_with_tax")
-    is_ordered = bool(_ON_THE_WAY.search(table.title)) or table.has("to_order")
+    is_ordered = bool(_ON_THE_WAY.search(table.title) or AN_ORDER.search(table.title)) or table.has("to_order")
     return layout_with(sample.fields, codes, sizes, holds_purchases=True, is_on_the_way=is_ordered)
 
 
