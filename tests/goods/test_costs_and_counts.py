@@ -156,3 +156,9 @@ def test_a_sheet_with_a_first_and_a_dated_cost_may_come_again(shop):
     shop.accept(table)
     shop.accept(f"{table} / K;50;")
     assert shop.costs("V") == {"": 300, "2026-02-03": 400}
+
+
+def test_goods_on_the_way_with_no_day_leave_the_cost(shop):
+    shop.accept("Артикул;Себестоимость / P;100")
+    shop.note("purchase", "P", quantity=Decimal(5), amount=Decimal(150), is_expected=True)
+    assert shop.costs("P") == {"": 100} and shop.purchases() == [(5, 1)]

@@ -29,7 +29,7 @@ class GoodsQuestion(Question):
 
 def is_about_costs(refusal: Refused) -> bool:
     """Such a sheet is surely wanted, so it is not passed over beside the others."""
-    return refusal.reason == "cost_of_what"
+    return refusal.reason in ("cost_of_what", "purchases_or_sales")
 
 
 def some(texts: Iterable[str]) -> str:

@@ -21,7 +21,8 @@ class _Step(NamedTuple):
 def costs_of(goods: Resolved, statements: Sequence[Statement]) -> dict[Variant, Steps]:
     told: dict[Variant, list[tuple[tuple[int, ...], Statement]]] = defaultdict(list)
     for said in statements:
-        if said.cost is not None and (meant := goods.meant_by(said)):
+        has_no_day_to_come = said.is_expected and said.day is None
+        if said.cost is not None and not has_no_day_to_come and (meant := goods.meant_by(said)):
             for variant in meant:
                 told[variant].append(((said.as_of, said.entry, -len(meant), said.row), said))
     found = {

@@ -87,7 +87,7 @@ def _bought(rows: pl.DataFrame, say: Wording) -> Iterator[str]:
     for is_expected, key in ((False, "came"), (True, "expected")):
         if quantity := rows.filter(col("is_expected") == is_expected)["quantity"].sum():
             yield say(f"goods.receipt.{key}", units=_units(int(quantity), say))
-    if rows["cost"].is_not_null().any():
+    if rows.filter(col("cost").is_not_null(), col("day").is_not_null() | ~col("is_expected")).height:
         yield say("goods.receipt.purchase_costs")
 
 
