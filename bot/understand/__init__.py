@@ -10,6 +10,7 @@ from bot.notes.note import Note
 from bot.notes.reading import read_note
 from bot.shop.catalogue import Catalogue
 from bot.understand.alternatives import worth_offering
+from bot.understand.asides import without_asides
 from bot.understand.before import Before
 from bot.understand.building import MAX_ASKS, asks_for
 from bot.understand.clauses import clauses_of
@@ -19,7 +20,6 @@ from bot.understand.marking import mark_up
 from bot.understand.meanings import meanings
 from bot.understand.passed_over import passed_over
 from bot.understand.periods import with_its_unit
-from bot.understand.asides import without_asides
 from bot.understand.replies import answer_to_a_note, reply_to
 from bot.understand.sentence import NotUnderstood, Sentence, require
 from bot.understand.watches import asks_to_be_told, watch_in

@@ -1,49 +1,74 @@
 """What is worth offering when no candidate is sure: the likely ones, and what the known words alone would mean."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.ask import Asks
+from bot.ask import Ask, Asks, Per, saying
+from bot.query.metrics import METRICS
+from bot.query.query import Direction
 from bot.understand.before import Before
 from bot.understand.building import asks_for
 from bot.understand.follow_ups import answered, leans_back
 from bot.understand.grammar import DOUBTFUL, plain_meaning
 from bot.understand.guessing import Candidate, candidates_for
+from bot.understand.meanings import lead_of
 from bot.understand.own_reports import is_sound
-from bot.understand.passed_over import is_ahead
+from bot.understand.passed_over import is_ahead, passed_over
+from bot.understand.rows import without_rows_for_names
 from bot.understand.scope import EXCLUDING, is_denied, left_out_by, stands_apart
 from bot.understand.sentence import NAMES, SUBJECT, NotUnderstood, Sentence
+from bot.words.lexicon import Mark
 
 _WORTH_OFFERING = 0.01
 _LIKELIER_THAN_THE_GRAMMAR = 0.3
+_AVERAGES: tuple[Per, ...] = ("order", "unit", "day")
 _ROWS_ASKED_BY = {"где": "channel", "where": "channel", "когда": "day", "when": "day"}
 
 
 def worth_offering(candidates: list[Candidate], sentence: Sentence, before: Before) -> list[Candidate]:
-    """The likeliest first. A tap on one that is not the classifier's teaches nothing."""
+    """The likeliest first, after the reason why none is the answer, if that is known."""
     conditions = candidates[0].conditions if candidates else ()
+    reasons = _reasons(candidates, sentence)
     if (answerable := _without_what_cannot_be_left_out(sentence)) != sentence:
         sentence, candidates = answerable, [one._replace(is_whole=False) for one in candidates_for(answerable, before)]
-    least = min([_WORTH_OFFERING, *(one.likelihood / 10 for one in candidates[:1])])
-    likely = [one for one in candidates if one.likelihood >= _LIKELIER_THAN_THE_GRAMMAR]
-    unlikely = [one for one in candidates[len(likely) :] if one.likelihood >= least]
-    known = _of_the_known_words(sentence, before)
-    leading = next((one.asks for one in likely if one.asks[0].kind != "saying"), known)
-    readings = [*_after_the_offers(sentence, before), *_turned(leading, sentence), *likely, known, *unlikely]
+        reasons = [Candidate((saying("questions:cannot.leave_out"),), is_whole=False)]
     by_asks = {one.asks: one for one in candidates}
-    found = (
-        one if isinstance(one, Candidate) else by_asks.get(one, Candidate(one, "", 0, is_whole=False))
-        for one in readings
+    # With no label, a tap on it teaches nothing.
+    offered = (
+        by_asks.get(asks, Candidate(asks, "", 0, conditions, is_whole=False))
+        for asks in _in_order(candidates, sentence, before)
     )
-    offered = [
-        one._replace(conditions=one.conditions or conditions) if not one.is_whole else one for one in found if one.asks
-    ]
     # Last January is no offer for the coming one.
-    ahead = (
-        {mark.value for mark in sentence.of("period") if is_ahead(mark, sentence)} if sentence.of("future") else set()
+    coming = {mark.value for mark in sentence.of("period") if _is_to_come(mark, sentence)}
+    return [*reasons, *(one for one in offered if one.asks[0].period not in coming)]
+
+
+def _in_order(candidates: list[Candidate], sentence: Sentence, before: Before) -> list[Asks]:
+    least = min([_WORTH_OFFERING, *(one.likelihood / 10 for one in candidates[:1])])
+    likely = [one.asks for one in candidates if one.likelihood >= _LIKELIER_THAN_THE_GRAMMAR]
+    unlikely = [one.asks for one in candidates if one.likelihood >= least]
+    known = _of_the_known_words(sentence, before)
+    leading = next((asks for asks in likely if asks[0].kind != "saying"), known)
+    guessed = [*_after_the_offers(sentence, before), *_in_detail(known, sentence, before), *_turned(leading, sentence)]
+    return [asks for asks in dict.fromkeys([*guessed, *likely, known, *unlikely]) if asks]
+
+
+def _reasons(candidates: list[Candidate], sentence: Sentence) -> list[Candidate]:
+    """Where the likeliest figures pass over a debt or a word of the future."""
+    figures = next((one.asks for one in candidates if one.asks[0].kind != "saying"), ())
+    kinds = {mark.kind for mark in passed_over(figures, sentence)}
+    text = "cannot.payment" if "debt" in kinds else "cannot.forecast" if kinds & {"future", "period"} else ""
+    has_its_own = (
+        candidates and candidates[0].asks[0].kind == "saying" and candidates[0].likelihood >= _LIKELIER_THAN_THE_GRAMMAR
     )
-    return list({one.asks: one for one in offered if one.asks[0].period not in ahead}.values())
+    return [Candidate((saying(text),), is_whole=False)] if text and not has_its_own else []
+
+
+def _is_to_come(period: Mark, sentence: Sentence) -> bool:
+    is_a_past_day = bool(re.fullmatch(r"\d{4}-\d\d-\d\d", period.value)) and sentence.word_before(period) != "за"
+    return bool(sentence.of("future")) and (is_a_past_day or is_ahead(period, sentence))
 
 
 def _of_the_known_words(sentence: Sentence, before: Before) -> Asks:
@@ -61,7 +86,7 @@ def _without_what_cannot_be_left_out(sentence: Sentence) -> Sentence:
         phrase = [mark for mark in sentence.clause_of(word).marks if mark.start >= word.start]
         phrase = phrase if sentence.after(word).kind else sentence.clause_of(word).marks
         rest = sentence.without(phrase)
-        names_a_thing = sentence.only(phrase).of("rank", "period", *NAMES)
+        names_a_thing = sentence.only(phrase).of("rank", "period", "metric", *NAMES)
         if (
             not left_out_by(word, sentence)
             and names_a_thing
@@ -82,23 +107,50 @@ def _after_the_offers(sentence: Sentence, before: Before) -> Iterator[Asks]:
                 yield from (candidate.asks for candidate in candidates_for(sentence, Before(offered))[:1])
 
 
+def _in_detail(known: Asks, sentence: Sentence, before: Before) -> Iterator[Asks]:
+    """«Подробнее» and «разбей» do not say by what."""
+    for ask in (known or answered(before))[:1] if "breakdown" in sentence.values("filler") else ():
+        rows = (name for name in ("channel", "product", "day") if not ask.kept(name) and not ask.by)
+        yield from ((detailed,) for name in rows if is_sound(detailed := replace(ask, by=(name,))))
+
+
 def _turned(asks: Asks, sentence: Sentence) -> Iterator[Asks]:
-    """With the name of an aside left out, «…, свечи к чёрту», or with the rows that «где» and «когда» ask for."""
-    if len(asks) != 1:
-        return
-    ask = turned = asks[0]
-    asides = (
-        name for name in sentence.names if stands_apart(name, sentence) and sentence.clause_of(name).of(*DOUBTFUL)
-    )
-    values = {name.value for name in (*asides, *(name for name in sentence.names if is_denied(name, sentence)))}
-    rows = next((_ROWS_ASKED_BY[word] for word in sentence.words[:3] if word in _ROWS_ASKED_BY), None)
-    if left_out := tuple(name for name in ask.keep if name.value in values):
+    """The reading as a word that it passes over would most likely change it."""
+    for ask in asks if len(asks) == 1 else ():
+        turned = [
+            *_with_a_name_left_out(ask, sentence),
+            *_with_rows_asked_for(ask, sentence),
+            *_averaged(ask, sentence),
+        ]
+        yield from ((one,) for one in turned if is_sound(one))
+
+
+def _with_a_name_left_out(ask: Ask, sentence: Sentence) -> Iterator[Ask]:
+    """«…, свечи к чёрту», «как будто свечей не было»."""
+
+    def is_in_doubt(name: Mark) -> bool:
+        clause = sentence.clause_of(name)
+        is_an_aside = stands_apart(name, sentence) and clause.of(*DOUBTFUL)
+        return (
+            bool(is_an_aside) or is_denied(name, sentence) or clause.after(name, ("filler", "word")).kind == "negation"
+        )
+
+    values = {name.value for name in sentence.names if is_in_doubt(name)}
+    if ask.kind != "sold_out" and (left_out := tuple(name for name in ask.keep if name.value in values)):
         keep = tuple(name for name in ask.keep if name not in left_out)
-        by = () if ask.by == (left_out[0].dimension,) and not ask.order else ask.by
-        turned = replace(ask, keep=keep, leave_out=ask.leave_out + left_out, by=by)
-    elif rows and ask.kind == "figures" and ask.by in ((), ("product",), ("order",)) and not ask.where:
-        order = "bottom" if sentence.has_stem("меньш", "хуж", "ниж", "деш", "least", "less") else "top"
-        metrics = tuple(sentence.values("metric")[:1]) or ask.metrics
-        turned = replace(ask, metrics=() if metrics == ("revenue",) else metrics, by=(rows,), order=order)  # type: ignore[arg-type]
-    if turned != ask and is_sound(turned):
-        yield (turned,)
+        yield replace(without_rows_for_names(ask), keep=keep, leave_out=ask.leave_out + left_out)
+
+
+def _with_rows_asked_for(ask: Ask, sentence: Sentence) -> Iterator[Ask]:
+    """«Где больше возвратов», «когда было больше всего заказов»."""
+    rows = next((_ROWS_ASKED_BY[word] for word in sentence.words[:3] if word in _ROWS_ASKED_BY), None)
+    if rows and ask.kind == "figures" and ask.by in ((), ("product",), ("order",)) and not ask.where:
+        order: Direction = "bottom" if sentence.has_stem("меньш", "хуж", "ниж", "деш", "least", "less") else "top"
+        metrics = tuple(name for name in sentence.values("metric")[:1] or ask.metrics if name != "revenue")
+        yield replace(ask, metrics=metrics, by=(rows,), order=order)
+
+
+def _averaged(ask: Ask, sentence: Sentence) -> Iterator[Ask]:
+    """«Средняя логистика» does not say for what."""
+    if sentence.of("average") and ask.kind == "figures" and not ask.per and f"{lead_of(ask)}_per_unit" in METRICS:
+        yield from (replace(ask, per=per) for per in _AVERAGES)

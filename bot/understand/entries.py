@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.ask import Ask
-from bot.understand.sentence import Sentence
+from bot.understand.sentence import NAMES, Sentence
 from bot.understand.slots import Slots
 from bot.words.lexicon import Mark, lexicon
 
@@ -37,6 +37,13 @@ def with_entry(ask: Ask, slots: Slots, sentence: Sentence) -> Ask:
     channels = tuple(name for name in ask.keep + ask.leave_out if name.dimension == "channel")
     ask = replace(ask, keep=channels, leave_out=(), as_file=False)
     return ask.with_options(**said, name=" ".join(map(sentence.as_written, naming)) or None)
+
+
+def wish_about_the_list(sentence: Sentence) -> Ask | None:
+    """«Удали последний», said under the list, needs no word for a file."""
+    if not any(cue.kind == "action" for cue in _cues(sentence)) or sentence.of("period", "negation", *NAMES):
+        return None
+    return with_entry(Ask("entries"), Slots([], []), sentence)
 
 
 def _file_name(sentence: Sentence) -> str:

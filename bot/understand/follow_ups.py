@@ -8,13 +8,14 @@ from typing import Any
 from bot.ask import Ask, Asks, Name
 from bot.query.dimensions import DIMENSIONS, NEVER_PAIRED
 from bot.query.metrics import METRICS, is_about_stock
+from bot.reports import kinds
 from bot.shop.period import calendar_unit
 from bot.understand.before import Before
 from bot.understand.meanings import SOMETHING, lead_of, takes
 from bot.understand.own_reports import as_figures, is_sound
 from bot.understand.periods import days_of
 from bot.understand.rows import without_rows_for_names
-from bot.understand.scope import group_of, listed_dimension
+from bot.understand.scope import EXCLUDING, group_of, is_several, listed_dimension
 from bot.understand.sentence import MODELS, SUBJECT, TRAITS, Sentence, require
 from bot.understand.subject import IN_UNITS, RATES, is_a_label, with_its_rate
 from bot.words.lexicon import Mark
@@ -30,6 +31,7 @@ _IN_MONEY = {rate: metric for metric, rate in reversed(RATES.items())} | {
     "stock_days": "stock_value",
     "reorder": "reorder",
 }
+_OF_THE_WHOLE_SHOP = ("tax", "vat", "expenses")
 _HAVE_NO_SUM = ("cancelled_orders", "cancel_rate", "buyout_rate", "discount_room", "markup")
 # These have days of their own, whatever the talk was about.
 _TAKE_NO_EARLIER_PERIOD = ("todo", "entries", "orders", "vat_threshold", "tax_choice")
@@ -83,6 +85,8 @@ def following(said: Ask, is_vague: bool, sentence: Sentence, before: Before) -> 
     if sentence.values("compare") == ["earlier"] and not sentence.of("period"):
         again = [ask.with_period(_period_before(ask, sentence)) for ask in again]
     elif said.compare:
+        # Two statements are set side by side by what changed their last line.
+        again = [replace(ask, kind="why", metrics=("net_profit",)) if ask.kind == "statement" else ask for ask in again]
         again = [replace(ask, compare=said.compare) for ask in again]
     return [replace(ask, as_file=said.as_file) for ask in again]
 
@@ -112,8 +116,10 @@ def _is_terse(sentence: Sentence, previous: Asks) -> bool:
     """«Прибыль?», «худшие?» or «по категориям» can only lean on what came before."""
     subject = _subject(sentence)
     is_one_thing = len(subject) == 1 or (subject and all(mark.kind == "split" for mark in subject))
-    if not is_one_thing or sentence.of("word")[1:] or sentence.of("period", "topic", "what") or sentence.names:
+    if not is_one_thing or sentence.of("word")[1:] or sentence.of("period", "topic") or sentence.names:
         return False
+    if sentence.of("what"):
+        return subject[0].kind == "level" and not sentence.of("word")  # «какие товары?»
     was_about_goods = any(name.dimension in (*MODELS, "variant") for ask in previous for name in ask.keep)
     return not sentence.of("how_many") or (was_about_goods and subject[0].value in ("stock", "reorder"))
 
@@ -141,29 +147,51 @@ def _with_names(previous: Ask, said: Ask, sentence: Sentence, before: Before) ->
     """A new product takes the place of the earlier product or category, and a new channel of the earlier channel."""
     if sentence.of("whole_shop"):
         return replace(previous, keep=said.keep, leave_out=said.leave_out)
-    own, rows = said.keep, {}
-    if _points_back(sentence) and before.ranked and sentence.of("pronoun", "pronouns"):
-        ranked = [name for name in before.ranked if DIMENSIONS[name.dimension].is_named]
-        require(ranked or not previous.order)  # «а его прибыль» after the best day or buyer
-        own, rows = (*(ranked if sentence.of("pronouns") else ranked[:1]), *own), _NO_ROWS
-    returned = [name for name in own if _is_among(name, previous.leave_out, sentence)]
-    puts_them_back = returned and (sentence.of("with", "addition", "together", "including"))  # «а с пледами?»
-    adds = sentence.of("addition", "together") or sentence.words[0] in ("и", "плюс", "+", "plus")
-    is_a_rival = (said.compare or sentence.of("or")) and len(own) == 1 and not sentence.of("period")
-    replaced = set() if adds or is_a_rival else {group_of(name.dimension) for name in own}
-    if "product" in replaced:
-        replaced |= {*TRAITS}
-    replaced |= {group_of(one) for one in said.by if one != "product" and len(previous.kept(one)) == 1}
-    kept = [name for name in previous.keep if puts_them_back or group_of(name.dimension) not in replaced]
-    keep = tuple(
-        name
-        for name in dict.fromkeys(kept if puts_them_back else [*kept, *own])
-        if not _is_among(name, said.leave_out, sentence)
+    own, left_out = said.keep, said.leave_out
+    if rows := _rows_pointed_at(previous, sentence, before):
+        if sentence.of(*EXCLUDING) and not left_out:
+            left_out = rows
+        else:
+            own, previous = (*rows, *own), replace(previous, **_NO_ROWS)
+    were_left_out = any(_is_among(name, previous.leave_out, sentence) for name in own)
+    if were_left_out and sentence.of("with", "addition", "together", "including"):
+        keep = previous.keep  # «а с пледами?»
+    else:
+        replaced = _replaced_groups(previous, replace(said, keep=own), sentence)
+        keep = (*(name for name in previous.keep if group_of(name.dimension) not in replaced), *own)
+    keep = tuple(name for name in dict.fromkeys(keep) if not _is_among(name, left_out, sentence))
+    left_out = tuple(
+        name for name in dict.fromkeys(previous.leave_out + left_out) if not _is_among(name, own, sentence)
     )
-    left_out = (name for name in (*previous.leave_out, *said.leave_out) if not _is_among(name, own, sentence))
-    is_no_duel = previous.kind == "versus" and not listed_dimension(keep)
-    kind = "figures" if is_no_duel else previous.kind
-    return replace(previous, kind=kind, keep=keep, leave_out=tuple(dict.fromkeys(left_out)), **rows)
+    kind = "figures" if previous.kind == "versus" and not listed_dimension(keep) else previous.kind
+    return replace(previous, kind=kind, keep=keep, leave_out=left_out)
+
+
+def _rows_pointed_at(previous: Ask, sentence: Sentence, before: Before) -> tuple[Name, ...]:
+    """«Его» is the first row of a ranking, «второй» the second, and «их» all."""
+    if not sentence.of("pronoun", "pronouns") or sentence.of(*MODELS):
+        return ()
+    ranked = tuple(name for name in before.ranked if DIMENSIONS[name.dimension].is_named)
+    places = [int(place) for place in sentence.values("pronoun") if place]
+    # The best day or buyer is no name to narrow a question by.
+    require(len(ranked) >= max(places, default=0) and (ranked or not (before.ranked and previous.order)))
+    return tuple(ranked[place - 1] for place in places) or (ranked if sentence.of("pronouns") else ranked[:1])
+
+
+def _replaced_groups(previous: Ask, said: Ask, sentence: Sentence) -> set[str]:
+    adds = sentence.of("addition", "together") or sentence.words[0] in ("и", "плюс", "+", "plus")
+    is_a_rival = (said.compare or sentence.of("or")) and len(said.keep) == 1 and not sentence.of("period")
+    replaced = set() if adds or is_a_rival else {group_of(name.dimension) for name in said.keep}
+    # A list of one thing is not what «а по каналам?» or «а что заканчивается?» asks for.
+    listed = said.by or (("product",) if said.order and sentence.of("what") else ())
+    lone = [name for name in previous.keep if len(previous.kept(name.dimension)) == 1 and name.dimension in listed]
+    replaced |= {group_of(name.dimension) for name in lone if not is_several(name, sentence.catalogue)}
+    if said.metrics and lead_of(said) in _OF_THE_WHOLE_SHOP:
+        replaced |= {"product", "region", "coupon"}
+    kind = kinds().get(said.kind)
+    if kind and kind.filters is not None and said.kind != previous.kind:
+        replaced |= {group_of(name.dimension) for name in previous.keep if name.dimension not in kind.filters}
+    return replaced | {*TRAITS} if "product" in replaced else replaced
 
 
 def _is_among(name: Name, others: tuple[Name, ...], sentence: Sentence) -> bool:
@@ -234,6 +262,12 @@ def _in_the_unit_said(previous: Ask, said: Ask, sentence: Sentence) -> tuple[str
     lead, subject = lead_of(previous), _subject(sentence)
     if len(subject) != 1 or sentence.of("word"):
         return said.metrics
+    if (
+        subject[0].value == "sold"
+        and sentence.of("how_many")
+        and any(name.dimension in MODELS for name in previous.keep)
+    ):
+        return ("units",)
     if subject[0].value == "money":
         require(lead not in _HAVE_NO_SUM)
         return (lead if METRICS[lead].unit == "money" else _IN_MONEY.get(lead, "revenue"),)

@@ -28,7 +28,10 @@ def plain_meaning(sentence: Sentence) -> Meaning:
     if _looks_to_this_months_end(sentence):
         return with_subject(meanings()["pace"], sentence.of("metric"), sentence)
     require(not sentence.of(*DOUBTFUL))
-    if not sentence.of(*SUBJECT, "period", "number", "whole_shop", "file", "same_days") and not sentence.names:
+    if (
+        not sentence.of(*SUBJECT, "period", "number", "whole_shop", "file", "same_days", "pronoun")
+        and not sentence.names
+    ):
         require(sentence.of("greeting"))
         return meanings()["hello"]
     topics = sentence.values("topic")
@@ -43,6 +46,8 @@ def plain_meaning(sentence: Sentence) -> Meaning:
     if _asks_if_there_is_any(sentence):
         return meanings()["stock"]
     require(not any(is_a_condition(mark, sentence) for mark in sentence.of("metric", "level", "rank", "limit")))
+    # «Выручка без продаж на озоне» asks for no dead stock.
+    require(not base.ask.where or all(mark.value in base.ask.metrics for mark in marks if mark.kind == "metric"))
     meaning = with_subject(base, marks, sentence)
     _require_ties_used(meaning.ask, sentence)
     _require_a_clear_list(meaning.ask, sentence)
@@ -124,7 +129,7 @@ def _require_a_clear_metric(ask: Ask, sentence: Sentence) -> None:
     require(not (sentence.of("trend") and sentence.names and sentence.has("чего", "че", "чо")))  # «озон чего просел»
     # «Заработал» may be revenue or profit, and «сколько пледов» names no metric at all.
     require(is_named or "earned" not in hints)
-    may_be_stock = sentence.of("how_many") or sentence.has("есть")
+    may_be_stock = (sentence.of("how_many") and not sentence.of("pronouns")) or sentence.has("есть")
     require(is_named or hints or sentence.of("period", "topic", "rank", "share", "split") or not may_be_stock)
     require(METRICS[lead].unit == "money" or {"earned", "money"}.isdisjoint(hints))
     # «Процент прибыли» may be a margin.

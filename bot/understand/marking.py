@@ -6,6 +6,7 @@ from datetime import date
 
 from bot.shop.catalogue import Catalogue
 from bot.understand.corrections import corrected
+from bot.understand.echoes import with_echoes_settled
 from bot.understand.naming import is_a_name, name_at, with_letter_codes
 from bot.understand.senses import COUNTED_UNITS, in_context, with_listed_splits
 from bot.understand.sentence import PUNCTUATION, Sentence, require
@@ -44,7 +45,7 @@ def mark_up(question: str, catalogue: Catalogue, today: date) -> Sentence:
             rest = ["|"] * mark.end + _as_dates(words, today)[mark.end :]
             periods = {period.start: period for period in find_periods(rest, today)}
     sentence = Sentence(words, written, marks, bool(_FOLLOW_UP.match(text)), today, catalogue)
-    sentence = with_listed_splits(with_traits(sentence))
+    sentence = with_listed_splits(with_traits(with_echoes_settled(sentence)))
     return corrected(sentence.only(in_context(mark, sentence) for mark in sentence.marks))
 
 

@@ -24,7 +24,21 @@ _LOOK_AHEAD = (
 )  # fmt: skip
 _LEFT_AFTER_SOMETHING = ("net_profit", "profit", "payout", "discount_room", "full_profit", "unit_profit")
 _PER_UNIT_AS_IT_IS = ("unit_economics", "what_if", "lowest_price", "price", "basket", "sold_out")
+_GOODS = ("product", "variant", "size", "colour")
+# What these kinds list unasked.
+_ROWS_OF_ITS_OWN = dict.fromkeys(("stock", "reorder", "sold_out", "lost_sales", "transfer", "incoming"), _GOODS) | {
+    "abc": ("product",),
+    "charges": ("reason",),
+    "expenses": ("category",),
+    "interest": ("product",),
+    "lowest_price": ("channel",),
+    "pace": ("day",),
+    "unit_economics": ("channel",),
+    "what_if": ("channel",),
+    "why": ("product", "channel"),
+}
 _NOT_PAST = re.compile(r".{3,}(?:[еи]т|[аяую]т|[её]м|им|ть|ти)(?:ся)?|.{3,}[аяи]ю")
+_NOUNS_LIKE_VERBS = ("оборот", "отчет", "объем", "показать", "узнать", "знать", "посмотреть", "прибыль")
 _PAST = re.compile(r".{2,}л[аио]?(?:с[ья])?|was|were|did|.{3,}ed")
 
 
@@ -43,6 +57,8 @@ def _is_left_out(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
         # «Может, убрать вазы, они прибыльные?» asks about the vases.
         is_asked_about = mark.kind == "drop" and sentence.has("они", "он", "она", "they")
         return bool(ask.leave_out or ask.kept("channel")) and not is_asked_about
+    if sentence.of("pronoun", "pronouns") and ask.leave_out:
+        return True  # «убери первый»
     thing = sentence.after(mark, ("filler", "every", "pronoun"))
     if (
         thing.kind in ("rank", "period", "number", "limit", "level")
@@ -71,7 +87,7 @@ def _is_supposed(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     if ask.kind in _LOOK_AHEAD or not clause.of("word", "topic", "trend") or clause.of("drop", "except", "addition"):
         return True
     return not (clause.names or clause.of("metric", "topic", "number")) or sentence.has_stem(
-        "счита", "брат", "взят", "смотр"
+        "счита", "слож", "брат", "взят", "смотр"
     )
 
 
@@ -103,34 +119,34 @@ def is_ahead(period: Mark, sentence: Sentence) -> bool:
 
 
 def _is_in_the_past(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
-    """«Придёт в январе» and «напомни 25 января» are not about last January, though «было в январе» is."""
-    if not ask.period or not is_ahead(mark, sentence):
+    """«Придёт в январе», «платить в апреле» and «напомни 25 января» are not about days gone by."""
+    if not ask.period or not mark.value or not lacks_a_year(mark, sentence):
         return True
     verbs = [sentence.words[one.start] for one in sentence.of("word", "hint", "metric", "filler", "future")]
     if any(_PAST.fullmatch(word) for word in verbs if not word.startswith(("прибыл", "чис"))):
         return True
-    is_told = sentence.has_stem("напомн", "remind") or sentence.word_before(mark) in ("на", "к", "до", "by")
-    nouns = ("возврат", "оборот", "процент", "результат", "объем", "отчет")
-    return not (
-        is_told or sentence.of("word") or any(_NOT_PAST.fullmatch(word) and word not in nouns for word in verbs)
-    )
+    if not is_ahead(mark, sentence):
+        is_due = sentence.word_before(mark) in ("в", "к", "до") and sentence.has_stem("платить", "заплатить", "отдать")
+        return not (is_due and _has_ended(mark, sentence))
+    is_planned = sentence.has_stem("напомн", "remind") or sentence.word_before(mark) in ("на", "к", "до", "by")
+    is_to_come = any(_NOT_PAST.fullmatch(word) for word in verbs if word not in _NOUNS_LIKE_VERBS)
+    return not (is_planned or is_to_come or sentence.of("word"))
+
+
+def _is_a_filler(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    """«Разбей» asks for rows, and «…, а пледы отдельно» for more than the blankets."""
+    if mark.value == "breakdown":
+        return bool(ask.by) or ask.kind != "figures"
+    names = sentence.clause_of(mark).names if sentence.text_of(mark) == "отдельно" else []
+    return len(names) != 1 or not stands_apart(names[0], sentence)
 
 
 def _is_split(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
-    if mark.value in (*ask.by, ask.per) or ask.kept(mark.value) or (mark.value == "day" and ask.by):
+    if mark.value in (*ask.by, ask.per, *_ROWS_OF_ITS_OWN.get(ask.kind, ())) or ask.kept(mark.value):
         return True
-    of_goods = mark.value in ("product", "variant", "size", "colour")
-    if of_goods and ("variant" in ask.by or not takes(ask, "metrics")):
-        return ask.kind not in ("statement", "tax", "orders", "expenses", "break_even")
-    return (mark.value, ask.kind) in (
-        ("reason", "charges"),
-        ("category", "expenses"),
-        ("channel", "unit_economics"),
-        ("product", "abc"),
-        ("product", "why"),
-        ("channel", "why"),
-        ("day", "pace"),
-    )
+    if mark.value == "day":
+        return bool(ask.by)  # «график» is a chart of any rows
+    return mark.value in _GOODS and "variant" in ask.by
 
 
 def _is_an_average(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
@@ -159,11 +175,9 @@ def _is_of_one(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
 
 
 def _is_in_units(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
-    if (
-        mark.value != "units"
-        or not takes(ask, "metrics")
-        or (sentence.word_before(mark) not in ("в", "по", "in", "by") and mark.end == mark.start + 1)
-    ):
+    """«В штуках» and «в большем количестве» are not answered in money."""
+    names_the_measure = mark.end > mark.start + 1 or sentence.word_before(mark) in ("в", "по", "in", "by")
+    if mark.value != "units" or not names_the_measure or not takes(ask, "metrics"):
         return True
     return any(METRICS[name].unit != "money" for name in ask.metrics)
 
@@ -179,7 +193,9 @@ _TRACES: dict[str, Callable[[Mark, Ask, Sentence], bool]] = {
     "period": _is_in_the_past,
     "split": _is_split,
     "per": _is_an_average,
-    "filler": lambda mark, ask, _: mark.value != "breakdown" or bool(ask.by) or ask.kind != "figures",
+    "filler": _is_a_filler,
+    "pronoun": lambda mark, ask, _: not mark.value or bool(ask.keep or ask.leave_out),
+    "wait": lambda _, ask, __: ask.kind in ("reorder", "transfer") or is_about_stock(lead_of(ask)),
     "hint": _is_no_guess_at_demand,
     "number": _is_of_one,
     "metric": _is_in_units,

@@ -61,6 +61,8 @@ def when(marks: Sequence[Mark], sentence: Sentence, earlier: str | None, *, comp
     if earlier and not compares and names == ["last_year"] and sentence.word_before(marks[0]) == "в":
         return When([_a_year_before(days_of(earlier, sentence.today))])
     if not compares or not names:
+        # Two periods with no «и» between them may be one of them misread.
+        require(len(names) < 2 or sentence.of("joiner", "or", "together") or sentence.has("отдельно", "-"))
         return When(names)
     require(len(names) <= 2)
     if len(names) == 1:

@@ -6,8 +6,9 @@ from bot.ask import Asks, saying
 from bot.query.dimensions import DIMENSIONS
 from bot.shop.names import Names
 from bot.understand.before import Before
+from bot.understand.entries import wish_about_the_list
 from bot.understand.meanings import takes
-from bot.understand.sentence import SUBJECT, Sentence
+from bot.understand.sentence import NAMES, SUBJECT, Sentence
 
 LONG_LIST = 50
 _AGREEING = {"давай", "ок", "окей", "ok"}  # fillers in a question, and a yes on their own
@@ -49,6 +50,8 @@ def reply_to(before: Before, sentence: Sentence) -> Asks:
         return before.offered[place - 1]
     if len(before.offered) == 1 and answer_to_a_note(sentence):
         return before.offered[0]
+    if [ask.kind for ask in before.asks] == ["entries"] and (wish := wish_about_the_list(sentence)):
+        return (wish,)
     if _is_only_thanks(sentence):
         return (saying("thanks"),)
     if _is_a_refusal(sentence):
@@ -64,7 +67,9 @@ def _place(sentence: Sentence) -> int | None:
     words = [word for word in _plain_words(sentence) if word not in ("да", "давай")]
     if len(words) != 1 or sentence.of("period"):
         return None
-    spelled = (place for stem, place in _ORDINALS.items() if words[0].startswith(stem) and sentence.of("word"))
+    spelled = (
+        place for stem, place in _ORDINALS.items() if words[0].startswith(stem) and sentence.of("word", "pronoun")
+    )
     return int(words[0][:9]) if words[0].isdecimal() else next(spelled, None)
 
 
@@ -79,15 +84,20 @@ def _chosen_name(choices: dict[str, str], sentence: Sentence) -> str | None:
 
 def _is_only_thanks(sentence: Sentence) -> bool:
     """Praise has the grammar's words in it, and asks for nothing: «спасибо, выручил», «спасибо, лучший бот»."""
-    if not sentence.of("thanks") or sentence.names or sentence.has(*_ASKING):
+    if not sentence.of("thanks") or sentence.has(*_ASKING):
         return False
-    asking = sentence.of(*SUBJECT, "period", "how_many", "file", "what")
+    thanks = sentence.of("thanks")[0]
+    if sentence.word_after(thanks) in ("за", "for") and not sentence.of("period", "joiner", "how_many", "what"):
+        return True  # «спасибо за топ товаров»
+    asking = sentence.of(*SUBJECT, "period", "how_many", "file", "what", *NAMES)
     praise = ("выручил", "лучш", "сам", "топ", "что", "best", "top")
     return all(sentence.words[mark.start].startswith(praise) for mark in asking) and len(sentence.of("word")) <= 4
 
 
 def _is_a_refusal(sentence: Sentence) -> bool:
     """Of all that the message names. «Не надо следить…» is a wish about a watch."""
+    if (words := _plain_words(sentence)) and {*words} <= {*_NO, "стоп", "stop", "то"}:
+        return True
     refusals = sentence.of("refusal")
     is_whole = refusals and not sentence.without(sentence.clause_of(refusals[0]).marks).of(*SUBJECT, "what", "how_many")
     return bool(is_whole) and not sentence.has_stem("след", "уведомл", "предупре", "оповещ", "alert", "notif", "watch")

@@ -37,7 +37,7 @@ def left_out_by(word: Mark, sentence: Sentence) -> list[Mark]:
     names = _listed_from(sentence.after(word, _BETWEEN_NAMES), sentence, forwards=True)
     if word.kind == "minus" and sentence.word_after(word) in ("на", "по", "в", "у", "on"):
         return []  # «один минус на озоне» is a loss
-    if word.kind == "drop":
+    if word.kind == "drop" or (word.kind == "minus" and not sentence.after(word).kind):
         clause = sentence.clause_of(word)
         behind = clause.before(word, (*_BETWEEN_NAMES, "word", "pronoun", "pronouns", "negation"))
         if not clause.names and clause.of("pronoun", "pronouns"):

@@ -27,6 +27,7 @@ COUNTED_UNITS = {
     **dict.fromkeys(("месяца", "месяцев", "months"), "month"),
 }
 _FEES_AND_RATES = ("fees", *FEE_KINDS, "commission_rate")
+_LAST_ROW = 5
 _INTO_ROWS = {"дни": "day", "недели": "week", "месяцы": "month"}
 _WEEK_BY_NUMBER = re.compile(r"(?!1 )\d+ недел[юяе]")
 
@@ -97,9 +98,11 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             return mark._replace(kind="metric", value="expenses")
         case "ordinal" if _is_a_bare_date(mark, sentence):
             return mark._replace(kind="period", value=next(find_periods([mark.value, "числа"], sentence.today)).value)
+        case "ordinal" if _points_at_a_row(mark, sentence):
+            return mark._replace(kind="pronoun")
         case "ordinal":
             return _as_a_word(mark, sentence)
-        case "rank" if sentence.word_before(mark) in ("ты", "вы"):
+        case "rank" if _is_praise(mark, sentence):
             return mark._replace(kind="thanks", value="")  # «ты лучший»
         case "per" if mark.value == "order" and _is_made_to_order(mark, sentence):
             return _as_a_word(mark, sentence)
@@ -113,9 +116,20 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             return _as_a_word(mark, sentence)  # from the shop, and not from the sum
         case "topic" if mark.value == "fee_change" and {*sentence.values("metric")}.isdisjoint(_FEES_AND_RATES):
             return _as_a_word(mark, sentence)
+        case "topic" if (
+            mark.value == "attention" and "не так" in sentence.text_of(mark) and sentence.of("metric", *MODELS)
+        ):
+            return mark._replace(value="why")
         case "address":
             return mark._replace(kind="filler")
     return mark
+
+
+def _is_praise(rank: Mark, sentence: Sentence) -> bool:
+    said_before = [
+        word for word in sentence.words[: rank.start] if word not in ("просто", "у", "меня", "ну", "же", "the")
+    ]
+    return said_before[-1:] in (["ты"], ["вы"]) or said_before[-2:] == ["you", "are"]
 
 
 def _is_how_large(mark: Mark, sentence: Sentence) -> bool:
@@ -139,7 +153,7 @@ def _is_made_to_order(mark: Mark, sentence: Sentence) -> bool:
 
 def _counted_singly(mark: Mark, sentence: Sentence) -> str | None:
     """«Прибыль с одной куртки» is for a unit, and «во что обходится один заказ по логистике» for an order."""
-    word, noun = sentence.text_of(mark), sentence.after(mark, ())
+    word, noun = sentence.text_of(mark), sentence.after(mark, ("hint",))
     is_one = word.startswith("од") or word in ("one", "each", "каждой", "каждую", "каждого")
     sums = [one for one in sentence.of("metric") if one != noun and METRICS[one.value].unit == "money"]
     if (
@@ -200,6 +214,17 @@ def _is_a_bare_date(mark: Mark, sentence: Sentence) -> bool:
     """«14го» is the latest such day, but «до 20го» looks ahead."""
     is_alone = not sentence.of("period") and sentence.word_before(mark) not in ("до", "к", "с", "со", "после")
     return is_alone and re.fullmatch(r"\d\d?(?: - )?го", sentence.text_of(mark)) is not None
+
+
+def _points_at_a_row(mark: Mark, sentence: Sentence) -> bool:
+    """«А у второго какая маржа»."""
+    has_a_noun = (
+        sentence.after(mark, ()).kind in ("word", "period", "number", *NAMES)
+        or sentence.after(mark, ()).value == "orders"
+    )
+    return (
+        sentence.text_of(mark).isalpha() and int(mark.value) <= _LAST_ROW and not (has_a_noun or sentence.of("period"))
+    )
 
 
 def _as_a_word(mark: Mark, sentence: Sentence) -> Mark:

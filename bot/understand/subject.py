@@ -94,7 +94,8 @@ def _with_rows(ask: Ask, said: Sentence, sentence: Sentence) -> Ask:
     if ask.metrics[:1] == ("orders",) and not has_other_rows and _is_about_single_orders(sentence):
         return replace(ask, metrics=("sales",), by=("order",))
     asks_for_rows = ask.by or ask.metrics or said.of("rank", "trend") or sentence.of("sign", "limit")
-    if not asks_for_rows and not sentence.is_follow_up:
+    is_all_it_says = sentence.of("what") and len(sentence.without(sentence.of("filler")).marks) == 2  # «какие товары?»
+    if not (asks_for_rows or sentence.is_follow_up or is_all_it_says):
         levels = [level for level in levels if level in (*TRAITS, "variant")]
     if not splits and not levels:
         return ask

@@ -45,6 +45,8 @@ def is_unfamiliar(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     word = sentence.words[mark.start]
     if any(stands_apart(name, sentence) for name in sentence.clause_of(mark).names):
         return _spread(word) < TALK_AFTER_A_PREPOSITION
+    if word.startswith("по") and word.endswith("но"):
+        return _spread(word) < TALK  # «подекадно» and its like ask for a breakdown
     is_a_count = ask.metrics in (("orders",), ("customers",)) and not ask.by
     is_near_a_name = any(name.start - 2 <= mark.start <= name.end + 2 for name in sentence.names)
     may_undo_a_name = is_near_a_name and not _spread(word)

@@ -305,7 +305,9 @@ def _is_a_top(words: Sequence[str], number: Mark) -> bool:
 
 def _longest(marks: Marks, letters: str, start: int, words: Sequence[str], today: date) -> tuple[int, str] | None:
     # «с октябрём» is "with October", and «с октября» is "since October".
-    if letters[start : start + 2] in ("sm", "sw") and words[marks[start + 1].start].endswith(("ем", "ом", "ой", "ей")):
+    if letters[start : start + 2] in ("sm", "sw") and words[marks[start + 1].start].endswith(
+        ("ем", "ом", "ой", "ей", "им")
+    ):
         return None
     matches = [(match.end(), name) for rule, name in _RULES if (match := rule.match(letters, start))]
     longest = max((end for end, _ in matches), default=0)

@@ -1,0 +1,37 @@
+"""Words that add nothing beside the right mark: «ушло» in «сколько ушло на рекламу»."""
+
+from bot.shop.stored import FEE_KINDS
+from bot.understand.sentence import MODELS, Sentence
+from bot.words.lexicon import Mark
+
+_SPENDING = {"fees", *FEE_KINDS, "expenses", "discounts"}
+_TAKINGS = {"revenue", "profit", "net_profit", "orders", "payout"}
+_GOING = ("ушло", "ушли", "уходит", "уходят", "взяли", "берут")  # said of money as well as of goods
+
+
+def with_echoes_settled(sentence: Sentence) -> Sentence:
+    return sentence.only(
+        _settled(mark, sentence) if mark.kind in ("echo", "spending") else mark for mark in sentence.marks
+    )
+
+
+def _settled(verb: Mark, sentence: Sentence) -> Mark:
+    metrics, word = {*sentence.values("metric")}, sentence.text_of(verb)
+    is_of_spending = bool(metrics) and metrics <= _SPENDING
+    if verb.kind == "spending":
+        return verb._replace(kind="filler") if is_of_spending and "expenses" not in metrics else verb
+    repeats = {
+        "spent": is_of_spending,
+        "bought": is_of_spending and word in _GOING,
+        "share": bool(sentence.of("share", "percent")),
+        "got": bool(metrics) and metrics <= _TAKINGS,
+        "net": bool(metrics) and metrics <= {"revenue", "profit", "units"},
+        "lies": "stock" in metrics,
+    }
+    if repeats[verb.value]:
+        return verb._replace(kind="filler")
+    is_of_goods = sentence.of(*MODELS) or ("money" in sentence.values("hint") and word not in _GOING)
+    asks_for_a_list = sentence.of("what", "level", "rank", "or", "topic")
+    if verb.value == "bought" and is_of_goods and metrics <= {"units"} and not asks_for_a_list:
+        return verb._replace(kind="hint", value="sold")
+    return verb._replace(kind="word", value=word)
