@@ -95,7 +95,7 @@ def _period_before(ask: Ask, sentence: Sentence) -> str:
     """«А неделей раньше?»"""
     require(ask.period and ask.period != "all")
     days = days_of(ask.period or "", sentence.today)
-    if days.unit:
+    if days.unit and days.unit != "all":
         earlier = calendar_unit(days.unit, days.first, back=1)
         return f"{earlier.first:%Y-%m}" if days.unit == "month" else f"{earlier.first}..{earlier.last}"
     shift = timedelta(7 if sentence.has_stem("недел", "week") else days.days)
@@ -116,7 +116,8 @@ def _is_terse(sentence: Sentence, previous: Asks) -> bool:
     """«Прибыль?», «худшие?» or «по категориям» can only lean on what came before."""
     subject = _subject(sentence)
     is_one_thing = len(subject) == 1 or (subject and all(mark.kind == "split" for mark in subject))
-    if not is_one_thing or sentence.of("word")[1:] or sentence.of("period", "topic") or sentence.names:
+    is_a_sentence = sentence.of("word") and len([word for word in sentence.words if word.isalnum()]) > 2
+    if not is_one_thing or is_a_sentence or sentence.of("period", "topic") or sentence.names:
         return False
     if sentence.of("what"):
         return subject[0].kind == "level" and not sentence.of("word")  # «какие товары?»

@@ -48,7 +48,9 @@ def meanings() -> dict[str, Meaning]:
 
 
 def _meaning(says: str = "", words: str = "", **declared: Any) -> Meaning:
-    given = {name: tuple(value) if isinstance(value, list) else value for name, value in declared.items()}
+    given: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in declared.items()
+    }
     own = {name: given.pop(name) for name in Meaning.__dataclass_fields__ if name in given}
     where = (text.split() for text in given.pop("where", ()))
     thresholds = tuple(Threshold(metric, cast(Sign, sign), Decimal(bound)) for metric, sign, bound in where)

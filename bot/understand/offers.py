@@ -32,8 +32,11 @@ def _essence(ask: Ask, catalogue: Catalogue, today: date) -> tuple[object, ...]:
     """Alike for Asks that differ only in how they spell a name, a period or a default."""
 
     def found(names: tuple[Name, ...]) -> set[tuple[str, object]]:
-        kinds = ((name, "variant" if name.dimension == "product" else name.dimension) for name in names)
-        return {(kind, key) for name, kind in kinds for key in catalogue.find(kind, name.value, every=True) or [name]}
+        keys: set[tuple[str, object]] = set()
+        for dimension, value in names:
+            kind = "variant" if dimension == "product" else dimension
+            keys |= {(kind, key) for key in catalogue.find(kind, value, every=True)} or {(kind, value)}
+        return keys
 
     def days(period: str | None) -> object:
         is_dated = period not in (None, "previous") and takes(ask, "period")

@@ -80,10 +80,11 @@ def _on_the_same_days(names: list[str], earlier: str | None, today: date, compar
     require(len(names) <= 2)
     other, *own = sorted(names, key=lambda name: days_of(name, today).first)
     unit = days_of(other, today)
-    require(unit.unit in ("week", "month", "quarter", "year"))
+    if unit.unit is None or unit.unit == "all":
+        raise NotUnderstood
     period = next(iter(own), earlier or f"this_{unit.unit}")
     days = days_of(period, today)
-    home = calendar_unit(unit.unit or "year", days.first)
+    home = calendar_unit(unit.unit, days.first)
     require(days.unit != "all" and (days.last <= home.last or unit.unit == "year"))
     if unit.unit == "week":
         first, last = (day - timedelta((home.first - unit.first).days) for day in (days.first, days.last))

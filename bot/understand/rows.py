@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.ask import Ask, Name
 from bot.query.metrics import METRICS, is_about_stock
+from bot.query.query import Direction
 from bot.shop.period import WEEKDAYS
 from bot.shop.stored import FEE_KINDS
 from bot.understand.meanings import IN_STOCK, SOMETHING, lead_of
@@ -13,6 +14,7 @@ from bot.understand.subject import COUNTED_IN_UNITS
 
 USUAL_TOP = 5
 _OF_EACH_PRODUCT = ("stock_days", "discount_room", "unit_cost")
+_USUAL_ORDER: dict[str, Direction] = {"stock_days": "bottom", "discount_room": "top"}
 # «Доля комиссии озона» may be of Ozon's revenue, or of all commissions.
 _HAVE_NO_CLEAR_WHOLE = ("fees", *FEE_KINDS, "cost", "tax")
 _AVERAGES = {
@@ -152,8 +154,7 @@ def _with_a_row_for_each_product(ask: Ask, sentence: Sentence) -> Ask:
         return ask
     if lead == "discount_room" and _names_goods(ask) and not sentence.of("rank"):
         return ask
-    usual = {"stock_days": "bottom", "discount_room": "top"}.get(lead)
-    return replace(ask, by=("product",), order=ask.order or usual)  # type: ignore[arg-type]
+    return replace(ask, by=("product",), order=ask.order or _USUAL_ORDER.get(lead))
 
 
 def _without_a_lone_row(ask: Ask, sentence: Sentence) -> Ask:

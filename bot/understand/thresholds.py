@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from bot.ask import Ask
 from bot.query.metrics import METRICS, is_about_stock
-from bot.query.query import Sign, Threshold
+from bot.query.query import Direction, Sign, Threshold
 from bot.understand.meanings import lead_of, takes
 from bot.understand.periods import days_of
 from bot.understand.sentence import Sentence, require
@@ -29,8 +29,8 @@ def with_thresholds(ask: Ask, bare_number: Sign | None, slots: Slots, sentence: 
     said = [Threshold(bounded_metric(bound, ask), bound.sign, bound.number) for bound in bounds]
     where = [*(one for one in where if all(one.metric != new.metric for new in said)), *said]
     require(ask.by or not where)
-    usual_order = ("bottom" if "<" in where[0].sign else "top") if where else None
-    return replace(ask, where=tuple(dict.fromkeys(where)), order=ask.order or usual_order)  # type: ignore[arg-type]
+    usual_order: Direction | None = ("bottom" if "<" in where[0].sign else "top") if where else None
+    return replace(ask, where=tuple(dict.fromkeys(where)), order=ask.order or usual_order)
 
 
 def with_limit(ask: Ask, slots: Slots, sentence: Sentence) -> Ask:

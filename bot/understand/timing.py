@@ -3,10 +3,11 @@
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
+from typing import cast
 
 from bot.ask import Ask
 from bot.query.metrics import METRICS, OF_STOCK_ALONE, is_about_stock
-from bot.shop.period import ONE_DAY, calendar_unit
+from bot.shop.period import ONE_DAY, Unit, calendar_unit
 from bot.understand.meanings import UNSOLD, Meaning, lead_of, takes
 from bot.understand.periods import When, days_in, days_of, when
 from bot.understand.sentence import Sentence, require
@@ -90,7 +91,7 @@ def _as_closed(mark: Mark, today: date) -> Mark:
     """«Закрой месяц» is the last whole one, or this one in its last days."""
     if mark.value not in _LAST_DAYS:
         return mark
-    days_left = (calendar_unit(mark.value, today).last - today).days  # type: ignore[arg-type]
+    days_left = (calendar_unit(cast(Unit, mark.value), today).last - today).days
     return mark._replace(value=f"{'this' if days_left < _LAST_DAYS[mark.value] else 'last'}_{mark.value}")
 
 

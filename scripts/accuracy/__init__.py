@@ -58,4 +58,4 @@ def _is_the_note(result: AgentResult, label: Label, shop: Dependencies) -> bool:
     if result.note is None or result.note.kind != label.get("note"):
         return False
     watched = {name: value for name, value in label.items() if name != "note"}
-    return not watched or _answers((result.note.watch,), watched, shop)
+    return not watched or (result.note.watch is not None and _answers((result.note.watch,), watched, shop))

@@ -7,6 +7,8 @@ from itertools import product
 from bot.ask import Name
 from bot.shop.catalogue import Catalogue, Listing, Product, Variant
 from bot.understand import Before, Understood, plain_asks, understand
+from bot.understand.offers import worded
+from bot.words.wording import Wording
 
 TODAY = date(2026, 3, 18)  # a Wednesday
 _GOODS = {
@@ -87,3 +89,8 @@ def answered(conversation, shop=SHOP, today=TODAY):
 def plainly(conversation, shop=SHOP, today=TODAY):
     """By the grammar alone."""
     return short(understood(conversation, shop, today, plain_asks).asks)
+
+
+def offered(conversation, shop=SHOP, today=TODAY):
+    candidates = understood(conversation, shop, today).candidates
+    return [text for candidate in candidates if (text := worded(candidate.asks, shop, today, Wording("ru")))]

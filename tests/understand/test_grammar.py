@@ -1,140 +1,120 @@
 from datetime import date
-from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.present import examples
 from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import DECLARED
-from bot.tools import validate
-from bot.tools.plan import Note, Plan, saying
-from bot.understand import NOTHING, plain_plan
+from bot.reports import check
+from bot.understand import Before, plain_asks, understand
 from bot.words.lexicon import lexicon
 from bot.words.wording import LANGUAGES, Wording, texts
-from tests.understand.asking import SHOP, TODAY, basket, plan_of, ranking, sales
+from tests.understand.asking import BOUTIQUE, SHOP, TODAY, plainly
 
-FEB, JAN = "2026-02", "2026-01"
 COMBINATIONS = {
-    "Привет! Сколько мы наторговали за вчера?": sales("yesterday"),
-    "выурчка на озоне по неделям за 10 дней": sales("2026-03-09..2026-03-18", channel="Ozon", group_by="week"),
-    "выручка за февраль без пледов": sales(FEB, without=["product:PLAID"]),
-    "сколько всего кружек за февраль": sales(FEB, "units", product="кружек", all_matching=True, group_by="product"),
-    "сколько принесли вазы за февраль": sales(FEB, product="VASE"),
-    "доля озона": sales("month", channel="Ozon", share_of="channel"),
-    "сколько процентов выручки дал текстиль": sales("month", category="Текстиль", share_of="category"),
-    "три лучших недели за год": sales("year", group_by="week", limit=3, direction="top"),
-    "топ-3 месяца": sales("year", group_by="month", limit=3, direction="top"),
-    "топ 5 недели": ranking("week", "revenue"),
-    "эта неделя лучше прошлой?": sales("this_week"),
-    "заказы от 2 до 5 тысяч": sales(
-        "month", "sales", group_by="order", where=["sales >= 2000", "sales <= 5000"], direction="top", limit=5
-    ),
-    "ghb,skm pf atdhfkm": sales(FEB, "profit"),
-    "сколько заказов было 14го": sales("2026-03-14", "orders"),
-    "февраль уже обогнали?": sales("this_month", compare=FEB),
-    "продажи за февраль в рублях и в штуках": sales(FEB, "revenue units"),
-    "доля топ-5": sales("month", group_by="product", direction="top", limit=5, share_of="product"),
-    "февраль против декабря": sales(FEB, compare="2025-12"),
-    "возвраты по дням": sales("month", "refunds", group_by="day"),
-    "по каналам по месяцам": sales("year", group_by="channel", then_by="month"),
-    "товары с маржой ниже 30%": ranking("month", "margin", direction="bottom", limit=20, where=["margin < 30"]),
-    "сколько заказов дороже 5000": sales(
-        "month", "sales", group_by="order", where=["sales > 5000"], direction="top", limit=5
-    ),
-    "самый большой заказ": sales("month", "sales", group_by="order", direction="top", limit=5),
-    "заказов в среднем в день": sales("month", "orders", per="day"),
-    "выручка по субботам": sales("month", weekday="saturday"),
-    "выручка по городам": sales("month", group_by="region"),
-    "выручка в казани по промокоду zima10": sales("month", region="Казань", coupon="ZIMA10"),
-    "лучшие покупатели": sales("month", group_by="customer", direction="top", limit=5),
-    "почему упала прибыль": sales("week", "profit", analysis="why"),
-    "топ 50": ranking("month", limit=50),
-    "Топ-3 февраля": ranking(FEB, limit=3),
-    "какие товары упали за неделю": ranking("week", "change", direction="bottom"),
-    "прибыль озон или вб": sales("month", "profit", channel=["Ozon", "Wildberries"], analysis="versus"),
-    "buy-out rate": sales("month", "buyout_rate"),
-    "заказы есть?": sales("today", "orders"),
-    "average order value over the last 30 days": sales("month", "average_order"),
+    "Привет! Сколько мы наторговали за вчера?": "revenue yesterday",
+    "выурчка на озоне по неделям за 10 дней": "revenue 2026-03-09..2026-03-18 channel:Ozon by=week",
+    "сколько всего кружек за февраль": "units 2026-02 product:кружек by=product",
+    "сколько принесли вазы за февраль": "revenue 2026-02 product:вазы",
+    "сколько ваз купили вчера": "units yesterday product:ваз",
+    "сколько ушло на рекламу": "ads month",
+    "доля озона": "revenue month channel:Ozon share_of=channel",
+    "сколько процентов выручки дал текстиль": "revenue month category:Текстиль share_of=category",
+    "три лучших недели за год": "revenue year by=week top limit=3",
+    "топ-3 месяца": "revenue year by=month top limit=3",
+    "топ 5 недели": "revenue week by=product top limit=5",
+    "какой маркетплейс лучший": "revenue month channel:маркетплейс by=channel top",
+    "эта неделя лучше прошлой?": "revenue this_week",
+    "заказы от 2 до 5 тысяч": "sales month by=order sales>=2000 sales<=5000 top",
+    "ghb,skm pf atdhfkm": "profit 2026-02",
+    "сколько заказов было 14го": "orders 2026-03-14",
+    "февраль уже обогнали?": "revenue this_month compare=2026-02",
+    "продажи за февраль в рублях и в штуках": "revenue,units 2026-02",
+    "выручку прибыль и заказы за февраль": "revenue,profit,orders 2026-02",
+    "доля топ-5": "revenue month by=product top limit=5 share_of=product",
+    "февраль против декабря": "revenue 2026-02 compare=2025-12",
+    "по каналам по месяцам": "revenue year by=channel,month",
+    "товары с маржой ниже 30%": "margin month by=product margin<30 bottom",
+    "самый большой заказ": "sales month by=order top",
+    "заказов в среднем в день": "orders month per=day",
+    "выручка по субботам": "revenue month weekday:saturday",
+    "выручка в казани по промокоду zima10": "revenue month region:Казань coupon:ZIMA10",
+    "почему упала прибыль": "why profit",
+    "Топ-3 февраля": "revenue 2026-02 by=product top limit=3",
+    "какие товары упали за неделю": "revenue week by=product bottom by_change",
+    "прибыль озон или вб": "versus profit month channel:Ozon channel:Wildberries",
+    "заказы есть?": "orders today",
+    "какая сейчас комиссия": "commission month",
+    "какая будет выручка в этом месяце": "pace",
+    "average order value over the last 30 days": "average_order month",
+    "я тут в очереди стою, какая выручка за вчера": "revenue yesterday",
+    "топ товаров за год, чтобы понять что заказать": "revenue year by=product top",
 }
 MONEY = {
-    "закрой февраль": sales(FEB, analysis="statement"),
-    "чистая прибыль за февраль": sales(FEB, "net_profit"),
-    "сколько вб удержал": sales("month", "fees", channel="Wildberries"),
-    "сколько на руки": sales("month", "payout"),
-    "ДРР": sales("month", "ad_share"),
-    "налог за 4 квартал": sales("2025-Q4", "tax"),
-    "юнит-экономика пледа на вб": sales("month", product="PLAID", channel="Wildberries", analysis="unit_economics"),
-    "себестоимость пледа": sales("month", "unit_cost", product="PLAID"),
-    "себестоимость пледов за февраль": sales(FEB, "cost", product="PLAID"),
-    "сколько пледов дозаказать, срок поставки 21 день": ranking("month", "reorder", product="PLAID", lead_days=21),
-    "сколько нужно в день до 1,5 млн": sales("this_month", analysis="pace", target="1500000"),
+    "закрой февраль": "statement 2026-02",
+    "сколько вб удержал": "fees month channel:Wildberries",
+    "ДРР": "ad_share month",
+    "налог за 4 квартал": "tax 2025-Q4",
+    "налог по месяцам": "tax year by=month",
+    "размер штрафа за февраль": "fines 2026-02",
+    "юнит-экономика пледа на вб": "unit_economics month product:пледа channel:Wildberries",
+    "себестоимость пледа": "unit_cost month product:пледа",
+    "себестоимость пледов за февраль": "cost 2026-02 product:пледов",
+    "сколько пледов дозаказать, срок поставки 21 день": "reorder product:пледов lead_days=21",
+    "сколько нужно в день до 1,5 млн": "pace target=1500000",
 }
 NAMES_THAT_ARE_WORDS = {
-    "выручка по полкам": sales("month", product="SHELF"),
-    "Полка, выручка за неделю": sales("week"),
-    "выручка, товар «Май»": sales("month", product="MAY"),
-    "выручка за май": sales("2025-05"),
-    "продажи куклы Марта": sales("month", product="DOLL"),
-    "выручка по коврикам в прихожую за год": sales("year", product="RUG"),
+    "выручка по полкам": "revenue month product:полкам",
+    "Полка, выручка за неделю": "revenue week",
+    "выручка, товар «Май»": "revenue month product:май",
+    "выручка за май": "revenue 2025-05",
+    "продажи куклы Марта": "revenue month product:куклы марта",
+    "выручка по коврикам в прихожую за год": "revenue year product:коврикам в прихожую",
 }
-PERIODS_TOGETHER = {
-    "выручка за январь 2025 > а за февраль": sales("2025-02"),
-    "выручка сегодня по сравнению со вчера": sales("today", compare="yesterday"),
-    "февраль к тому же месяцу прошлого года": sales(FEB, compare="last_year"),
-    "сравни февраль с прошлым февралем": sales(FEB, compare="2025-02"),
-    "выручка в феврале 25 года": sales("2025-02"),
-    "выручка за эту неделю > а за прошлую?": sales("last_week"),
-    "прибыль за прошлую неделю с пн по вс": sales("last_week", "profit"),
-}
-FOLLOW_UPS = {
-    "лучший товар за февраль > а его прибыль": sales(FEB, "profit", product="VASE"),
-    "выручка по вазам за февраль > а по магазину": sales(FEB),
-    "выручка по вазам за февраль > а по пледам": sales(FEB, product="PLAID"),
-    "выручка по посуде за февраль > а прибыль? > а за январь?": sales(JAN, "profit", category="Посуда"),
-    "прибыль за февраль > по категориям": sales(FEB, "profit", group_by="category"),
-    "топ категорий за год > худшие?": ranking("year", level="category", direction="bottom"),
-    "топ товаров за год > а в штуках?": ranking("year", "units"),
-    "почему упала прибыль > озон или сайт": sales("week", "profit", channel=["Ozon", "Сайт"], analysis="versus"),
-    "топ товаров за год > покажи все": ranking("year", limit=50),
-    "выручка на озоне > а остатки?": sales("month", "stock", group_by="product"),
-    "процент возвратов за февраль > а в рублях": sales(FEB, "refunds"),
-    "вазы на озоне за февраль > сколько вернули": sales(FEB, "refunds", product="VASE", channel="Ozon"),
-    "прибыль за январь > ой нет, за февраль": sales(FEB, "profit"),
-    "что заказать у поставщика > а на 2 месяца": ranking(
-        "month", "reorder", where=["reorder > 0"], limit=20, cover_days=60
-    ),
-    "почём ваза > а три?": basket(VASE=3),
-    "цена вазы > добавь два чайника": basket(VASE=1, POT=2),
+PERIODS = {
+    "выручка сегодня по сравнению со вчера": "revenue today compare=yesterday",
+    "февраль к тому же месяцу прошлого года": "revenue 2026-02 compare=last_year",
+    "сравни февраль с прошлым февралем": "revenue 2026-02 compare=2025-02",
+    "выручка в феврале 25 года": "revenue 2025-02",
+    "прибыль за прошлую неделю с пн по вс": "profit last_week",
+    "выручка за вторую неделю февраля": "revenue 2026-02-08..2026-02-14",
+    "выручка за последние 10 дней февраля": "revenue 2026-02-19..2026-02-28",
 }
 LOOK_UPS = {
-    "заказы в работе дольше 5 дней": ("get_orders", {"older_than_days": 5}),
-    "заказ №2025": ("get_orders", {"number": "2025"}),
-    "сколько раз вазу клали в корзину за неделю": ("get_product_interest", {"period": "week", "product": "VASE"}),
-    "сколько осталось ваз": ("lookup_price", {"sku": "VASE"}),
-    "сколько выйдет за две вазы и чайник": basket(VASE=2, POT=1),
+    "заказы в работе дольше 5 дней": "orders older_than_days=5",
+    "заказ №2025": "orders number=2025",
+    "сколько раз вазу клали в корзину за неделю": "interest week product:вазу focus=carts",
+    "конверсия сайта": "interest month",
+    "сколько осталось ваз": "stock product:ваз",
+    "сколько выйдет за две вазы и чайник": "basket product:вазы product:чайник quantities=2,1",
+}
+TWO_QUESTIONS = {
+    "выручка за январь и февраль 2025": "revenue 2025-01 + revenue 2025-02",
+    "сколько заказов вчера и какой товар лучший": "orders yesterday + revenue yesterday by=product top",
+    "выручка вчера и сколько заказов сейчас в работе": "revenue yesterday + orders",
 }
 
 
 @pytest.mark.parametrize(
-    ("conversation", "call"),
-    (COMBINATIONS | MONEY | NAMES_THAT_ARE_WORDS | PERIODS_TOGETHER | FOLLOW_UPS | LOOK_UPS).items(),
+    ("question", "asks"), (COMBINATIONS | MONEY | NAMES_THAT_ARE_WORDS | PERIODS | LOOK_UPS | TWO_QUESTIONS).items()
 )
-def test_a_plain_question_becomes_its_call(conversation, call):
-    assert plan_of(conversation).calls == (call,)
+def test_a_plain_question_becomes_its_ask(question, asks):
+    assert plainly(question) == asks
 
 
 @pytest.mark.parametrize(
-    ("question", "calls"),
+    ("today", "month", "year"),
     [
-        ("выручка за январь и февраль 2025", [sales("2025-01"), sales("2025-02")]),
-        ("сколько заказов вчера и какой товар лучший", [sales("yesterday", "orders"), ranking("yesterday")]),
-        ("выручка вчера и сколько заказов сейчас в работе", [sales("yesterday"), ("get_orders", {})]),
+        (date(2027, 1, 4), "last_month", "last_year"),
+        (date(2026, 11, 29), "this_month", "last_year"),
+        (date(2026, 12, 26), "last_month", "this_year"),
     ],
 )
-def test_two_questions_get_two_answers(question, calls):
-    assert list(plan_of(question).calls) == calls
+def test_to_close_is_to_close_a_calendar_unit(today, month, year):
+    assert plainly("закрой месяц", today=today) == f"statement {month}"
+    assert plainly("закрой год", today=today) == f"statement {year}"
 
 
 @pytest.mark.parametrize(
@@ -142,6 +122,7 @@ def test_two_questions_get_two_answers(question, calls):
     [
         "выручка за неделю по Самаре",
         "выручка от женщин",
+        "выручка по бухгалтеру",
         "выручка без НДС",
         "выручка завтра",
         "выручка до февраля",
@@ -166,42 +147,19 @@ def test_two_questions_get_two_answers(question, calls):
         "сколько заказчиков",
         "сколько его осталось",
         "а за месяц?",
+        "один заказ",
+        "мы начали продавать самокаты, какая выручка",
         "ваза " * 100,
     ],
     ids=lambda text: text[:40],
 )
 def test_the_grammar_gives_up_on_what_it_cannot_account_for(conversation):
-    assert plan_of(conversation) is None
-
-
-@pytest.mark.parametrize("earlier", [Plan(), saying("cannot.people")])
-def test_a_follow_up_to_an_answer_with_no_figures_must_stand_on_its_own(earlier):
-    assert plain_plan("сравни с прошлым годом", SHOP, TODAY, earlier) is None
-    assert plain_plan("а прибыль?", SHOP, TODAY, earlier) is None
-    assert plain_plan("а в Казани?", SHOP, TODAY, earlier) is None
-    assert plain_plan("а прибыль за год?", SHOP, TODAY, earlier).calls == (sales("year", "profit"),)
-
-
-@pytest.mark.parametrize(
-    ("message", "note"),
-    [
-        ("Аренда 35 тысяч", Note("expense", "Аренда", Decimal(35000), TODAY)),
-        ("за аренду в феврале 35к", Note("expense", "Аренда", Decimal(35000), date(2026, 2, 28))),
-        ("реклама на вб 12 500,50", Note("expense", "Реклама", Decimal("12500.50"), TODAY, "Wildberries")),
-        ("себестоимость пледа теперь 1900", Note("cost", "PLAID", Decimal(1900), None)),
-        ("закупочная цена пледа 1900", Note("cost", "PLAID", Decimal(1900), None)),
-        ("план на апрель 1,5 млн", Note("plan", "", Decimal(1500000), date(2026, 4, 1))),
-    ],
-)
-def test_a_message_that_tells_a_sum_is_a_note_until_it_is_confirmed(message, note):
-    assert plan_of(message) == Plan(view="note", note=note)
-    assert plan_of(f"{message} > да") == Plan(view="yes", note=note)
-    assert plan_of(f"{message} > нет") == Plan(view="no")
+    assert plainly(conversation) == ""
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_example_that_the_bot_offers_is_plain(language):
-    assert all(plan_of(question).calls for question in examples(Wording(language)))
+    assert all(plainly(question) for question in examples(Wording(language)))
 
 
 def test_every_metric_and_dimension_has_its_words():
@@ -209,19 +167,24 @@ def test_every_metric_and_dimension_has_its_words():
     assert texts("metrics")["dimension"].keys() == DIMENSIONS.keys()
 
 
-words = [word.rstrip("~*") for name in ("questions", "periods", "numbers") for word in lexicon(name).words()]
-phrases = st.lists(st.sampled_from([*words, *["ваза", "посуда", "3", "заказ", "а"] * 40]), max_size=5).map(" ".join)
+_LEXICONS = ("questions", "periods", "numbers", "suppositions", "watches", "entries")
+words = [word.rstrip("~*") for name in _LEXICONS for word in lexicon(name).words()]
+names = ["ваза", "посуда", "куртка", "черная", "44", "озон", "3", "заказ", "а", "20%", "выручка", "если", ","]
+phrases = st.lists(st.sampled_from([*words, *names * 60]), max_size=6).map(" ".join)
 
 
+@settings(max_examples=300, deadline=None, derandomize=True)
 @given(phrases | st.text(), phrases)
-def test_any_words_give_valid_calls_or_nothing(first, second):
-    earlier = plain_plan(first, SHOP, TODAY)
-    for plan in filter(None, (earlier, plain_plan(second, SHOP, TODAY, earlier or NOTHING))):
-        assert all(name == "total" or validate(name, arguments) for name, arguments in plan.calls)
+def test_any_words_give_sound_asks_or_nothing(first, second):
+    earlier = understand(first, BOUTIQUE, TODAY)
+    later = understand(second, BOUTIQUE, TODAY, Before(earlier.asks))
+    for asks in (earlier.asks, later.asks, *(candidate.asks for candidate in later.candidates)):
+        assert all(check(ask).kind == ask.kind for ask in asks)
 
 
+@settings(deadline=None, derandomize=True)
 @given(phrases, st.integers(0, 5))
-def test_one_unknown_word_anywhere_stops_the_grammar(phrase, place):
-    known = phrase.split()
-    plan = plain_plan(" ".join([*known[:place], "щщщщщщ", *known[place:]]), SHOP, TODAY)
-    assert plan is None or not plan.calls
+def test_one_unknown_word_after_the_start_stops_the_grammar(phrase, place):
+    known = ["выручка", *phrase.split()]
+    asks = plain_asks(" ".join([*known[: place + 1], "щщщщщщ", *known[place + 1 :]]), SHOP, TODAY)
+    assert all(ask.kind in ("saying", "entries") for ask in asks)
