@@ -7,7 +7,7 @@ from datetime import date
 from bot.ask import Ask, Asks, Name
 from bot.shop.catalogue import Catalogue
 from bot.understand import plain_asks
-from bot.understand.meanings import takes
+from bot.understand.meanings import WITHOUT_FIGURES, takes
 from bot.understand.periods import days_of
 from bot.understand.rewording import question_for
 from bot.understand.rows import without_rows_for_names
@@ -42,6 +42,8 @@ def _essence(ask: Ask, catalogue: Catalogue, today: date) -> tuple[object, ...]:
         is_dated = period not in (None, "previous") and takes(ask, "period")
         return (span.first, span.last) if is_dated and (span := days_of(period or "", today)) else period
 
+    if ask.kind in WITHOUT_FIGURES:
+        return (ask.kind,)  # it lists, whatever was to be done with the list
     is_compared_as_it_is = ask.compare == "previous" and (not ask.by or ask.by_change)
     rest = replace(without_rows_for_names(ask), keep=(), leave_out=(), period=None, compare=None)
     rest = replace(rest, metrics=()) if rest.metrics == ("revenue",) else rest

@@ -159,7 +159,8 @@ class _Words:
         if ask.order:
             count = f"{'-' if say.language == 'ru' else ' '}{ask.limit}" if ask.limit else ""
             ranking = say(f"questions.rank.{ask.order}", count=count, plural=plural)
-            return [ranking, self._metric(lead, "by"), per, *self._splits(ask)[1:]]
+            by = f" {say('questions.and')} ".join(self._metric(name, "by") for name in ask.metrics or (lead,))
+            return [ranking, by, per, *self._splits(ask)[1:]]
         if ask.share_of:
             return [say("questions.share"), self._metric(lead, "by"), per]
         what = f" {say('questions.and')} ".join(self._metric(name, "asked") for name in ask.metrics or (lead,))

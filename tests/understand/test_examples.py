@@ -17,7 +17,7 @@ from scripts.train_classifier import fingerprint
 from tests.understand.asking import BOUTIQUE, SHOP, TODAY, answered, short, understood
 
 _STAND_INS = {
-    "product": "ваза", "channel": "ozon", "region": "казань", "coupon": "zima10", "period": "февраль", "number": "15",
+    "product": "ваза", "channel": "ozon", "region": "казань", "coupon": "zima10", "period": "февраль", "number": "150",
     "size": "xl", "reason": "утилизацию",
 }  # fmt: skip
 

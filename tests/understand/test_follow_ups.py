@@ -87,7 +87,7 @@ def test_a_follow_up_to_offers_that_were_not_tapped_is_offered_as_they_would_bec
 
 
 def test_an_offer_is_taken_by_its_place_in_words():
-    assert short(understood("прибыль ваз за февраль от щщщщ > давай первое").asks) == "profit 2026-02 product:вазы"
+    assert short(understood("прибыль ваз за февраль от щщщщ > давай первое").asks) == "profit 2026-02 product:ваз"
 
 
 def test_a_note_waits_for_a_yes_or_a_no():
