@@ -21,7 +21,6 @@ SALE_ROW, SKIPPED_ROW, FEE_ROW = "sale", "skip", "charge"
 MEANINGS = (*STATUS_CODES, REFUND_ROW, RETURNED_SALE, SALE_ROW, SKIPPED_ROW, FEE_ROW)
 FIELDS = (
     *("order", "date", "time", "sku", "name", "category", "quantity"),
-    *("barcode", "size", "colour", "brand"),
     *("price", "net_price", "gross", "amount", "order_total", "tax", "shipping", "currency"),
     *("discount", "unit_discount", "discount_percent", "discount_share", "order_discount", "second_discount"),
     *("cost", "line_cost", "fee", "fee_percent", "fee_share", "order_fee", "second_fee"),
