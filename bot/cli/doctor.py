@@ -71,15 +71,15 @@ class _Doctor:
                 self.report("!", "misspelt", name=name, known=close[0])
         if os.name == "posix" and file.exists() and file.stat().st_mode & 0o077:
             self.report("!", "readable", file=file)
-        if self.settings.tax is None:
-            self.report("!", "no_tax")
 
     async def check_data(self) -> None:
         snapshot = self.dependencies.snapshot()
         snapshot.check()
         show("✓ " + "\n  ".join(filter(None, data_lines(snapshot, self.say))))
-        about = snapshot.about()
-        if about.span and self.dependencies.now().date() - about.span.last > STALE_AFTER:
+        about, now = snapshot.about(), self.dependencies.now()
+        if self.dependencies.assumptions(now).as_stated(about.stated).on(now.date()).tax is None:
+            self.report("!", "no_tax")
+        if about.span and now.date() - about.span.last > STALE_AFTER:
             self.report("!", "stale", last=about.span.last)
         if about.timezone != str(self.settings.timezone):
             self.report("!", "zone", zone=about.timezone)

@@ -8,12 +8,13 @@ def error_text(error: ToolError, say: Wording) -> str:
     details = error.details
     if error.code == "ambiguous":
         found = details["candidates"]
-        names = [f"{item['name']} ({item['sku']})" if "sku" in item else item["name"] for item in found]
+        names = [f"{item['name']} ({item['sku']})" if "sku" in item else say.channel(item["name"]) for item in found]
         more = details["matches"] - len(found)
         lines = [say("answers.error.ambiguous", **details), *(f"{n}. {name}" for n, name in enumerate(names, 1))]
         return paragraphs([*lines, say("answers.error.more", count=more) if more else ""])
     if error.code == "unknown":
-        known = say("answers.error.known", names=", ".join(details["known"])) if details.get("known") else ""
+        names = [] if details["what"] == "weekday" else list(map(say.channel, details.get("known", ())))
+        known = say("answers.error.known", names=", ".join(names)) if names else ""
         texts = "stock.not_made_in" if "of" in details else "answers.error.unknown"
         return paragraphs([say(f"{texts}.{details['what']}", **details), known])
     if error.code == "unavailable":

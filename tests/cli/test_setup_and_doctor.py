@@ -98,6 +98,11 @@ def test_setup_takes_a_city_for_the_zone(setup, model, typed, zone):
     assert printed.count("Назовите город") == typed.count("\n")
 
 
+def test_setup_writes_native_for_a_model_that_passes_in_it(setup, model):
+    model.choose = good_at("json", "native")
+    assert (setup(UP_TO_THE_TAX)[0], load_settings().llm_tool_mode) == (0, "native")
+
+
 def test_setup_keeps_its_answers_when_the_model_fails(setup, model):
     model.play(fails(401))
     status, printed = setup(UP_TO_THE_TAX)
@@ -118,7 +123,7 @@ def healthy(shop, configure, model):
 def test_doctor_passes_a_healthy_installation_and_shows_the_model_only_the_demo(
     healthy, polka, configure, model, home, language
 ):
-    configure(BOT_LANGUAGE=language)
+    configure(BOT_LANGUAGE=language, LLM_TOOL_MODE="native")
     model.choose = good_at("json", "native", language=language)
     status, printed = polka("doctor")
     assert status == 0 and "✗" not in printed and "test_polka_bot" in printed and "LLM_TOOL_MODE" not in printed
@@ -185,7 +190,7 @@ def test_an_import_over_a_zeroed_page_names_the_damage_and_its_cure(shop, polka)
         (page,) = db.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'orders'").fetchone()
     zero_a_page(shop.snapshot.shop_path, page - 1)
     status, printed = polka("import", shop.write("new.csv", "order,date,sku,quantity,price\n99,2026-03-18,POT,1,5\n"))
-    assert status == 1 and "повреждён" in printed and "--undo" in printed
+    assert status == 1 and "повреждён" in printed and "polka restore" in printed
 
 
 def test_doctor_names_a_followed_folder_and_fails_once_it_is_gone(healthy, polka, model, tmp_path):

@@ -1,5 +1,7 @@
 """A cloud model is reached through the proxy of the environment, and a local one never is."""
 
+import gc
+
 import pytest
 
 from bot.agent import answer
@@ -25,9 +27,11 @@ async def test_a_socks_proxy(agent, model, provider):
     assert result.outcome == "answered" and bool(tunnels) == (provider != "ollama")
 
 
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
 async def test_a_proxy_that_refuses_is_named(agent, model):
     async with socks_proxy_to(model.url, wants_a_password=True) as (proxy, _):
         assert (await asked(agent, model, LLM_PROVIDER="deepseek", ALL_PROXY=proxy)).failure == "proxy"
+    gc.collect()  # httpcore leaves the socket of a refused handshake to the collector
 
 
 @pytest.mark.parametrize("proxy", ["socks4://me:hush@127.0.0.1:9", "http://me:hush@127.0.0.1:port"])

@@ -65,3 +65,8 @@ def test_two_products_of_one_name_are_told_apart_by_their_codes(empty):
     empty.load("order,date,sku,name,quantity,price\n1,2026-02-02,K1,Ваза,1,900\n2,2026-02-03,K2,Ваза,1,700\n")
     text = "\n".join(told(empty, group_by="product"))
     assert "Ваза (K1) — 900 ₽" in text and "Ваза (K2) — 700 ₽" in text
+
+
+def test_the_channel_of_a_file_that_names_none_is_not_listed_in_english(empty):
+    empty.load(daily("2026-02-01", "2026-02-02", 100, None))
+    assert told(empty, channel="авито")[1] == "Есть такие: магазин."
