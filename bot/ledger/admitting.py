@@ -16,7 +16,7 @@ from bot.ledger.coverage import save_claims
 from bot.ledger.drafts import Draft
 from bot.ledger.judging import Judge, Judged
 from bot.ledger.numbering import numbered
-from bot.ledger.rows import with_slots
+from bot.ledger.rows import by_slices, in_batches_of, slots_of
 from bot.ledger.sources import Source, end_of, mask_of, next_source_id, save_source
 from bot.ledger.sql import insert
 from bot.ledger.totals import Totals
@@ -91,10 +91,11 @@ class NewEntry:
         totals.facets, totals.channels = extent.facets(), [draft.channels.names[key] for key in extent.channels if key]
         sources = self._sources(arrival, extent, mask_of(totals.facets))
         of_channel = col("channel").replace_strict({s.channel: s.id for s in sources}, return_dtype=pl.UInt32)
-        shown = shown.with_columns(order_id=orders + np.uint32(last_order + 1), source=of_channel)
-        rows = arrival.facts.with_columns(
-            with_slots(shown, draft.mentions.codes()).select("order_id", "source", "slot")
-        )
+        orders += np.uint32(last_order + 1)
+        ids = in_batches_of(shown, pl.Series(orders))
+        own = {"order_id": ids, "source": by_slices(shown, lambda some: some.select(of_channel)).to_series()}
+        slots = slots_of(shown.with_columns(**own), draft.mentions.codes())
+        rows = arrival.facts.with_columns(**own, slot=slots)
         judged = self._judged(arrival.name, rows, sources, restarts=restarts)
         judged = _with_no_ids_skipped(judged, last_order)
         for source in judged.sources:

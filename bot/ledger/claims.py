@@ -9,7 +9,7 @@ from polars import col
 
 from bot.files.facts import Export
 from bot.ledger.coverage import FEE_FACETS, GAP_DAYS, LAGGING, Claim
-from bot.ledger.rows import day, is_numbered
+from bot.ledger.rows import by_slices, day, is_numbered
 from bot.ledger.sources import end_of
 from bot.shop.period import month_end
 from bot.shop.stored import DAY, FEE, FEE_KINDS, HOUR, SALE, STATUS_CODES, Facet, day_number, to_date
@@ -29,11 +29,11 @@ class Extent:
 
     def __init__(self, rows: pl.DataFrame, export: Export, now: int) -> None:
         self._rows, self._export = rows, export
-        by_day = rows.group_by("channel", "kind", day).agg(first=col("at").min(), last=col("at").max())
-        self._by_day = by_day.rename({"at": "day"}).sort("day", "channel")
+        by_day = by_slices(rows, _by_day).group_by("channel", "kind", "day")
+        self._by_day = by_day.agg(col("first", "earliest").min(), col("last", "latest").max()).sort("day", "channel")
         self.days: list[int] = self._by_day["day"].unique(maintain_order=True).to_list()
         self.channels: list[int] = self._by_day["channel"].unique(maintain_order=True).to_list()
-        self.has_times = _has_times(rows)
+        self.has_times = _has_times(min(self._by_day["earliest"]), max(self._by_day["latest"]), len(rows))
         self._now = now
 
     def newest_at(self, channel: int) -> int:
@@ -100,10 +100,15 @@ def days_paid_for(days: list[int]) -> tuple[int, int]:
     return day_number(to_date(days[0]).replace(day=1)), day_number(month_end(to_date(days[-1])))
 
 
-def _has_times(rows: pl.DataFrame) -> bool:
-    """Midnight in another zone gives every row the same whole hour."""
-    earliest, latest = rows.select((col("at") % DAY).min().alias("earliest"), (col("at") % DAY).max()).row(0)
-    return bool(latest) and not (earliest == latest and len(rows) > 20 and latest % HOUR == 0)
+def _by_day(rows: pl.DataFrame) -> pl.DataFrame:
+    days = rows.select("channel", "kind", "at", day=day).group_by("channel", "kind", "day")
+    moments = days.agg(first=col("at").min(), last=col("at").max())
+    return moments.with_columns(earliest=col("first") % DAY, latest=col("last") % DAY)
+
+
+def _has_times(earliest: int, latest: int, rows: int) -> bool:
+    """By the times of day. Midnight in another zone gives every row the same whole hour."""
+    return bool(latest) and not (earliest == latest and rows > 20 and latest % HOUR == 0)
 
 
 def _run_of(by_day: pl.DataFrame) -> tuple[int, int] | None:

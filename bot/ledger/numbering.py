@@ -12,10 +12,11 @@ from polars import col
 
 from bot.files.facts import Export
 from bot.ledger.numbers import digits_of, first_of, firsts_of
-from bot.ledger.rows import bare_number, day, is_numbered, is_plain_sale
+from bot.ledger.rows import bare_number, by_slices, day, is_numbered, is_plain_sale
 
 LONGEST_ORDER_DAYS = 90  # from its first sale row to its last
 _LOW_RECEIPT = 100
+_NO_NUMBER = 0
 _position = pl.int_range(pl.len(), dtype=pl.UInt32)
 
 
@@ -37,7 +38,8 @@ def numbered(rows: pl.DataFrame, export: Export) -> tuple[NDArray[np.uint32], bo
     orders = _orders(rows, pl.lit(0))
     if export.has_unique_numbers:
         return orders, False
-    recurring = _days(rows, _on_several_days(rows, orders))
+    recurs = _on_several_days(rows, orders)
+    recurring = _days(rows, pl.lit(recurs)) if recurs.any() else {}
     is_low_till = export.has_till_numbers and min(map(digits_of, rows["number"].unique())) <= _LOW_RECEIPT
     if is_low_till or (recurring and _restarts_often(rows, recurring)):
         return _orders(rows, day), True
@@ -52,24 +54,32 @@ def numbered(rows: pl.DataFrame, export: Export) -> tuple[NDArray[np.uint32], bo
 
 def _orders(rows: pl.DataFrame, part: pl.Expr) -> NDArray[np.uint32]:
     """`part` tells apart the orders of one number. A row with no number is an order of its own."""
-    part = pl.when(is_numbered).then(part).otherwise(_position).cast(pl.UInt64)
-    keys = rows.select(col("number").hash().xor((part * (1 << 20) + col("channel")).hash())).to_series().to_numpy()
-    begins_a_run = np.concatenate(([True], keys[1:] != keys[:-1]))
-    starts = np.flatnonzero(begins_a_run)
-    _, first_runs, order_of_run = np.unique(keys[starts], return_index=True, return_inverse=True)
-    first_rows = starts[first_runs]
-    places = np.empty(len(first_rows), np.uint32)
-    places[np.lexsort((first_rows, rows["at"].gather(first_rows).to_numpy()))] = np.arange(len(first_rows))
-    return places[order_of_run][np.cumsum(begins_a_run, dtype=np.int32) - 1]
+    runs = by_slices(rows.with_columns(part=part), _runs)
+    keys, moments, lengths = (column.to_numpy() for column in runs)
+    keys = np.where(keys == _NO_NUMBER, np.arange(len(keys), dtype=np.uint64), keys)
+    by_key = np.argsort(keys, kind="stable").astype(np.uint32)
+    is_first = np.concatenate(([True], np.diff(keys[by_key]) != 0))
+    firsts = by_key[is_first]
+    places, of_runs = np.empty(len(firsts), np.uint32), np.empty(len(keys), np.uint32)
+    places[np.lexsort((firsts, moments[firsts]))] = np.arange(len(firsts), dtype=np.uint32)
+    of_runs[by_key] = places[np.cumsum(is_first, dtype=np.int32) - 1]
+    return np.repeat(of_runs, lengths)
 
 
-def _on_several_days(rows: pl.DataFrame, orders: NDArray[np.uint32]) -> pl.Expr:
-    days = rows.select((day * is_plain_sale).cast(pl.Int32)).to_series().to_numpy()
+def _runs(rows: pl.DataFrame) -> pl.DataFrame:
+    """An order's rows mostly stand together, so there are fewer of these than of rows."""
+    key = pl.when(is_numbered).then(pl.struct("number", "channel", "part").hash()).otherwise(_NO_NUMBER)
+    starts = rows.select("at", key=key, row=_position).filter(col("key").ne_missing(col("key").shift()) | (col("key") == _NO_NUMBER))
+    return starts.select("key", "at", length=col("row").shift(-1, fill_value=len(rows)) - col("row"))
+
+
+def _on_several_days(rows: pl.DataFrame, orders: NDArray[np.uint32]) -> pl.Series:
+    days = by_slices(rows, lambda some: some.select((day * is_plain_sale).cast(pl.Int32))).to_series().to_numpy()
     latest = np.zeros(orders.max() + 1, np.int32)
     np.maximum.at(latest, orders, days)
     recurs = np.zeros(len(latest), bool)
     recurs[orders[(days > 0) & (days < latest[orders])]] = True
-    return pl.lit(pl.Series(recurs[orders]))
+    return pl.Series(recurs[orders])
 
 
 def _days(rows: pl.DataFrame, which: pl.Expr) -> Days:

@@ -49,11 +49,11 @@ class Parts:
     def add_rows(self, entry: int, rows: pl.DataFrame) -> None:
         if rows.is_empty():
             return
-        rows, ids = without_defaults(rows), rows["order_id"].to_numpy()
-        places = np.argsort(ids, kind="stable").astype(np.uint32)
-        blocks, starts = np.unique(ids[places] // ORDERS_IN_A_BLOCK, return_index=True)
-        for block, own in zip(blocks.tolist(), np.split(places, starts[1:]), strict=True):
-            part = rows[own]
+        rows, blocks = without_defaults(rows), (rows["order_id"] // ORDERS_IN_A_BLOCK).to_numpy()
+        for block in np.flatnonzero(np.bincount(blocks)).tolist():
+            own = np.flatnonzero(blocks == block)
+            part = rows[own[0] : own[-1] + 1]
+            part = part[own - own[0]] if len(own) < len(part) else part.rechunk()
             bounds = completed(part).select(a=bare_number.min(), z=bare_number.max(), last=col("order_id").max())
             values = (entry, block, listed(days_of(completed(part))), *bounds.row(0), _packed(part))
             self._db.execute("INSERT INTO parts VALUES (NULL, ?, 'rows', ?, ?, ?, ?, ?, ?)", values)

@@ -4,6 +4,9 @@ Rows that tell of one thing share `order_id` and `slot`, whichever entries they 
 what the rows are, reached when their entry came. All else is as the file had it.
 """
 
+from collections.abc import Callable, Iterator
+from itertools import accumulate, pairwise
+
 import polars as pl
 from polars import col
 
@@ -49,6 +52,20 @@ def counts(status: pl.Expr) -> pl.Expr:
     return status.is_between(STATUS_CODES["paid"], DELIVERED)
 
 
+def by_slices(rows: pl.DataFrame, work: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame:
+    """Work on millions of rows at once takes as much memory again as the rows do."""
+    return pl.concat(work(rows[start:stop]) for start, stop in _batches(rows))
+
+
+def in_batches_of(rows: pl.DataFrame, values: pl.Series) -> pl.Series:
+    """Polars copies a whole frame to give it a column that is not in pieces of the same lengths."""
+    return pl.concat(values[start:stop] for start, stop in _batches(rows))
+
+
+def _batches(rows: pl.DataFrame) -> Iterator[tuple[int, int]]:
+    return pairwise(accumulate(rows["at"].chunk_lengths(), initial=0))
+
+
 def without_defaults(rows: pl.DataFrame) -> pl.DataFrame:
     """Most files fill few of the columns, and one that is left out takes no memory and no time."""
     given = [name for name in ROWS if name in rows]
@@ -69,16 +86,15 @@ def joined(frames: list[pl.DataFrame]) -> pl.DataFrame:
     return completed(pl.concat(completed(frame).select(names) for frame in frames))
 
 
-def with_slots(rows: pl.DataFrame, code: pl.Expr) -> pl.DataFrame:
+def slots_of(rows: pl.DataFrame, code: pl.Expr) -> pl.Expr:
     """Slots that no other source has. An order's rows of one identity, or of one day and product, share one."""
     has_no_slot = ~is_numbered | is_plain_sale
     if rows.select(has_no_slot.all()).item():
-        return rows
+        return pl.lit(BASKET, pl.Int64)
     own = col("source").cast(pl.Int64) * _MOST_ROWS + pl.int_range(pl.len())
-    return (
-        rows.with_columns(slot=own, code=code)
-        .with_columns(what=WHAT)
-        .with_columns(
-            slot=pl.when(has_no_slot).then(BASKET).otherwise(col("slot").min().over("order_id", "kind", "what"))
-        )
-    )
+
+    def marked(some: pl.DataFrame) -> pl.DataFrame:
+        return some.with_columns(code=code).select("order_id", "source", "kind", what=WHAT, is_basket=has_no_slot)
+
+    slots = pl.when("is_basket").then(BASKET).otherwise(col("slot").min().over("order_id", "kind", "what"))
+    return pl.lit(in_batches_of(rows, by_slices(rows, marked).with_columns(slot=own).select(slots).to_series()))

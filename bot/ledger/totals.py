@@ -11,7 +11,7 @@ from polars import col
 
 from bot.ledger.coverage import GAP_DAYS
 from bot.ledger.resolving import FATE
-from bot.ledger.rows import DELIVERED, counts, is_sale
+from bot.ledger.rows import DELIVERED, by_slices, counts, is_sale
 from bot.shop.period import Period
 from bot.shop.stored import FEE_KINDS, REFUND, SALE, STATUS_NAMES, Facet, Status, to_date
 
@@ -45,18 +45,12 @@ class Totals:
         """As the file has them: a row with no status counts."""
         ids = rows["order_id"].to_numpy()
         fates, is_sold = np.full(ids.max() + 1, _NO_FATE, np.int8), np.zeros(ids.max() + 1, bool)
-        np.minimum.at(fates, ids, rows.select(FATE.fill_null(_NO_FATE).cast(pl.Int8)).to_series().to_numpy())
+        np.minimum.at(fates, ids, by_slices(rows, _fates).to_series().to_numpy())
         is_sold[ids[rows.select(is_sale).to_series().to_numpy()]] = True
         self.repeated = int(is_sold[: last_stored_order + 1].sum())
         self.without_status = int((is_sold & (fates == _NO_FATE)).sum()) if rows["status"].max() else 0
         fates = np.where(fates == _NO_FATE, DELIVERED, fates % 10).astype(np.int8)
-        has_its_own = (col("status") != 0) & (is_sale | (col("identity") != ""))
-        marked = rows.with_columns(fate=fates[ids]).with_columns(
-            counts=counts(pl.when(has_its_own).then("status").otherwise("fate"))
-        )
-        sums = marked.group_by("fate", "counts", "kind").agg(
-            col("amount", "discount", "fee", "expenses", *FEE_KINDS).sum()
-        )
+        sums = by_slices(rows, lambda some: _sums(some.with_columns(fate=fates[some["order_id"].to_numpy()])))
         amounts: Counter[int] = Counter()
         for row in sums.iter_rows(named=True):
             if row["kind"] == SALE and row["counts"] == (2 <= row["fate"] <= DELIVERED):
@@ -69,3 +63,13 @@ class Totals:
                 self.money.update({kind: row[kind] for kind in (*FEE_KINDS, "expenses")})
         orders = np.bincount(fates[is_sold]).tolist()
         self.statuses = {STATUS_NAMES[n]: StatusTotal(count, amounts[n]) for n, count in enumerate(orders) if count}
+
+
+def _fates(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.select(FATE.fill_null(_NO_FATE).cast(pl.Int8))
+
+
+def _sums(rows: pl.DataFrame) -> pl.DataFrame:
+    has_its_own = (col("status") != 0) & (is_sale | (col("identity") != ""))
+    marked = rows.with_columns(counts=counts(pl.when(has_its_own).then("status").otherwise("fate")))
+    return marked.group_by("fate", "counts", "kind").agg(col("amount", "discount", "fee", "expenses", *FEE_KINDS).sum())

@@ -11,7 +11,7 @@ from bot.ledger.coverage import Claim, save_claims
 from bot.ledger.migration.old_coverage import inferred_coverage
 from bot.ledger.names import MENTIONED
 from bot.ledger.numbers import with_bare_numbers
-from bot.ledger.rows import LOST_IDENTITY, ROWS, completed, day, is_sale, joined, with_slots, without_defaults
+from bot.ledger.rows import LOST_IDENTITY, ROWS, completed, day, is_sale, joined, slots_of, without_defaults
 from bot.ledger.sources import Source, end_of, facets_of, mask_of, next_source_id, save_source
 from bot.ledger.sql import selected
 from bot.shop.stored import DAY, FEE_KINDS, QUANTITY_SCALE, STATUS_CODES
@@ -118,7 +118,8 @@ class OldOrders:
         rows = rows.with_columns(
             identity=pl.when(told_apart != 0).then(told_apart.cast(pl.String)).otherwise(pl.lit(""))
         )
-        return with_slots(rows, self._draft.mentions.codes()).with_columns(
+        return rows.with_columns(
+            slot=slots_of(rows, self._draft.mentions.codes()),
             identity=pl.when(col("identity") != "").then(pl.lit(LOST_IDENTITY)).otherwise("identity"),
             number=pl.when(_has_a_made_up_number).then(pl.lit("")).otherwise("number"),
             bare_number=pl.when(~_has_a_made_up_number).then("bare_number"),
