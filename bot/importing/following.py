@@ -14,7 +14,7 @@ from bot.json_store import JsonStore
 from bot.words.wording import Wording
 
 FORMAT_VERSION = 1
-_FOR_ONE_IMPORT = ("--confirmed", "--overlap")
+_FOR_ONE_IMPORT = ("--confirmed", "--overlap", "--as-of", "--costs", "--missing")
 
 
 class NotFollowed(Refused):

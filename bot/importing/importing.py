@@ -20,7 +20,7 @@ from bot.ledger.building import build, currency_of, goods_facts
 from bot.ledger.changes import ClosedMonths, MonthChange
 from bot.ledger.drafts import Draft
 from bot.ledger.goods.doubts import settled
-from bot.ledger.removal import compact, supersede
+from bot.ledger.readings import compact, supersede
 from bot.ledger.saving import changing
 from bot.ledger.totals import Totals
 from bot.ledger.weighing import Doubt
@@ -136,7 +136,7 @@ class _Import:
             return
         draft, choices = self._draft, self._job.choices
         is_a_database = _is_a_database(file.path)
-        origin = self._origin(file.path, is_a_database=is_a_database)
+        origin = self._origin(file.path, [table for table, _ in read], is_a_database=is_a_database)
         content = self._content([arrival for _, arrival in read], origin, is_a_database=is_a_database)
         if same := self._live("content = ? AND (origin = ? OR ?)", content, origin, choices.overlap != "add"):
             self._imported.repeated.append((file.path.name, same[-1]))
@@ -170,11 +170,14 @@ class _Import:
             self._imported.passed_over.append(PassedOver(table.name, "empty"))
         return arrival
 
-    def _origin(self, path: Path, *, is_a_database: bool) -> str:
+    def _origin(self, path: Path, tables: list[Table], *, is_a_database: bool) -> str:
         if is_a_database:
             return hashlib.sha256(repr((str(path.resolve()), self._job.query)).encode()).hexdigest()
         with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+            digest = hashlib.file_digest(file, "sha256")
+        # A workbook may be sent once for each of its sheets, each time with other options.
+        digest.update(repr([table.name.removeprefix(path.name) for table in tables]).encode())
+        return digest.hexdigest()
 
     def _content(self, arrivals: list[Arrival], origin: str, *, is_a_database: bool) -> str:
         """Two counts of stock may be equal and yet be two, so such a file is the same only if its bytes are."""

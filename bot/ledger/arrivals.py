@@ -32,7 +32,9 @@ class Arrival:
         """The same for the same facts, however the file was saved and whatever it is called."""
         facts = without_defaults(self.facts) if "mention" in self.facts and "at" in self.facts else self.facts
         frames = [frame.select(sorted(frame.columns)) for frame in (facts, self.sold) if frame is not None]
-        sums = [(frame.columns, sum(some.hash_rows().sum() for some in frame.iter_slices()) % (1 << 64)) for frame in frames]
+        sums = [
+            (frame.columns, sum(some.hash_rows().sum() for some in frame.iter_slices()) % (1 << 64)) for frame in frames
+        ]
         return hashlib.sha256(repr((self.holds, self.export.period, sums)).encode()).digest()
 
 

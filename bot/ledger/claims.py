@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from typing import get_args
 
 import polars as pl
 from polars import col
@@ -12,7 +13,7 @@ from bot.ledger.coverage import FEE_FACETS, GAP_DAYS, LAGGING, Claim
 from bot.ledger.rows import by_slices, day, is_numbered
 from bot.ledger.sources import end_of
 from bot.shop.period import month_end
-from bot.shop.stored import DAY, FEE, FEE_KINDS, HOUR, SALE, STATUS_CODES, Facet, day_number, to_date
+from bot.shop.stored import DAY, FEE, FEE_KINDS, HOUR, SALE, STATUS_CODES, ExpenseKind, Facet, day_number, to_date
 
 _SHOWN_BY: dict[Facet, pl.Expr] = {
     "customers": col("customer") != 0,
@@ -87,7 +88,7 @@ class Extent:
 
     def claims_of_expenses(self) -> Iterator[Claim]:
         for (channel,), rows in self._rows.group_by("channel", maintain_order=True):
-            facets: set[Facet] = {kind for kind in (*FEE_KINDS, "expenses") if (rows[kind] != 0).any()}
+            facets: set[Facet] = {kind for kind in get_args(ExpenseKind) if (rows[kind] != 0).any()}
             first, last = days_paid_for(sorted(set(rows["at"] // DAY)))
             facets = facets | {"fees"} if "commission" in facets else facets or {"expenses"}
             yield Claim(channel, first * DAY, end_of(last), facets, is_whole=True)

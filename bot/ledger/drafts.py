@@ -30,10 +30,13 @@ class Draft:
         self.db, self.paths, self.is_new = db, paths, is_new
         self.now, self.today, self.zone = wall_seconds(now), now.date(), ZoneInfo(str(now.tzinfo))
         self.salt: bytes = db.execute("SELECT salt FROM about").fetchone()[0]
-        self.channels, self.regions = Names(db, "channels"), Names(db, "regions")
-        self.coupons, self.reasons = Names(db, "coupons"), Names(db, "reasons")
-        self.mentions, self.parts = Mentions(db), Parts(db)
-        self.built_from = self.live_entries()
+        self.parts, self.built_from = Parts(db), self.live_entries()
+        self.read_names()
+
+    def read_names(self) -> None:
+        self.channels, self.regions = Names(self.db, "channels"), Names(self.db, "regions")
+        self.coupons, self.reasons = Names(self.db, "coupons"), Names(self.db, "reasons")
+        self.mentions = Mentions(self.db)
 
     def live_entries(self) -> set[int]:
         return {key for (key,) in self.db.execute("SELECT id FROM live_entries")}

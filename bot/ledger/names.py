@@ -37,7 +37,7 @@ class Names:
     def ids_of(self, names: pl.Series, *, if_empty: str = "") -> pl.Expr:
         ids = {name: self.id_of(name or if_empty) for name in names.unique(maintain_order=True)}
         if len(ids) == 1:
-            return pl.lit(*ids.values(), dtype=pl.UInt32)
+            return pl.lit(min(ids.values()), pl.UInt32)
         return pl.lit(names).replace_strict(ids, return_dtype=pl.UInt32)
 
 

@@ -69,7 +69,9 @@ def _orders(rows: pl.DataFrame, part: pl.Expr) -> NDArray[np.uint32]:
 def _runs(rows: pl.DataFrame) -> pl.DataFrame:
     """An order's rows mostly stand together, so there are fewer of these than of rows."""
     key = pl.when(is_numbered).then(pl.struct("number", "channel", "part").hash()).otherwise(_NO_NUMBER)
-    starts = rows.select("at", key=key, row=_position).filter(col("key").ne_missing(col("key").shift()) | (col("key") == _NO_NUMBER))
+    starts = rows.select("at", key=key, row=_position).filter(
+        col("key").ne_missing(col("key").shift()) | (col("key") == _NO_NUMBER)
+    )
     return starts.select("key", "at", length=col("row").shift(-1, fill_value=len(rows)) - col("row"))
 
 

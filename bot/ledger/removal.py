@@ -1,13 +1,11 @@
-"""Entries that leave the ledger and come back: removed, put back, superseded, and at last deleted."""
+"""Entries that leave the ledger and come back: removed, put back, and at last deleted."""
 
 from collections.abc import Collection
 
 import polars as pl
-from polars import col
 
 from bot.ledger.drafts import Draft
 from bot.ledger.judging import Judge
-from bot.ledger.rows import day
 from bot.ledger.sources import all_sources
 from bot.ledger.sql import ANY_OF, listed
 from bot.shop.entries import KEPT_AFTER_REMOVAL
@@ -44,49 +42,17 @@ def _link_again(draft: Draft, entry: int, rivals: set[int]) -> None:
     draft.parts.add_rows(entry, pl.concat(linked))
 
 
-def supersede(draft: Draft, entry: int, predecessors: Collection[int]) -> None:
-    """A database's new reading takes the place of the last, unless that has earlier rows which it does not reach."""
-    rows = draft.parts.rows(draft.parts.of_rows([entry]))
-    first_days = [first for (first,) in draft.db.execute("SELECT first_at FROM sources WHERE entry = ?", (entry,))]
-    for earlier in predecessors:
-        if _unreached(draft, earlier, rows["order_id"], min(first_days, default=0)).is_empty():
-            draft.db.execute("UPDATE entries SET superseded_by = ? WHERE id = ?", (entry, earlier))
-
-
-def _unreached(draft: Draft, entry: int, orders: pl.Series, first_at: int) -> pl.DataFrame:
-    rows = draft.parts.rows(draft.parts.of_rows([entry]))
-    return rows.filter(~col("order_id").is_in(orders.implode()), col("at").min().over("order_id") < first_at)
-
-
-def compact(draft: Draft, origin: str) -> None:
-    """Keeps a database's last two readings whole. Of earlier ones it keeps only what the later do not reach."""
-    db = draft.db
-    readings = [
-        key for (key,) in db.execute("SELECT id FROM entries WHERE origin = ? AND removed_at IS NULL", (origin,))
-    ]
-    if len(readings) < 3:
-        return
-    *old, kept, _ = sorted(readings)
-    orders, live = draft.parts.rows(draft.parts.of_rows([kept]))["order_id"], draft.live_entries()
-    (first_at,) = db.execute("SELECT coalesce(min(first_at), 0) FROM sources WHERE entry = ?", (kept,)).fetchone()
-    for entry in live.intersection(old):
-        rows = _unreached(draft, entry, orders, first_at)
-        draft.parts.delete(entry, "rows")
-        draft.parts.add_rows(entry, rows)
-        db.execute("UPDATE entries SET origin = '', last_day = ? WHERE id = ?", (rows.select(day.max()).item(), entry))
-    _delete(draft, set(old) - live)
-
-
 def purge(draft: Draft) -> None:
-    """Deletes the facts of entries whose time to be put back is over. Call it after the build."""
+    """Deletes the facts of entries whose time to be put back is over."""
     latest = draft.now - int(KEPT_AFTER_REMOVAL.total_seconds())
     expired = {key for (key,) in draft.db.execute("SELECT id FROM entries WHERE removed_at <= ?", (latest,))}
     if expired:
-        _delete(draft, expired)
+        delete(draft, expired)
         _forget_unused_names(draft)
+        draft.read_names()
 
 
-def _delete(draft: Draft, entries: Collection[int]) -> None:
+def delete(draft: Draft, entries: Collection[int]) -> None:
     db, these = draft.db, listed(entries)
     db.execute(f"DELETE FROM struck WHERE witness IN {ANY_OF}", (these,))
     db.execute(f"DELETE FROM struck WHERE source IN (SELECT id FROM sources WHERE entry IN {ANY_OF})", (these,))

@@ -13,7 +13,7 @@ from bot.files.refusals import Refused
 from bot.ledger.parts import Parts
 from bot.ledger.saving import bring_up_to_date, correct_currency
 from bot.words.wording import Wording
-from tests.desk import table, zipped
+from tests.desk import table, workbook, zipped
 from tests.files.exports import goods, weekly
 from tests.shops import NOW
 
@@ -168,3 +168,29 @@ def test_the_commands(desk, configure, capsys):
     assert run("--put-back", "1")[0] == 0 and desk.revenue() == "110.00"
     status, printed = run(desk.write("other.csv", order(1, 1, "Z")))
     assert status == 1 and "--overlap add" in printed
+
+
+def test_goods_that_left_the_disk_can_come_again(desk):
+    desk.accept(order(1, 1))
+    desk.accept(order(2, 20, "B"))
+    desk.undo()
+    desk.accept(order(2, 20, "B"), now=NOW + timedelta(31))
+    desk.accept(order(3, 300, "C"), now=NOW + timedelta(31))
+    assert [desk.revenue(product=sku) for sku in "ABC"] == ["1.00", "20.00", "300.00"]
+
+
+def test_a_workbook_sent_once_for_each_sheet_keeps_both(desk):
+    book = workbook(One=[PLAIN.split(","), "1;2026-03-12;A;1;5"], Two=[PLAIN.split(","), "2;2026-03-12;A;1;70"])
+    desk.accept(book, "--sheet=Two=skip", "--channel=x", name="b.xlsx")
+    desk.accept(book, "--sheet=One=skip", "--channel=y", name="b.xlsx")
+    assert desk.revenue() == "75.00"
+
+
+def test_a_database_of_costs_read_again_keeps_the_cost_that_the_past_had(desk):
+    desk.accept(order(1, 100))
+    with closing(sqlite3.connect(path := desk.home / "goods.sqlite", isolation_level=None)) as db:
+        db.execute("CREATE TABLE goods AS SELECT 'A' AS sku, 0 AS cost")
+        for cost in (30, 40, 50):
+            db.execute("UPDATE goods SET cost = ?", (cost,))
+            desk.load(path, query="SELECT * FROM goods", costs="today")
+    assert desk.figures("profit") == {"profit": "70.00"}

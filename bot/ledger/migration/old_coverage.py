@@ -26,7 +26,7 @@ class _Day(NamedTuple):
 
 def inferred_coverage(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Claim]]:
     """The rows with their `facets`, and the claims of the files that they must have come from."""
-    signs = pl.struct(**{facet: (sign != 0).any() for facet, sign in _SIGNS.items()})
+    signs = pl.struct((sign != 0).any().alias(facet) for facet, sign in _SIGNS.items())
     days = rows.group_by("channel", day=day).agg((col("status") != DELIVERED).any(), signs).sort("channel", "day")
     claims, held = [], []
     for run in _runs(list(map(_Day._make, days.iter_rows()))):

@@ -54,7 +54,8 @@ class OldOrders:
         rows = _with_lists_of_settled(rows.with_columns(facets=col("facets") | ships * mask_of(["shipping"])))
         self._draft.parts.add_rows(self._entry.id, self._identified(self._with_sources(rows)))
         channels = [self._draft.channels.names[key] for key in rows["channel"].unique().sort()]
-        self._entry.describe(*rows.select(day.min().alias("first"), day.max()).row(0), channels)
+        first, last = rows.select(day.min().alias("first"), day.max()).row(0)
+        self._entry.describe(first, last, channels)
 
     def _batches(self) -> Iterator[pl.DataFrame]:
         products = selected(self._old, "SELECT id AS product, sku, name FROM products WHERE sku != ''", texts=MENTIONED)
