@@ -65,10 +65,11 @@ def of_the_shop(home: Path, orders: int, env: dict[str, str]) -> Iterator[Row]:
     _, of_the_week = _by_peer(_OF_ORDERS, week, env)
     added = imported(week, env=env)
     _check(home, {name: figure + of_the_week[name] for name, figure in expected.items()}, env)
-    yield against("adding a week", added.seconds, "s", "the first import", first.seconds, 0.1)
     removed = imported("--remove", week.name, env=env)
     _check(home, expected, env)
-    yield against("removing it", removed.seconds, "s", "the first import", first.seconds, 0.1)
+    for what, run in (("adding a week", added), ("removing it", removed)):
+        yield against(what, run.seconds, "s", "the first import", first.seconds, 0.1)
+        yield against("its processor time", run.processor_seconds, "s", "the first import", first.processor_seconds)
     imported(week, shop_files.views(home), shop_files.catalogue(home), env=env)
 
 
