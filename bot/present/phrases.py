@@ -148,7 +148,9 @@ def counted_days(table: Table) -> Period:
 
     Not so for a figure that takes in spending: rent or storage may fall on a day for which no sales are known.
     """
-    takes_in_spending = any(facet in _SPENDING for name in table.query.asked for facet in METRICS[name].rests_on)
+    takes_in_spending = any(
+        facet in _SPENDING for name in table.query.asked for facet in table.assumed.facets_under(name)
+    )
     known = {gap.known for gap in table.gaps if gap.facet == "sales"}
     if takes_in_spending or table.coverage != "partial" or table.period.unit == "all" or len(known) != 1:
         return table.period

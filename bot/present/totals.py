@@ -116,6 +116,8 @@ def at_most_passage(table: Table, say: Wording) -> Passage:
     passage.first = [f"⚠️ {say('money.caveat.exactly')} {line}" for line in uncosted_products(table, say)]
     if tax and tax.base == "profit" and not table.total["no_cost_percent"]:
         passage.first.append(say("money.caveat.since_january"))
+    if tax and tax.base == "profit" and lead == "net_profit":
+        passage.first.append(say("money.caveat.tax_not_taken"))
     costed = replace(table, total=table.total | {"no_cost_percent": None})
     passage.first += warnings(costed, say)
     passage.notes = [say(f"metrics.metric.{lead}_at_most.how"), supply("more_costs", say), *closing_notes(costed, say)]

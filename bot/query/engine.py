@@ -46,7 +46,7 @@ def run(shop: Shop, query: Query, assumed: Assumptions) -> Table:
         source=source_of(shop.about, channels, query.period),
         coverage=covered(channels, query, query.period),
         total=totals(shop, query, _total_metrics(query), assumed),
-        gaps=_gaps(shop.about, query),
+        gaps=_gaps(shop.about, query, assumed),
         doubtful_zeros=_doubtful_zeros(shop, query),
         leaves_out_charges=_has_charges(shop.about) and not query.takes_in_charges,
     )
@@ -77,10 +77,11 @@ def _with_its_days(about: About, query: Query, now: datetime) -> Query:
     return replace(query, period=period)
 
 
-def _gaps(about: About, query: Query) -> tuple[Gap, ...]:
+def _gaps(about: About, query: Query, assumed: Assumptions) -> tuple[Gap, ...]:
     """A channel's share is too high where another channel lacks days, so a share has the gaps of its whole."""
     whole = query.without_filter(query.share_of) if query.share_of == "channel" and not query.by else query
-    of_metrics = [facet for name in query.asked for facet in METRICS[name].rests_on]
+    rates = assumed.on(query.period.last)
+    of_metrics = [facet for name in query.asked for facet in rates.facets_under(name)]
     return tuple(gaps_in(about, whole, [*needed_facets(query), *facets_of_rows(query), *of_metrics]))
 
 

@@ -11,9 +11,10 @@ import polars as pl
 
 from bot.config import Tax
 from bot.query.dimensions import DIMENSIONS
-from bot.query.metrics import OF_STOCK_ALONE
+from bot.query.metrics import METRICS, OF_STOCK_ALONE, base_of
 from bot.shop.period import ONE_DAY, Compare, Period
 from bot.shop.snapshot import Channel
+from bot.shop.stored import Facet
 
 Direction = Literal["top", "bottom"]
 Sign = Literal[">", ">=", "<", "<=", "="]
@@ -91,6 +92,11 @@ class Assumptions:
         """With that day's rates for all time."""
         rates: dict[str, Any] = {name: value for since, name, value in self.changes if since <= day}
         return replace(self, **rates, changes=())
+
+    def facets_under(self, metric: str) -> tuple[Facet, ...]:
+        """A tax on profit rests on all that a net profit does."""
+        is_of_profit = base_of(metric) == "tax" and self.tax is not None and self.tax.base == "profit"
+        return METRICS["net_profit" if is_of_profit else metric].rests_on
 
     def runs(self, period: Period) -> Iterator[tuple[Period, "Assumptions"]]:
         """The parts of the period that have one tax and one rate of VAT."""

@@ -62,7 +62,7 @@ class TaxDue(TableReport, kind="tax_due"):
             passage.first = warnings(table, say)
             passage.notes += [say("money.due.advances"), *closing_notes(table, say)]
         elif table.coverage != "none":
-            passage.notes += why_unknown(table, "tax", say)
+            passage.more += ["", say("money.due.no_amount"), *why_unknown(table, "tax", say)]
         return passage
 
 

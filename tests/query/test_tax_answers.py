@@ -99,3 +99,8 @@ def test_the_next_payment_is_never_guessed(steady, assumed, text):
 def test_six_percent_against_fifteen(empty, cost, verdict):
     empty.load(daily("2026-02-01", "2026-02-28", 100_000, cost=cost))
     assert said(empty, "tax_choice", period="2026-02")[0].endswith(verdict)
+
+
+def test_a_tax_on_profit_names_the_fees_that_it_lacks(steady):
+    assert any("нет данных о комиссиях" in line for line in said(steady, "tax", ON_PROFIT))
+    assert not any("о комиссиях" in line for line in said(steady, "tax", ON_INCOME))
