@@ -53,7 +53,8 @@ async def ask_model(asked: OpenQuestion) -> Draft:
         log.info("the model gave no usable answer: %s", failure)
     except (ModelError, TimeoutError) as error:
         outcome, failure = "unavailable", failure_key(error, settings)
-        log.warning("the model is unavailable: %s", failure, exc_info=failure not in NO_MODEL)
+        # A proxy's error may quote its password.
+        log.warning("the model is unavailable: %s", failure, exc_info=failure not in (*NO_MODEL, "proxy"))
     return await on_query_thread(lambda: _salvaged(asked, outcome, failure))
 
 
