@@ -12,13 +12,13 @@ from bot.agent import Dependencies, Offer, chart, load_settings, take_offer
 ROOT = Path(__file__).resolve().parent.parent
 README, CHART = ROOT / "README.md", ROOT / "docs/chart.png"
 EXAMPLE = re.compile(r"(?<=<!-- scripts/make_readme_example.py -->\n```text\n).*?(?=```)", re.DOTALL)
-QUESTIONS = ("Закрой ноябрь", "Что заказать у поставщика?")
+QUESTIONS = ("Что заказать по халатам?", "Что изменилось?", "Закрой ноябрь")
 NOW = datetime(2026, 12, 16, 15)
 
 
 class Example(NamedTuple):
     text: str
-    chart: bytes  # of the first answer
+    chart: bytes  # of the last answer
 
 
 async def make_example(home: Path) -> Example:
@@ -27,7 +27,7 @@ async def make_example(home: Path) -> Example:
     # Asked as offers are, so that no model is called whatever the settings.
     answers = [await take_offer(Offer(question), [], dependencies) for question in QUESTIONS]
     await dependencies.close()
-    picture = await chart(answers[0], dependencies)
+    picture = await chart(answers[-1], dependencies)
     if picture is None or not all(one.reports for one in answers):
         raise SystemExit(f"The demo shop no longer answers all of {QUESTIONS}.")
     return Example("\n".join(f"> {one.question}\n{one.text}\n" for one in answers), picture)
