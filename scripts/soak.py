@@ -1,5 +1,6 @@
-"""The real bot process against stand-ins that fail at random, with kills, restarts and imports meanwhile."""
+"""The real bot process against stand-ins that fail at random, with kills, imports, removals and alerts."""
 
+import json
 import re
 import sys
 import tempfile
@@ -8,14 +9,20 @@ from argparse import ArgumentParser
 from collections import Counter
 from contextlib import closing
 from datetime import datetime
+from decimal import Decimal
 from itertools import groupby
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from bot.ask import Ask, Name
 from bot.config import Settings
+from bot.ledger.saving import save
+from bot.ledger.told import Told
+from bot.query.query import Threshold
+from bot.shop.entries import entries
 from scripts.running_bot import API_KEY, environment, start_bot
-from tests.shops import TestShop
+from tests.shops import NOW, TestShop
 from tests.standins.bot_api import OWNER, STRANGER, TOKEN, BotApi, bad_gateway, failure
 from tests.standins.model_api import ModelApi, calls, fails, says
 from tests.standins.server import drop_connection
@@ -23,6 +30,15 @@ from tests.standins.server import drop_connection
 HEADER = "order,date,sku,quantity,price\n"
 FIRST_ORDER = 10_001
 TIME_LIMIT = 1200
+REMOVABLE = 10  # files that are there from the start
+# Each import sells a new product, and so must be named in an alert.
+WATCH = Ask(
+    period="this_month",
+    leave_out=(Name("product", "A"),),
+    by=("product",),
+    where=(Threshold("revenue", ">", Decimal(0)),),
+)
+UNASKED = ("📄", "🔔", "⏳")
 TELEGRAM_FAULTS = {
     "429": failure(429, "Too Many Requests: retry after 1", retry_after=1),
     "500": failure(500, "Internal Server Error"),
@@ -48,7 +64,14 @@ class Soak:
         self.events: Counter[str] = Counter()
         self.env = environment(home, telegram, model)
         telegram.chaos, model.choose = self._telegram_fault, self._model_step
-        TestShop(home).load(HEADER + "".join(f"{number},2026-03-01,A,1,10\n" for number in self.numbers))
+        self.shop = TestShop(home)
+        self.shop.load(HEADER + "".join(f"{number},2026-03-01,A,1,10\n" for number in self.numbers))
+        self.shop.load(
+            *(self.shop.write(f"spare{n}.csv", f"{HEADER}s{n},2026-03-{n + 2:02},A,1,7\n") for n in range(REMOVABLE))
+        )
+        with self.shop.snapshot.shop() as shop:
+            self.removable = [entry.id for entry in entries(shop.db) if entry.label.startswith("spare")]
+        save(self.shop.snapshot, NOW, "a watch", Told(stated={"watch:soak": json.dumps(WATCH.as_json())}))
 
     def _telegram_fault(self, method: str) -> Any:
         if self.rng.random() < 0.04:
@@ -66,7 +89,12 @@ class Soak:
         return says(f"Заказ № {number} доставлен.") if has_result else calls(("get_orders", {"number": number}))
 
     def _answers(self) -> list[str]:
-        return [text for text in self.telegram.texts() if not text.startswith("📄")]
+        return [text for text in self.telegram.texts() if not text.startswith(UNASKED) and not _is_of_a_removal(text)]
+
+    def _alerted(self) -> int:
+        """Products that an alert named, or counted as left off."""
+        alerts = "\n".join(dict.fromkeys(text for text in self.telegram.texts() if text.startswith("🔔")))
+        return len(set(re.findall(r"NEW\d+", alerts))) + sum(map(int, re.findall(r"ваши условия — (\d+)", alerts)))
 
     def run(self) -> int:
         """Returns the bot's exit status after SIGTERM."""
@@ -81,8 +109,11 @@ class Soak:
                     self.events["strangers' messages"] += 1
                 if self.rng.random() < 0.01:
                     # Today's, since an import that changes a closed month waits for the owner's yes.
-                    (inbox / f"{number}.csv").write_text(f"{HEADER}x{number},{today},A,1,5\n")
+                    (inbox / f"{number}.csv").write_text(f"{HEADER}x{number},{today},NEW{number},1,5\n")
                     self.events["imports"] += 1
+                if self.removable and self.rng.random() < 0.01:
+                    self.telegram.press(f"remove::{self.removable.pop()}")
+                    self.events["removals"] += 1
                 if self.rng.random() < 0.012:
                     time.sleep(self.rng.random() / 20)
                     process.kill()
@@ -93,6 +124,9 @@ class Soak:
                     time.sleep(0.005)
             self.telegram.write("/reset")
             while time.monotonic() < deadline and (any(inbox.iterdir()) or "забыт" not in self._answers()[-1]):
+                time.sleep(0.1)
+            deadline = min(deadline, time.monotonic() + 60)
+            while time.monotonic() < deadline and self._alerted() < self.events["imports"]:
                 time.sleep(0.1)
             process.terminate()
             return process.wait(30)
@@ -113,7 +147,10 @@ class Soak:
             "words to strangers": sum(str(r.get("chat_id", OWNER)) != str(OWNER) for r in self.telegram.requests),
             "secrets in logs": logs.count(TOKEN.partition(":")[2]) + logs.count(API_KEY),
             "tracebacks on the screen": (self.home / "screen.txt").read_text().count("Traceback"),
-            "imports lost": len(self.numbers) + self.events["imports"] - self._orders(),
+            "imports lost": self.events["imports"] - self._orders("x"),
+            "removals lost": self._orders("s") - len(self.removable),
+            "other orders lost": len(self.numbers) - self._orders("[0-9]"),
+            "alerts lost": max(0, self.events["imports"] - self._alerted()),
         }
         counts = {
             "answered": len(set(answered)),
@@ -122,9 +159,16 @@ class Soak:
         }
         return faults, {"questions": len(self.numbers), **counts, **dict(sorted(self.events.items()))}
 
-    def _orders(self) -> int:
-        with TestShop(self.home).snapshot.shop() as shop:
-            return int(shop.db.execute("SELECT count(*) FROM orders").fetchone()[0])
+    def _orders(self, first_letter: str) -> int:
+        with self.shop.snapshot.shop() as shop:
+            return int(
+                shop.db.execute("SELECT count(*) FROM orders WHERE number GLOB ?", (f"{first_letter}*",)).fetchone()[0]
+            )
+
+
+def _is_of_a_removal(text: str) -> bool:
+    """A tap that a kill repeats is told that its entry is removed already."""
+    return "spare" in text or "уже убрана" in text
 
 
 def main() -> int:

@@ -33,7 +33,7 @@ class Shortage(NamedTuple):
     counted: date
 
 
-def shortages(shop: Shop, assumed: Assumptions) -> list[Shortage] | None:
+def shortages(shop: Shop, assumed: Assumptions, *, of_any_size: bool = False) -> list[Shortage] | None:
     """From the most money. None where counts or sales are too old to tell."""
     today = assumed.now.date()
     query = Query(Period(today - timedelta(WINDOW_DAYS - 1), today), ("stock_days",))
@@ -44,7 +44,9 @@ def shortages(shop: Shop, assumed: Assumptions) -> list[Shortage] | None:
         return None
     revenue = col("demand") * col("price")
     is_among_the_best = revenue.cum_sum() - revenue < _SHARE_OF_GOOD_SELLERS * revenue.sum()
-    good = selling.sort(-revenue, "variant").filter(is_among_the_best, col("pace") * WINDOW_DAYS >= FEW_SALES)
+    good = selling.sort(-revenue, "variant")
+    if not of_any_size:
+        good = good.filter(is_among_the_best, col("pace") * WINDOW_DAYS >= FEW_SALES)
     # Goods on the way with no date are taken to come as soon as they are needed.
     first = incoming(shop, query, today).group_by("variant").agg(comes_in=(col("day") - day_number(today)).min())
     waits = (col("comes_in").clip(upper_bound=assumed.lead_days) - col("days_left")).clip(lower_bound=0).fill_null(0)

@@ -1,6 +1,6 @@
 """«Что делать?»: what changed for the worse and what else can be put right, by money. An ordinary cost is no loss."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Self
@@ -9,6 +9,7 @@ from bot.ask import Ask
 from bot.present.gaps import no_data
 from bot.present.phrases import Passage, counted_days
 from bot.query.query import Threshold
+from bot.query.shortages import shortages
 from bot.query.table import Table
 from bot.reports.books import Books
 from bot.reports.changes import Changes, FindingsReport
@@ -49,7 +50,7 @@ class Todo(FindingsReport, kind="todo"):
         dated = replace(ask, kind="figures", period=f"{days.first}..{days.last}")
         chores = [
             *_of_the_period(dated, known, changed, books),
-            *(_of_today(dated, known, books) if is_of_today else ()),
+            *(_of_today(dated, known, changed, books) if is_of_today else ()),
         ]
         return cls(known.source, by_money([*changed, *chores]), known, next_step(books.shop, books.assumed))
 
@@ -85,13 +86,14 @@ def _of_the_period(ask: Ask, known: Table, changed: Sequence[Finding], books: Bo
         yield _chore("losses", -Decimal(losses.matched_total or 0), why, period=known.period, names=_names(losses))
 
 
-def _of_today(ask: Ask, known: Table, books: Books) -> Iterator[Finding]:
+def _of_today(ask: Ask, known: Table, changed: Sequence[Finding], books: Books) -> Iterator[Finding]:
     unsent = Ask("orders", keep=ask.keep).with_options(status="to_ship", older_than_days=STUCK_AFTER_DAYS)
     stuck = Orders.run(unsent, books)
     if stuck.count:
         yield _chore("stuck", stuck.amount or _ZERO, unsent, days=STUCK_AFTER_DAYS, count=stuck.count)
     if ask.keep:
         return  # stock and views belong to no one channel
+    yield from _running_out({one.figures["variant"] for one in changed if one.matter.watch == "stock"}, books)
     why = replace(ask, metrics=("stock_value",), by=("product",), where=_UNSOLD, order="top")
     dead = books.table(books.query(replace(why, limit=NAMED)))
     if dead.matched_total and (days := _days_with_sales(dead)).days >= DEAD_AFTER_DAYS and known.coverage != "none":
@@ -99,6 +101,15 @@ def _of_today(ask: Ask, known: Table, books: Books) -> Iterator[Finding]:
     viewed = Ask("interest", period=ask.period)
     if overlooked := Interest.run(viewed, books).overlooked:
         yield _chore("overlooked", _ZERO, viewed, names=", ".join(row.name for row in overlooked))
+
+
+def _running_out(told: Collection[object], books: Books) -> Iterator[Finding]:
+    """Ten sizes that each sell too little for an alert may together lose more than anything else."""
+    rest = [one for one in shortages(books.shop, books.assumed, of_any_size=True) or () if one.variant not in told]
+    if rest:
+        names = "; ".join(one.name for one in rest[:NAMED]) + ("…" if len(rest) > NAMED else "")
+        money = sum((one.at_stake for one in rest), _ZERO)
+        yield _chore("more_running_out" if told else "running_out", money, Ask("reorder"), count=len(rest), names=names)
 
 
 def _days_with_sales(table: Table) -> Period:

@@ -83,3 +83,14 @@ def test_the_next_step_follows_what_has_been_sent(fresh):
             steps.append(next_step(shop, Assumptions(NOW)))
     assert [step.name for step in steps] == ["costs", "stock", "history", "tax"]
     assert "«Финансовые отчёты»" in steps[2].text(Wording("ru"))
+
+
+def test_slow_sellers_that_are_sold_out_are_one_item_together(fresh):
+    codes = [f"S{number}" for number in range(10)]
+    sales = [f"{code}{day},2026-03-{day:02},{code},1,1000" for code in codes for day in (1, 6, 12, 17)]
+    assert (
+        fresh.news("\n".join(["order,date,sku,quantity,price", *sales]), "sku,stock\n" + ",0\n".join([*codes, ""]))
+        == []
+    )
+    (item,) = items(fresh.answer(Ask("todo")))
+    assert "10 позиций" in item and "что заказать" in item
