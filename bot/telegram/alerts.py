@@ -25,6 +25,7 @@ from bot.watching.scene import Scene
 from bot.words.wording import Wording, paragraphs
 
 log = logging.getLogger(__name__)
+FIRST_LOOK_AFTER = 2.0  # so that files sent while the bot was down are in the line by then
 LOOK_EVERY = 0.5
 AFTER_A_FAILURE = 600.0
 
@@ -37,6 +38,7 @@ class Alerts:
 
     async def run(self) -> None:
         seen, failed_at, clock = "", None, asyncio.get_running_loop().time
+        await asyncio.sleep(FIRST_LOOK_AFTER)
         while True:
             stamp = self._stamp()
             is_due = stamp != seen or (failed_at is not None and clock() - failed_at >= AFTER_A_FAILURE)

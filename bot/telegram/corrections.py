@@ -15,7 +15,7 @@ from bot.shop.snapshot import Snapshot, SnapshotError
 
 class Correction(NamedTuple):
     text: str  # for the owner
-    has_changed: bool = False
+    entries: Sequence[int] = ()  # that were removed or put back
 
 
 def listed_entries(dependencies: Dependencies) -> list[Entry]:
@@ -27,15 +27,17 @@ def listed_entries(dependencies: Dependencies) -> list[Entry]:
 
 
 def remove(dependencies: Dependencies, ids: Sequence[int]) -> Correction:
-    return _told(dependencies, lambda snapshot, now: taking_back.remove(snapshot, ids, now, dependencies.say))
+    return _told(dependencies, lambda snapshot, now: taking_back.remove(snapshot, ids, now, dependencies.say), ids)
 
 
 def put_back(dependencies: Dependencies, ids: Sequence[int]) -> Correction:
-    return _told(dependencies, lambda snapshot, now: taking_back.put_back(snapshot, ids, now, dependencies.say))
+    return _told(dependencies, lambda snapshot, now: taking_back.put_back(snapshot, ids, now, dependencies.say), ids)
 
 
 def undo(dependencies: Dependencies) -> Correction:
-    return _told(dependencies, lambda snapshot, now: taking_back.undo(snapshot, now, dependencies.say))
+    """The entry is found first, so that the reply can offer to put it back."""
+    own = [entry.id for entry in listed_entries(dependencies) if not entry.removed_at and entry.kind != "migrated"]
+    return remove(dependencies, own[-1:]) if own else Correction(Refused("nothing_to_undo").text(dependencies.say))
 
 
 def change_currency(dependencies: Dependencies, currency: str) -> Correction:
@@ -46,9 +48,11 @@ def change_currency(dependencies: Dependencies, currency: str) -> Correction:
     return _told(dependencies, change)
 
 
-def _told(dependencies: Dependencies, change: Callable[[Snapshot, datetime], str]) -> Correction:
+def _told(
+    dependencies: Dependencies, change: Callable[[Snapshot, datetime], str], ids: Sequence[int] = ()
+) -> Correction:
     try:
-        return Correction(change(dependencies.own_snapshot, dependencies.now()), has_changed=True)
+        return Correction(change(dependencies.own_snapshot, dependencies.now()), ids)
     except Refused as refusal:
         return Correction(refusal.text(dependencies.say))
     except SnapshotError as error:

@@ -13,7 +13,6 @@ from bot.present import examples
 from bot.telegram.alerts import Alerts
 from bot.telegram.buttons import one_to_a_row
 from bot.telegram.chat import Chat
-from bot.telegram.corrections import undo
 from bot.telegram.digest import send_digest
 from bot.telegram.documents import Documents, Sent
 from bot.telegram.keyboard import markup
@@ -62,9 +61,8 @@ async def on_stats(message: Message, chat: Chat) -> None:
     await chat.outbox.send(await asyncio.to_thread(stats_text, chat.dependencies))
 
 
-async def on_undo(message: Message, chat: Chat, uploads: Uploads) -> None:
-    async with chat.outbox.typing(), uploads.turn:
-        await chat.outbox.send((await asyncio.to_thread(undo, chat.dependencies)).text)
+async def on_undo(message: Message, uploads: Uploads) -> None:
+    await uploads.undo()
 
 
 async def on_reset(message: Message, chat: Chat) -> None:

@@ -129,7 +129,7 @@ async def _change_entries(press: Press, *, is_removal: bool) -> None:
             ("chat.button.put_it_back", "put_back") if is_removal else ("chat.button.remove_again", "remove")
         )
         reverse = (chat.say(label), f"{action}:{press.key}:{press.value}")
-        await chat.outbox.send(done.text, markup([[reverse]]) if done.has_changed else None)
+        await chat.outbox.send(done.text, markup([[reverse]]) if done.entries else None)
 
 
 async def _list_entries(press: Press) -> None:

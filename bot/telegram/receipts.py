@@ -24,10 +24,12 @@ class Receipts:
         self._chat, self._say = chat, chat.say
         self._steps_told = Kept(chat.state, "steps", set[str], set())
 
-    async def send(self, outcome: Outcome, remark: str = "", *, silently: bool = False) -> None:
+    async def send(
+        self, outcome: Outcome, remark: str = "", *, silently: bool = False, undo_label: str = "uploads.button.undo"
+    ) -> None:
         step = await self._new_step() if outcome.entries and not outcome.proposals else None
         text = paragraphs([outcome.text, remark], step.text(self._say) if step else "")
-        await self._chat.outbox.send(text, markup(self._buttons(outcome, step)), silently=silently)
+        await self._chat.outbox.send(text, markup(self._buttons(outcome, step, undo_label)), silently=silently)
         if step:
             self._steps_told.set(self._steps_told.value | {step.name})
         for proposal in outcome.proposals:
@@ -55,11 +57,11 @@ class Receipts:
         made = (entry for entry in listed_entries(self._chat.dependencies) if entry.id in outcome.entries)
         return [entry.id for entry in made if entry.label == name]
 
-    def _buttons(self, outcome: Outcome, step: Step | None) -> Rows:
+    def _buttons(self, outcome: Outcome, step: Step | None, undo_label: str) -> Rows:
         say, key = self._say, self._chat.keep(Behind(entries=tuple(outcome.entries), details=outcome.details))
         buttons = {
             (say("chat.button.details"), f"details:{key}:"): outcome.details,
-            (say("uploads.button.undo"), f"remove:{key}:"): outcome.entries,
+            (say(undo_label), f"remove:{key}:"): outcome.entries,
             (say("uploads.button.currency"), "currency::"): outcome.currency_was_assumed,
             (say("chat.button.goods"), "goods::"): step and step.name in _WITH_THE_WORKBOOK,
         }

@@ -9,6 +9,7 @@ from bot.files.choices import Choices, options_of
 from bot.importing.following import Following
 from bot.importing.outcome import Asked, Outcome
 from bot.telegram.chat import Chat
+from bot.telegram.corrections import undo
 from bot.telegram.import_process import run_import
 from bot.telegram.inbox import Inbox
 from bot.telegram.keyboard import Markup, markup
@@ -120,7 +121,22 @@ class Uploads:
     async def answer_proposal(self, options: Sequence[str]) -> None:
         async with self._outbox.typing(), self.turn:
             outcome = await run_import([], options, self._settings)
-            await self.receipts.send(outcome)
+            await self.receipts.send(outcome, undo_label="chat.button.unlink")
+            if outcome.status != "done":
+                await self.receipts.send_proposals()  # the goods have changed since that one was made
+
+    async def undo(self) -> None:
+        """A file that is being asked about is not imported yet, and is what the owner means."""
+        async with self._outbox.typing(), self.turn:
+            shop = self._settings.shop_path
+            changed_at = shop.stat().st_mtime if shop.exists() else 0
+            if asked := [one for one in self.pending.all() if one.questions and one.saved_at >= changed_at]:
+                upload = max(asked, key=lambda one: one.saved_at)
+                await self.give_up(upload, self._say("uploads.cancelled", file=upload.name))
+                return
+            done = await asyncio.to_thread(undo, self._chat.dependencies)
+            back = [(self._say("chat.button.put_it_back"), f"put_back::{entry}") for entry in done.entries]
+            await self._outbox.send(done.text, markup([back]))
 
     async def remind(self) -> None:
         """The owner may have typed an answer to an import's question, and would take the file for imported."""

@@ -16,6 +16,13 @@ from tests.standins.bot_api import OWNER, TOKEN
 from tests.standins.server import until
 
 
+@pytest.fixture(autouse=True)
+def nothing_unasked(monkeypatch):
+    """The paper shop's mugs are running out, and most tests count messages."""
+    monkeypatch.setattr("bot.telegram.alerts.FIRST_LOOK_AFTER", 600)
+    monkeypatch.setattr("bot.telegram.progress.SHOWN_AFTER", 600)
+
+
 @pytest.fixture
 def screen():
     return []
@@ -43,8 +50,6 @@ def running(agent, imports, screen, monkeypatch):
     """The whole bot, with its real dispatcher, as a task of this test."""
     monkeypatch.setattr("bot.telegram.connection.LONGEST_PAUSE", 0.01)
     monkeypatch.setattr("bot.telegram.folders.LOOK_EVERY", 0.02)
-    monkeypatch.setattr("bot.telegram.progress.SHOWN_AFTER", 600)
-    monkeypatch.setattr("bot.telegram.alerts.LOOK_EVERY", 0.02)
     monkeypatch.setattr("bot.telegram.folders.QUIET_SECONDS", 0.05)
 
     @asynccontextmanager

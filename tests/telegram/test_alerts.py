@@ -11,6 +11,12 @@ from tests.weekly import ordinary, report
 BAD_WEEK = report(rate=25, fine=("Подмена", 5000))
 
 
+@pytest.fixture(autouse=True)
+def looking(nothing_unasked, monkeypatch):
+    monkeypatch.setattr("bot.telegram.alerts.FIRST_LOOK_AFTER", 0)
+    monkeypatch.setattr("bot.telegram.alerts.LOOK_EVERY", 0.02)
+
+
 @pytest.fixture
 def seller(empty):
     empty.load(*ordinary(6, 1))

@@ -41,7 +41,7 @@ async def test_only_the_owner_in_private_is_heard(running, telegram, model, owne
         ("/files", "№ 1"),
         ("/watches", "Своих условий"),
         ("/goods", "себестоимость"),
-        ("/undo", "Загрузка отменена"),
+        ("/undo", "Убрано"),
         ("/nope", "/help"),
     ],
 )

@@ -104,13 +104,13 @@ async def test_a_copy_that_stalls_loses_and_leaves_nothing(shop, inbox, running,
 
 
 async def test_an_inbox_file_waits_for_its_answer_across_a_restart(shop, inbox, running, owner):
-    (inbox / "late.csv").write_text("order,date,sku,quantity,price,channel\n4,2026-02-10,POT,1,1500,Ozon\n")
+    (inbox / "late.csv").write_text(HEADER + sale(20, 100) + "21,never,POT,1,7\n")
     async with running():
-        await owner.hears("Загрузить?")
+        await owner.hears("не дата")
         await until(lambda: not names_in(inbox))
     async with running():
-        assert "Готово" in await owner.taps("Да, загрузить")
-    assert shop.sales("2026-02")["revenue"] == "5601.00"
+        assert "Готово" in await owner.taps("Пропустить такие строки")
+    assert added(shop) == 100
 
 
 async def test_a_followed_folder_is_only_read_and_only_news_is_told(shop, followed, running, owner, telegram, imports):

@@ -14,7 +14,7 @@ async def test_a_note_is_saved_only_by_the_tap_and_can_be_undone(shop, running, 
     async with running():
         assert "Записал" in await owner.taps("Да, записать")
         assert expenses(shop) == "35000.00"
-        assert "отменена" in await owner.taps("Отменить запись")
+        assert "Убрано" in await owner.taps("Отменить запись")
     assert expenses(shop) is None and shop.sales("2026-02")["revenue"] == "6101.00"
 
 

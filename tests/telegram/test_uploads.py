@@ -11,6 +11,7 @@ HEADER = "Заказ;Дата;Товар;Количество;Цена;Стат�
 UNCLEAR = HEADER + "1;15.02.2026;Плед;1;3000;Выполнен\n2;16.02.2026;Плед;1;500;Зюзя\n3;17.02.2026;Плед;1;70;Бяка\n"
 # Order 4 was of 2,000 in a February of 6,101.
 CORRECTION = "order,date,status,sku,quantity,price,channel\n4,2026-02-10 18:00,delivered,POT,1,1500,Ozon\n"
+AS_OF_TODAY = "--as-of=2026-03-18"
 SOLD, CANCELLED = "Продажа состоялась", "Отмена заказа"
 
 
@@ -48,26 +49,35 @@ async def test_questions_are_answered_by_taps_across_a_restart_and_remembered(de
 
 async def test_a_closed_month_changes_only_after_a_tap(shop, running, owner):
     async with running():
-        assert "было 6 101 ₽, стало 5 601 ₽" in await owner.sends(CORRECTION)
+        assert "было 6 101 ₽, стало 5 601 ₽" in await owner.sends(CORRECTION, caption=AS_OF_TODAY)
         assert february(shop) == "6101.00"
         assert "Готово" in await owner.taps("Да, загрузить")
         assert february(shop) == "5601.00"
-        assert "отменена" in await owner.writes("/undo")
-        assert "Отменять нечего" in await owner.writes("/undo")
+        assert "Убрано" in await owner.writes("/undo")
+        await owner.taps("↩ Вернуть")
+        assert february(shop) == "5601.00"
+        await owner.writes("/undo")
     assert february(shop) == "6101.00"
 
 
 async def test_a_cancelled_upload_leaves_nothing(shop, running, owner, home):
     async with running():
-        await owner.sends(CORRECTION)
+        await owner.sends(CORRECTION, caption=AS_OF_TODAY)
         assert "не загружаю" in await owner.taps("Не загружать")
         assert "устарела" in await owner.taps("Да, загрузить")
     assert february(shop) == "6101.00" and not any((home / "data/uploads").iterdir())
 
 
+async def test_undo_drops_a_file_that_is_being_asked_about_and_no_earlier_one(shop, running, owner):
+    async with running():
+        await owner.sends(UNCLEAR)
+        assert "не загружаю" in await owner.writes("/undo")
+    assert february(shop) == "6101.00" and shop.result("get_product_interest", period="month")["views"]
+
+
 async def test_a_typed_answer_is_told_once_that_the_file_still_waits(shop, running, owner):
     async with running():
-        await owner.sends(CORRECTION)
+        await owner.sends(CORRECTION, caption=AS_OF_TODAY)
         assert "orders.csv ещё не загружен" in await owner.writes("да")
         assert "не загружен" not in await owner.writes("выручка за февраль")
         assert "Готово" in await owner.taps("Да, загрузить")
@@ -90,7 +100,7 @@ async def test_an_assumed_currency_is_corrected_and_a_first_import_undone(demo, 
         await owner.taps("Другая валюта")
         await owner.taps("USD")
         assert "6 101 $" in await owner.writes("выручка за февраль")
-        assert "была первой" in await owner.taps("Отменить загрузку")
+        assert "Убрано" in await owner.taps("Отменить загрузку")
         assert "демо" in await owner.writes("выручка за февраль")
 
 
@@ -129,10 +139,10 @@ async def test_a_cloud_bot_does_not_even_download_a_file(demo, running, owner, t
 async def test_the_import_process_hands_back_questions_and_receipts(configure, shop):
     configure(BOT_LANGUAGE="en")
     path, steps = shop.write("-correction.csv", CORRECTION), []
-    asked = await run_import([path], [], load_settings())
+    asked = await run_import([path], [AS_OF_TODAY], load_settings())
     assert asked.status == "asked" and february(shop) == "6101.00"
     done = await run_import(
-        [path], asked.questions[0].offers[0].options, load_settings(), lambda *step: steps.append(step)
+        [path], [AS_OF_TODAY, *asked.questions[0].offers[0].options], load_settings(), lambda *step: steps.append(step)
     )
     assert (
         len(done.entries) == 1
