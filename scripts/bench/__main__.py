@@ -5,13 +5,13 @@ from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
-from scripts.bench import answers, backtest, imports, processes, reading, sized_goods
+from scripts.bench import answers, backtest, imports, links, processes, reading, sized_goods
 from scripts.bench.goals import HEADER, Row
 from scripts.running_bot import environment
 from tests.standins.bot_api import BotApi
 from tests.standins.model_api import ModelApi
 
-PARTS = ("import", "layouts", "awkward", "answers", "reading", "stock", "backtest", "bot")
+PARTS = ("import", "layouts", "awkward", "answers", "listings", "reading", "stock", "links", "backtest", "bot")
 
 
 def main() -> None:
@@ -31,8 +31,10 @@ def main() -> None:
             "layouts": imports.of_other_layouts(home, options.orders, env),
             "awkward": imports.of_awkward_files(Path(scratch), env),
             "answers": answers.measured(home, options.orders, env),
+            "listings": answers.of_many_listings(home, options.orders, env),
             "reading": reading.measured(Path(scratch), env),
             "stock": sized_goods.measured(Path(scratch)),
+            "links": links.measured(),
             "backtest": backtest.measured(options.retail) if options.retail else iter([backtest.NO_FILE]),
             "bot": processes.of_the_running_bot(env, telegram, options.questions),
         }

@@ -78,7 +78,3 @@ def _channel_id(name: str) -> int:
 def _timed(work: Callable[[], T]) -> tuple[T, float]:
     start = time.process_time()
     return work(), time.process_time() - start
-
-
-if __name__ == "__main__":
-    print(*measured(), sep="\n")
