@@ -203,3 +203,42 @@ def test_a_terminal_shows_confirms_and_writes(hoodies, capsys):
     book = str(hoodies.home / "goods.xlsx")
     assert [main(["import", *words]) for words in (["--goods", book], ["--goods", book], [book])] == [0, 1, 0]
     assert hoodies.goods() == LINKED
+
+
+PYJAMAS = ["D-104 PJ-01-104 pizh-dino:104", "D-110 PJ-01-110 pizh-dino:110"]
+
+
+@pytest.mark.parametrize(("order", "confirms_each"), [((0, 1, 2), True), ((1, 2, 0), True), ((2, 0, 1), False)])
+def test_a_site_whose_sizes_are_in_its_codes_bridges_the_marketplaces(seller, order, confirms_each):
+    channels = (
+        ("Wildberries", *(f"pizh-dino;Пижама детская с динозаврами;{size}" for size in (104, 110))),
+        ("Ozon", *(f"D-{size};Пижама для мальчика Дино, р. {size}" for size in (104, 110))),
+        ("Site", *(f"PJ-01-{size};Пижама Дино" for size in (104, 110))),
+    )
+    for step in order:
+        if (outcome := seller.sell(*channels[step])).proposals and confirms_each:
+            seller.confirm(outcome)
+    outcome = seller.send("Товар;Рост;Остаток / Пижама Дино;104;5 / ;110;7")
+    seller.confirm(outcome)
+    assert [variants for _, variants in seller.goods()] == [PYJAMAS]
+    counted = "SELECT DISTINCT sku, quantity FROM counts JOIN listings USING (variant) WHERE sku GLOB 'D*' ORDER BY 1"
+    assert seller.rows(counted) == [("D-104", 5), ("D-110", 7)]
+
+
+def test_a_size_that_is_read_from_a_code_is_shown(seller):
+    seller.sell("Wildberries", "A;Шапка вязаная;48", "A;Шапка вязаная;50")
+    (proposal,) = seller.sell("Site", "H-48;Шапка", "H-50;Шапка", "P-48;Плед", "P-50;Плед").proposals
+    assert "Sizes: H-48 — 48; H-50 — 50." in proposal.text and "Плед" not in proposal.text
+
+
+def test_a_model_written_once_holds_for_the_rows_of_its_sizes(seller):
+    seller.accept(
+        "Товар;Цвет;Размер;Остаток / Боди;белый;62;1 / ;;68;2 / ;синий;62;4 / ;;68;8 / Шапка;;48;16 / ;;50;32"
+    )
+    counted = "SELECT colour, size, quantity FROM counts JOIN variants v ON v.id = variant ORDER BY quantity"
+    bodysuits = [("белый", "62", 1), ("белый", "68", 2), ("синий", "62", 4), ("синий", "68", 8)]
+    assert seller.rows(counted) == [*bodysuits, ("", "48", 16), ("", "50", 32)]
+
+
+def test_a_barcode_is_not_carried_to_the_next_size(seller):
+    assert seller.send("Товар;Баркод;Размер;Остаток / Боди;2000000000015;62;1 / ;;68;2").status != "done"

@@ -121,6 +121,7 @@ class _Reader:
         self._currency = next((currency_of(sheet.title_of(name)) for name in _COSTS if name in sheet.places), "")
         self._units_in_a_cost = units_named(sheet.title_of("cost")) if "cost" in sheet.places else 1.0
         self._converted: set[str] = set()
+        self._above: dict[str, Any] = {}
         self._said: dict[tuple[object, ...], tuple[object, list[str]]] = {}
 
     def facts(self, row: Row) -> Facts:
@@ -154,11 +155,16 @@ class _Reader:
             raise NoData("totals")
         if len(texts) == 1 or repeats_header(texts, sheet.header.titles):
             raise NoData("remarks")
+        if row.size and not (has_a_code or row.name or row.model or row.barcode) and self._above:
+            # A model is written once, often in a merged cell, beside the rows of its sizes.
+            above = self._above | {"row": sheet.row_number, "size": row.size}
+            self._above = above | {"colour": row.colour or above["colour"]}
+            return self._above
         if not (has_a_code or row.name or row.model):
             if row.barcode:
                 raise BadCell("mangled", "barcode", row.barcode)
             raise BadCell("empty", next(name for name in ("sku", "name", "barcode", "model") if name in sheet.places))
-        return {
+        goods = {
             **{name: getattr(row, name) for name in ("parent", "size", "colour", "brand", "category")},
             **{
                 "row": sheet.row_number,
@@ -172,6 +178,9 @@ class _Reader:
                 "model": row.model if has_a_code or row.name else "",
             },
         }
+        # A barcode, or a code beside others, is of that one size.
+        self._above = {} if barcode or others else goods
+        return goods
 
     def _is_new(self, goods: dict[str, Any], name: str, value: object, *occasion: object) -> bool:
         """False for a row that only repeats an earlier one. Rows that differ in more than a count are lots of it."""

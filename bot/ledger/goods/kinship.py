@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from bot.ledger.goods.groups import Groups
-from bot.ledger.goods.likeness import ShorterNames, Stems, stem_of_code, stems_of
+from bot.ledger.goods.likeness import ShorterNames, Stems, parts_of_code, size_in_code, stem_of_code, stems_of
 from bot.ledger.goods.stored import StoredModel, StoredVariant
 from bot.shop.attributes import split_name
-from bot.shop.word_forms import words_of
+from bot.shop.word_forms import in_latin, words_of
 
 _FEWEST_TO_SHOW_A_BRAND = 4  # names of one channel, all of which hold the word
+_SHORTEST_WORD_IN_A_CODE = 4
 
 
 @dataclass(eq=False)
@@ -38,9 +39,31 @@ class Family:
     def is_settled(self) -> bool:
         return any(model.is_named for model in self.models)
 
+    @property
+    def every_name(self) -> set[Stems]:
+        """A linked model is also known to a new channel by what the others call it."""
+        listings = (variant.listings for model in self.models if model.is_named for variant in model.variants[:1])
+        return {self.stems, *(stems_of(split_name(one.name).base) for own in listings for one in own if one.is_sold)}
+
     def may_join(self, other: "Family") -> bool:
         sizes_differ = self.sizes and other.sizes and self.sizes.isdisjoint(other.sizes)
         return not sizes_differ and (self.channels.isdisjoint(other.channels) or self.is_settled != other.is_settled)
+
+
+def guess_sizes(models: Sequence[StoredModel]) -> set[StoredVariant]:
+    """A site names every size alike, and ends its code with the size. Gives such variants theirs, and returns them.
+
+    A number is taken for a size only where other goods whose names begin with the same word come in it.
+    """
+    kinds = {model: words_of(model.name)[:1] for model in models}
+    worn = {(*kinds[model], variant.size) for model in models for variant in model.variants if variant.size}
+    guessed = set()
+    for model in models if worn else ():
+        for variant in model.variants:
+            if not variant.size and (*kinds[model], size := size_in_code(variant.listings[0].sku)) in worn:
+                variant.size = size
+                guessed.add(variant)
+    return guessed
 
 
 def kin_of(models: Sequence[StoredModel]) -> list[list[Family]]:
@@ -106,16 +129,30 @@ def _has_twins(family: Family) -> bool:
 
 def _by_names(families: Sequence[Family]) -> Iterable[tuple[Family, Family]]:
     """«Юбка плиссе длинная» is «Юбка плиссе», unless its channel has another name that is as like it."""
-    shorter = ShorterNames((family, family.stems) for family in families)
+    shorter = ShorterNames((family, stems) for family in families for stems in family.every_name)
     suitors: dict[Family, list[Family]] = defaultdict(list)
+    in_codes = {in_latin(word): word for family in families for word in words_of(family.name) if word.isalpha()}
     for family in families:
-        fitting = [one for one, _ in shorter.within(family.stems) if one is not family and one.may_join(family)]
-        most = max((len(one.stems.all) for one in fitting), default=0)
-        if len(fullest := [one for one in fitting if len(one.stems.all) == most]) == 1:
-            suitors[fullest[0]].append(family)
+        within = shorter.within(_with_its_code(family, in_codes))
+        fitting = [
+            (one, len(name.all))
+            for one, name in within
+            if one is not family and one.may_join(family)
+            if name == one.stems or one.channels.isdisjoint(family.channels)
+        ]
+        most = max((words for _, words in fitting), default=0)
+        if len(fullest := {one for one, words in fitting if words == most}) == 1:
+            suitors[fullest.pop()].append(family)
     for family, longer in suitors.items():
         rivals = Counter(channel for one in longer for channel in one.channels or [""])
         yield from ((one, family) for one in longer if all(rivals[channel] == 1 for channel in one.channels or [""]))
+
+
+def _with_its_code(family: Family, words: dict[str, str]) -> Stems:
+    """A name written for a marketplace's search may leave the model's own word to the article: pizh-dino."""
+    parts = parts_of_code(family.variants[0].listings[0].sku)
+    told = stems_of(" ".join(words.get(part, "") for part in parts if len(part) >= _SHORTEST_WORD_IN_A_CODE)).all
+    return Stems(family.stems.all | told, family.stems.head | (told - family.stems.all))
 
 
 def _by_codes(families: Sequence[Family]) -> Iterable[tuple[Family, Family]]:

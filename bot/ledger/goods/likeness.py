@@ -4,15 +4,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import lru_cache
+from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
-from bot.shop.attributes import COLOUR_NAMES, colour_of, size_key
+from bot.shop.attributes import COLOUR_NAMES, colour_of, size_key, size_of
 from bot.shop.word_forms import in_latin, stems, words_of
 
 T = TypeVar("T")
 _MOST_CANDIDATES = 200  # beyond that, a name is too common to tell anything
 _COMMON_COLOURS = list(COLOUR_NAMES)[:14]
 _SAYS_WHAT_IT_IS_FOR = ("для", "под", "к", "for")
+_WHO_WEARS_IT = re.compile("мальчик|девоч|девуш|дет(?:ей|ск)|малыш|новорожд|подрост|женщин|мужчин|беременн")
 
 
 class Stems(NamedTuple):
@@ -27,7 +29,12 @@ def _stem(word: str) -> str:
 
 def stems_of(name: str, idle: Collection[str] = ()) -> Stems:
     words = [word for word in words_of(name) if word not in idle] or list(words_of(name))
-    end = next((place for place, word in enumerate(words) if place and word in _SAYS_WHAT_IT_IS_FOR), len(words))
+    ends = (
+        place
+        for place, (word, following) in enumerate(pairwise(words))
+        if place and word in _SAYS_WHAT_IT_IS_FOR and not _WHO_WEARS_IT.match(following)
+    )
+    end = next(ends, len(words))
     found = [_stem(word) for word in words]
     return Stems(frozenset(found), frozenset(found[:end]))
 
@@ -59,6 +66,12 @@ class ShorterNames(Generic[T]):
 
 def parts_of_code(code: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", code.casefold())
+
+
+def size_in_code(code: str) -> str:
+    """What the tail of PJ-01-104 would be, if it is a size."""
+    tail = re.search(r"(?<=[-_/. ])[^\W_]+$", code)
+    return size_of(tail[0]) if tail else ""
 
 
 def colour_in_code(code: str, colours: Collection[str]) -> str:

@@ -12,7 +12,7 @@ import polars as pl
 
 from bot.files.goods.asking import some
 from bot.files.goods.facts import goods_frame
-from bot.ledger.goods.kinship import Family, kin_of
+from bot.ledger.goods.kinship import Family, guess_sizes, kin_of
 from bot.ledger.goods.likeness import colour_in_code, has_a_colour
 from bot.ledger.goods.stored import StoredModel, StoredVariant, linking_row, models_with
 from bot.shop.word_forms import fold
@@ -36,6 +36,7 @@ class Link:
     name: str
     families: list[Family]
     variants: list[Joined]
+    sized_by_code: list[StoredVariant]
 
     @property
     def models(self) -> list[StoredModel]:
@@ -85,6 +86,7 @@ def links_among(models: Sequence[StoredModel]) -> list[Link]:
     """The largest first."""
     found = []
     taken = {fold(model.name) for model in models if model.is_named}
+    guessed = guess_sizes(models)
     for families in kin_of(models):
         variants = [variant for family in families for variant in family.variants]
         if len(variants) == 1 or not any(variant.channels for variant in variants):
@@ -97,7 +99,7 @@ def links_among(models: Sequence[StoredModel]) -> list[Link]:
             is_free = first.is_settled or fold(first.name) not in taken
             name = first.name if is_free else f"{first.name} ({variants[0].listings[0].code})"
             taken.add(fold(name))
-            found.append(Link(name, families, joined))
+            found.append(Link(name, families, joined, [variant for variant in variants if variant in guessed]))
     return sorted(found, key=lambda link: (-len(link.variants), link.name))
 
 
@@ -141,5 +143,6 @@ def _line(link: Link, say: Wording) -> str:
     colours = some(f"{code} — {colour}" for code, colour in guessed.items())
     has_colours = any(one.colour for one in link.variants)
     unknown = some(one.variants[0].listings[0].code for one in link.variants if has_colours and not one.colour)
-    notes = {"colours": colours, "no_colour": unknown}
+    sizes = some(f"{variant.listings[0].code} — {variant.size}" for variant in link.sized_by_code)
+    notes = {"sizes": sizes, "colours": colours, "no_colour": unknown}
     return " ".join([line, *(say(f"goods.links.{key}", codes=codes) for key, codes in notes.items() if codes)])
