@@ -40,7 +40,7 @@ def receipt(imported: Imported, snapshot: Snapshot, today: date, say: Wording) -
         )
         is_whole = len(imported.tables) == 1 and len(details) < LONGEST // 3 * 2
         summary = details if is_whole else _summary(imported, shop, say)
-        lacking = [f"• {say(f'imports.lacks.{what}')}" for what in _lacking(imported, shop, has_views=has_views)]
+        lacking = [f"• {what}" for what in _lacking(imported, shop, say, has_views=has_views)]
     rest = paragraphs(
         change_lines(imported.changed_months, say),
         [
@@ -188,16 +188,22 @@ def _doubtful(imported: Imported, say: Wording) -> list[str]:
     ]
 
 
-def _lacking(imported: Imported, shop: Shop, *, has_views: bool) -> list[str]:
+def _lacking(imported: Imported, shop: Shop, say: Wording, *, has_views: bool) -> list[str]:
     orders = [(one.table, one.totals) for one in imported.tables if one.totals and one.table.layout.holds == "orders"]
     if not orders:
         return []
     with_fees = {channel.name for channel in shop.about.channels if "fees" in channel.runs}
     without_fees = {
-        "ozon_fees" if table.layout.name == "ozon" else "fees"
+        channel: say("imports.lacks.ozon_fees" if table.layout.name == "ozon" else "imports.lacks.fees")
         for table, totals in orders
-        if not with_fees.issuperset(totals.channels)
+        for channel in totals.channels
+        if channel not in with_fees
     }
+    fees = list(dict.fromkeys(without_fees.values()))
+    if with_fees:  # so it matters which channels lack them
+        fees = [
+            f"{', '.join(say.channel(c) for c, own in without_fees.items() if own == text)}: {text}" for text in fees
+        ]
     is_the_first = imported.entries[0] == 1  # few shops have views, so they are asked for once
-    views = ["views"] if is_the_first and not has_views else []
-    return [*([] if shop.about.has_costs else ["cost"]), *sorted(without_fees), *views]
+    views = [say("imports.lacks.views")] if is_the_first and not has_views else []
+    return [*([] if shop.about.has_costs else [say("imports.lacks.cost")]), *fees, *views]

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.desk import table
-from tests.shops import EVENTS
+from tests.shops import EVENTS, NOW
 
 HEAD = "order,date,status,sku,quantity,price,customer,channel\n"
 PLAIN = "order,date,sku,quantity,price"
@@ -181,13 +181,14 @@ def test_new_days_and_new_statuses_need_no_consent(desk):
 
 
 def test_an_order_comes_again_with_new_lines_and_a_new_status(shop):
-    shop.load(HEAD + "7,2026-02-28,delivered,VASE,1,900,gleb@mail.test,Сайт\n4,2026-02-10,cancelled,POT,1,2000,,Ozon\n")
+    rows = "7,2026-02-28,delivered,VASE,1,900,gleb@mail.test,Сайт\n4,2026-02-10,cancelled,POT,1,2000,,Ozon\n"
+    shop.load(HEAD + rows, as_of=NOW.date(), overlaps={"": "merge"})
     assert shop.sales("2026-02").items() >= {"revenue": "3101.00", "orders": 3, "new_customers": 1}.items()
 
 
 def test_a_refund_alone_keeps_its_orders_sale_and_status(shop):
-    for _ in range(2):
-        shop.load(HEAD + "7,2026-03-05,,MUG-W,-1,400,,Сайт\n7,2026-03-05,,MUG-W,-1,400,,Сайт\n")
+    for also in ("", "70,2026-03-05,,POT,1,1,,Сайт\n"):
+        shop.load(HEAD + "7,2026-03-05,,MUG-W,-1,400,,Сайт\n" * 2 + also)
     assert shop.sales("2026-03")["refunds"] == "800.00"
     (order,) = shop.result("get_orders", number="7")["orders"]
     assert (order["status"], order["amount"]) == ("packing", "1900.00")
@@ -217,5 +218,5 @@ def test_lines_without_a_code_join_the_product_of_that_name(desk):
 
 
 def test_events_do_not_double(shop):
-    shop.load(EVENTS)
-    assert shop.result("get_product_interest", period="all")["views"] == 410
+    shop.load(EVENTS + "2026-03-18,POT,view,1\n")
+    assert shop.result("get_product_interest", period="all")["views"] == 411
