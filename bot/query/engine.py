@@ -29,6 +29,11 @@ from bot.shop.errors import ToolError
 from bot.shop.snapshot import About, Shop
 from bot.shop.stored import FEE_KINDS, percent
 
+# Advertising is not among them: ДРР is of all the revenue, wherever it was spent.
+_OF_FEES = {
+    "fees", "fees_share", "commission", "commission_share", "commission_rate", "logistics", "logistics_share",
+    "storage", "storage_share", "fines", "fines_share", "other", "other_share",
+}  # fmt: skip
 _NAMES = {"category": "categories", "size": "sizes", "colour": "colours", "brand": "brands", "reason": "reasons"}
 
 
@@ -37,7 +42,7 @@ def run(shop: Shop, query: Query, assumed: Assumptions) -> Table:
         raise ToolError("invalid_arguments", hint="only fees have a reason")
     if "place" in query.dimensions and not query.is_stock_alone:
         raise ToolError("invalid_arguments", hint="only stock has a place")
-    query = _with_its_days(shop.about, query, assumed.now)
+    query = _where_its_fees_are_known(shop.about, _with_its_days(shop.about, query, assumed.now))
     channels = channels_of(shop.about, query)
     table = Table(
         query=query,
@@ -75,6 +80,19 @@ def _with_its_days(about: About, query: Query, now: datetime) -> Query:
     if is_by_the_day(query.lead):
         period = whole_days(channels, period, now) or period  # half a day would drag an average down
     return replace(query, period=period)
+
+
+def _where_its_fees_are_known(about: About, query: Query) -> Query:
+    """The sales of a channel whose fees are all unknown would dilute a fee's rate, as if it had paid none."""
+    is_a_rate = METRICS[query.lead].per is not None and not is_by_the_day(query.lead)
+    if not is_a_rate or "channel" in query.by or not {*map(base_of, query.metrics)} <= _OF_FEES:
+        return query
+    facets = {"fees", METRICS[query.lead].rests_on[0]}
+    lacking = [gap.channel for gap in gaps_in(about, query, facets) if not gap.known]
+    channels = channels_of(about, query)
+    known = [channel for channel in channels if lacking.count(channel.name) < len(facets)]
+    narrows = len(known) < len(channels) and covered(known, query, query.period) != "none"
+    return query.in_channels(known) if narrows else query
 
 
 def _gaps(about: About, query: Query, assumed: Assumptions) -> tuple[Gap, ...]:

@@ -128,3 +128,9 @@ def test_why_takes_the_last_week_that_every_selling_channel_covers(empty):
         daily("2026-01-01", "2026-01-31", 500, "Ярмарка"),
     )
     assert "2–8 марта" in said(empty, "why")[0]
+
+
+def test_a_channel_with_no_fees_known_does_not_dilute_a_fees_rate(empty):
+    empty.load(daily("2026-02-01", "2026-02-28", 1000), daily("2026-02-01", "2026-02-28", 1000, "Ozon", fee=200))
+    assert told(empty, metric="commission_share")[0] == "Доля комиссии в выручке за февраль 2026 (Ozon): 20%"
+    assert told(empty, metric="commission", per="unit")[0].endswith("(Ozon): 200 ₽")
