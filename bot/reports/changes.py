@@ -15,7 +15,7 @@ from bot.shop.period import Period
 from bot.watching.finding import Finding
 from bot.watching.listing import Shortlist
 from bot.watching.look import standing
-from bot.watching.scene import Scene
+from bot.watching.scene import Scene, still_selling
 from bot.watching.usual import FEWEST_WEEKS
 from bot.words.wording import Wording
 
@@ -56,14 +56,16 @@ class Changes(FindingsReport, kind="changes"):
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:
         scene, channels = Scene(books.shop, books.assumed), channels_of(books.shop.about, books.query(ask))
-        weeks = {channel.name: scene.whole_weeks[channel.name] for channel in channels}
+        selling = still_selling(books.shop.about.channels)
+        weeks = {channel.name: scene.whole_weeks[channel.name] for channel in channels if channel in selling}
         findings = [one for one in standing(scene, books.query) if not ask.keep or one.channel in weeks]
         judged = {name: some[-1] if len(some) > FEWEST_WEEKS else None for name, some in weeks.items()}
         return cls(source_of(books.shop.about, channels), findings, judged)
 
     def text(self, say: Wording) -> Passage:
         if not self.judged and not self.findings:
-            return Passage(say("answers.gap.no_orders"))
+            data = self.source.data
+            return Passage(say("alerts.digest.stale", last=data.last) if data else say("answers.gap.no_orders"))
         young = ", ".join(say.channel(name) for name, week in self.judged.items() if week is None)
         too_early = say("alerts.too_early", channels=young) if young else ""
         if self.findings:

@@ -14,8 +14,8 @@ from bot.reports.pace import Pace
 from bot.reports.report import Option
 from bot.reports.todo import Todo
 from bot.shop.period import ONE_DAY
-from bot.watching.conditions import still_selling
 from bot.watching.listing import Shortlist
+from bot.watching.scene import still_selling
 from bot.words.wording import Wording, capitalised
 
 LISTED = 4

@@ -13,7 +13,7 @@ from bot.config import Settings
 from bot.importing.outcome import Outcome
 from bot.words.wording import Wording
 
-OnProgress = Callable[[float, int, str], None]  # files done, files in all, and the one in hand
+OnProgress = Callable[[float, int, str], None]  # steps done, steps in all, and the file in hand
 
 
 async def run_import(

@@ -24,8 +24,9 @@ class _Progress:
     def note(self, done: float, total: int, file: str) -> None:
         share = min(1.0, done / max(1, total))
         bar = ("▰" * int(share * _BAR)).ljust(_BAR, "▱")
-        what = "summing" if not file else "file" if total == 1 else "one_of"
-        line = self._say(f"chat.progress.{what}", file=file, number=min(total, int(done) + 1), total=total)
+        files = total - 1  # the last step is the summing
+        what = "summing" if not file else "file" if files == 1 else "one_of"
+        line = self._say(f"chat.progress.{what}", file=file, number=min(files, int(done) + 1), total=files)
         self._text = f"{line}\n{bar} {int(share * 100)}%"
 
     async def keep_showing(self) -> None:

@@ -1,7 +1,7 @@
 """The condition of an owner's watch: the days over which it is tested, and whether it holds."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -13,11 +13,10 @@ from bot.query.table import Change, Figures, Row, Table
 from bot.shop.catalogue import catalogue_of
 from bot.shop.period import EVER, Period, calendar_unit
 from bot.shop.snapshot import Channel
-from bot.watching.scene import Scene
+from bot.watching.scene import Scene, still_selling
 from bot.words.periods import PeriodError, resolve
 
 QueryOf = Callable[[Ask], Query]
-ACTIVE = timedelta(days=35)  # a channel that ended this long before the others is not waited for
 LOOKS_BACK_DAYS = 400
 _HOLDS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
 
@@ -35,11 +34,6 @@ def watched_query(ask: Ask, scene: Scene, query_of: QueryOf) -> Query | None:
         return query
     days = _days(ask, channels_of(scene.shop.about, query), scene)
     return replace(query, period=days) if days else None
-
-
-def still_selling(channels: Sequence[Channel]) -> list[Channel]:
-    fed = [channel for channel in channels if channel.has_files]
-    return [one for one in fed if all(other.span.last - one.span.last <= ACTIVE for other in fed)]
 
 
 def _days(ask: Ask, channels: list[Channel], scene: Scene) -> Period | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 from statistics import median
@@ -23,6 +23,7 @@ from bot.watching.usual import FEWEST_WEEKS
 USUAL_WEEKS = 8
 REMEMBERED_WEEKS = 26  # so that a monthly or a quarterly charge is no news
 CAUGHT_UP_WEEKS = 3  # more new weeks than this are history
+ACTIVE = timedelta(days=35)  # a channel that ended this long before the others has been left
 # Money matters from these parts of a usual week's sales: both the channel's and the whole shop's.
 OF_THE_CHANNEL, OF_THE_SHOP = 0.005, 0.002
 _MEASURES = (
@@ -41,7 +42,7 @@ class Scene:
 
     def weeks(self, *facets: Facet) -> Iterator["Week"]:
         """Each channel's latest week that has these too, after the one or two before it that came along with it."""
-        for channel in self.shop.about.channels:
+        for channel in still_selling(self.shop.about.channels):
             runs = usable_runs(channel, ("sales", *facets))
             whole = [days for days in self.whole_weeks[channel.name] if coverage_of(runs, days) == "full"]
             unseen = sum(days.last > self.seen_until.get(channel.name, date.max) for days in whole)
@@ -71,7 +72,7 @@ class Scene:
     def usual_sales(self) -> dict[str, float]:
         return {
             channel.name: median(self.sums[channel.id, day_number(days.first)]["sales"] for days in weeks)
-            for channel in self.shop.about.channels
+            for channel in still_selling(self.shop.about.channels)
             if (weeks := self.whole_weeks[channel.name][-USUAL_WEEKS:])
         }
 
@@ -136,6 +137,11 @@ class Week:
 
     def _sums_of(self, days: Period) -> Sums:
         return self.scene.sums[self.channel.id, day_number(days.first)]
+
+
+def still_selling(channels: Sequence[Channel]) -> list[Channel]:
+    fed = [channel for channel in channels if channel.has_files]
+    return [one for one in fed if all(other.span.last - one.span.last <= ACTIVE for other in fed)]
 
 
 def whole_money(stored: float) -> Decimal:

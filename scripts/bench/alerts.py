@@ -1,6 +1,6 @@
 """Replays a year of weekly files through the importer and the watches: what is found, and what is said for nothing.
 
-POLARS_MAX_THREADS=1 python -m scripts.bench.alerts [--seeds 101 102] [--sizes 10 50 250] [--retail FILE] [--show]
+POLARS_MAX_THREADS=1 python -m scripts.bench.alerts [--seeds 101 102] [--weekly] [--retail FILE] [--show]
 
 The files are small, and more threads only spin.
 """
@@ -11,7 +11,7 @@ from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
-from itertools import product
+from itertools import groupby
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -52,31 +52,43 @@ class Replay:
         self._home, self._shows, self._record = home, shows, Record()
         self._snapshot = Snapshot(home / "data/shop.db", home / "data/analytics.db")
 
-    def send(self, day: date, files: Sequence[str], options: Sequence[str] = ()) -> list[Finding]:
-        """What the bot would say after them. That the VAT threshold is near is true, and is left out."""
-        now = datetime.combine(day, time(10), ZoneInfo("Europe/Moscow"))
+    def send(self, day: date, files: Sequence[str], options: Sequence[str] = ()) -> None:
         paths = [self._home / f"{day}-{number}.csv" for number in range(len(files))]
         for path, content in zip(paths, files, strict=True):
             path.write_text(content, "utf-8")
-        outcome = outcome_of(Job(paths, Choices().with_options(options)), self._snapshot, now, _SAY)
+        outcome = outcome_of(Job(paths, Choices().with_options(options)), self._snapshot, _morning_of(day), _SAY)
         if outcome.status != "done":
             raise SystemExit(outcome.text)
-        with open_books(self._snapshot, Assumptions(now)) as books:
+
+    def news(self, day: date) -> list[Finding]:
+        """What the bot would say that morning. That the VAT threshold is near is true, and is left out."""
+        with open_books(self._snapshot, Assumptions(_morning_of(day))) as books:
             scene = Scene(books.shop, books.assumed, self._record.said, self._record.seen_until)
             news, self._record = self._record.after(scene, look(scene, books.query))
         for finding in news if self._shows else ():
-            print(f"  {day}: {finding.text(_SAY)}")
+            print(f"  {day}: {finding.text(Wording('en', books.shop.about.currency))}")
         return [finding for finding in news if finding.matter.watch != "vat"]
 
 
-def replayed(seller: Seller, *, shows: bool) -> list[list[Finding]]:
-    """What was said after each week."""
-    said = []
+def _morning_of(day: date) -> datetime:
+    return datetime.combine(day, time(10), ZoneInfo("Europe/Moscow"))
+
+
+def replayed(seller: Seller, *, is_weekly: bool, shows: bool = False) -> list[list[Finding]]:
+    """What was said after each week.
+
+    Importing is most of the cost. So unless `is_weekly`, a run of weeks with nothing but a report is imported
+    as one file, and the clock then walks through it. The watches judge no week that has not ended by the clock.
+    """
+    said: list[list[Finding]] = []
     with tempfile.TemporaryDirectory() as home:
         replay = Replay(Path(home), shows=shows)
-        for week in seller.weeks():
-            files = [week.report, seller.costs() if week.number == 0 else None, week.stock]
-            said.append(replay.send(week.sent_on, list(filter(None, files)), ["--unmatched=keep"]))
+        for _, run in groupby(seller.weeks(), lambda week: week.number if is_weekly or week.stock else None):
+            first, *rest = weeks = list(run)
+            report = first.report and first.report + "".join((week.report or "").partition("\n")[2] for week in rest)
+            files = [report, seller.costs() if first.number == 0 else None, first.stock]
+            replay.send(weeks[-1].sent_on, list(filter(None, files)), ["--unmatched=keep"])
+            said += (replay.news(week.sent_on) for week in weeks)
     return said
 
 
@@ -90,17 +102,20 @@ def is_found(event: Event, said: Sequence[Sequence[Finding]]) -> bool:
     )
 
 
-def measured(seeds: Sequence[int] = SEEDS, sizes: Sequence[int] = SIZES, *, shows: bool = False) -> Iterator[Row]:
-    missed: dict[int, Counter[str]] = {size: Counter() for size in sizes}
-    loud: Counter[int] = Counter()
-    for size, seed in product(sizes, seeds):
-        seller = Seller(seed, size, is_eventful=True)
-        said = replayed(seller, shows=False)
-        missed[size].update(event.kind for event in seller.events if not is_found(event, said))
-        loud[size] += sum(map(bool, replayed(Seller(seed, size, is_eventful=False), shows=shows)))
+def measured(
+    seeds: Sequence[int] = SEEDS, sizes: Sequence[int] = SIZES, *, is_weekly: bool = False, shows: bool = False
+) -> Iterator[Row]:
+    all_missed, all_loud = Counter[str](), 0
     for size in sizes:
-        yield from _rows(f"{size} orders a day", missed[size], loud[size], len(seeds))
-    yield from _rows("all shops", sum(missed.values(), Counter()), loud.total(), len(seeds) * len(sizes))
+        missed, loud = Counter[str](), 0
+        for seed in seeds:
+            seller = Seller(seed, size, is_eventful=True)
+            said = replayed(seller, is_weekly=is_weekly)
+            missed.update(event.kind for event in seller.events if not is_found(event, said))
+            loud += sum(map(bool, replayed(Seller(seed, size, is_eventful=False), is_weekly=is_weekly, shows=shows)))
+        yield from _rows(f"{size} orders a day", missed, loud, len(seeds))
+        all_missed, all_loud = all_missed + missed, all_loud + loud
+    yield from _rows("all shops", all_missed, all_loud, len(seeds) * len(sizes))
 
 
 def _rows(shops: str, missed: Counter[str], loud: int, years: int) -> Iterator[Row]:
@@ -125,7 +140,8 @@ def of_online_retail(path: Path, *, shows: bool = False) -> Iterator[Row]:
         replay = Replay(Path(home), shows=shows)
         for rows in weeks.partition_by("monday"):
             sent_on = rows["monday"][0] + timedelta(7)
-            said.append(replay.send(sent_on, [rows.drop("monday").write_csv()], ["--currency=GBP"]))
+            replay.send(sent_on, [rows.drop("monday").write_csv()], ["--currency=GBP"])
+            said.append(replay.news(sent_on))
     kinds = Counter(finding.wording for week in said for finding in week)
     items = ", ".join(f"{kind} {count}" for kind, count in kinds.most_common())
     yield Row("messages on Online Retail", f"{sum(map(bool, said))} in {len(said)} weeks", items)
@@ -139,9 +155,12 @@ def main() -> None:
     parser.add_argument(
         "--show", action="store_true", help="prints the false alarms, and all that is said of Online Retail"
     )
+    parser.add_argument("--weekly", action="store_true", help="imports every week by itself, which takes minutes")
     options = parser.parse_args()
     print(HEADER)
-    for row in measured(options.seeds, options.sizes, shows=options.show) if options.seeds else ():
+    for row in (
+        measured(options.seeds, options.sizes, is_weekly=options.weekly, shows=options.show) if options.seeds else ()
+    ):
         print(row, flush=True)
     for row in of_online_retail(options.retail, shows=options.show) if options.retail else ():
         print(row)

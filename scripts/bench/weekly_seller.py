@@ -15,7 +15,7 @@ from random import Random
 from typing import NamedTuple
 
 WEEKS, QUIET_WEEKS, EVENT_WEEKS = 52, 8, 2
-COUNT_EVERY = 3  # weeks, and when a shelf empties or is filled again
+COUNT_EVERY = 26  # weeks, and when a shelf empties or is filled again
 FIRST_MONDAY = date(2026, 1, 5)
 # Each is planted once a year, at a size drawn from its range.
 EVENTS = {
@@ -189,7 +189,7 @@ class Seller:
         counts = (
             0
             if self._during("stock", week, one, 1)
-            else round(one.weight * of_a_weight * self._rng.uniform(45, 80)) + 8
+            else round(one.weight * of_a_weight * self._rng.uniform(70, 110)) + 8
             for one in self.products
         )
         return _csv([("Артикул", "Остаток"), *zip((one.code for one in self.products), counts, strict=True)])

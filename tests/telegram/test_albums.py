@@ -68,9 +68,9 @@ async def test_a_file_that_is_no_table_is_named_and_costs_the_others_nothing(emp
 
 async def test_a_long_import_shows_its_progress_and_then_takes_it_away(shop, running, owner, telegram, monkeypatch):
     async def slowly(paths, options, settings, on_progress):
-        on_progress(0.5, 4, "a.csv")
+        on_progress(0.5, 5, "a.csv")
         await until(lambda: telegram.sent())
-        on_progress(3, 4, "d.csv")
+        on_progress(3, 5, "d.csv")
         await until(lambda: telegram.sent("editMessageText"))
         await asyncio.sleep(0.05)
         return Outcome("nothing_new", "Ничего нового")
@@ -81,5 +81,5 @@ async def test_a_long_import_shows_its_progress_and_then_takes_it_away(shop, run
     async with running():
         await owner.sends(HEADER)
     (edit,) = telegram.sent("editMessageText")
-    assert "файл 1 из 4: a.csv" in telegram.texts()[0] and "файл 4 из 4" in edit["text"] and "75%" in edit["text"]
+    assert "файл 1 из 4: a.csv" in telegram.texts()[0] and "файл 4 из 4" in edit["text"] and "60%" in edit["text"]
     assert telegram.sent("deleteMessage")[0]["message_id"] == edit["message_id"]

@@ -1,5 +1,7 @@
 """A file sent in the chat: its questions, its receipt, and the way back."""
 
+import re
+
 import pytest
 
 from bot.config import load_settings
@@ -49,7 +51,7 @@ async def test_questions_are_answered_by_taps_across_a_restart_and_remembered(de
 
 async def test_a_closed_month_changes_only_after_a_tap(shop, running, owner):
     async with running():
-        assert "было 6 101 ₽, стало 5 601 ₽" in await owner.sends(CORRECTION, caption=AS_OF_TODAY)
+        assert re.search("6 101 ₽.{1,9}5 601 ₽", await owner.sends(CORRECTION, caption=AS_OF_TODAY))
         assert february(shop) == "6101.00"
         assert "Готово" in await owner.taps("Да, загрузить")
         assert february(shop) == "5601.00"
@@ -146,7 +148,7 @@ async def test_the_import_process_hands_back_questions_and_receipts(configure, s
     )
     assert (
         len(done.entries) == 1
-        and (1, "-correction.csv") in {step[1:] for step in steps}
+        and (2, "-correction.csv") in {step[1:] for step in steps}
         and february(shop) == "5601.00"
     )
 

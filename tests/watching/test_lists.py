@@ -94,3 +94,9 @@ def test_slow_sellers_that_are_sold_out_are_one_item_together(fresh):
     )
     (item,) = items(fresh.answer(Ask("todo")))
     assert "10 позиций" in item and "что заказать" in item
+
+
+def test_a_channel_that_was_left_long_ago_is_no_longer_judged(fresh):
+    site = "".join(f"{day},2026-03-{day:02},A,1,100,Сайт\n" for day in range(1, 18))
+    fresh.load(*ordinary(17, 13), report(12, rate=25), "order,date,sku,quantity,price,channel\n" + site)
+    assert not items(fresh.answer(Ask("changes")))
