@@ -92,7 +92,7 @@ Asks = tuple[Ask, ...]  # one message may hold several questions
 
 
 def saying(text: str) -> Ask:
-    """What is answered by a fixed text: its key under `answers`, or a whole key such as `money:cannot.debts`."""
+    """What is answered by a fixed text: its key under `answers`, or a whole key such as `questions:cannot.watch`."""
     return Ask("saying").with_options(text=text)
 
 

@@ -112,8 +112,7 @@ class AgentResult:
 
     @property
     def wants_a_file(self) -> bool:
-        comes_unasked = any(report.comes_with_a_file and report.has_a_workbook() for report in self.reports)
-        return comes_unasked or (self.has_table and any(ask.as_file for ask in self.asks))
+        return self.has_table and any(ask.as_file for ask in self.asks)
 
     @property
     def other_periods(self) -> list[str]:

@@ -59,7 +59,7 @@ def write_demo(snapshot: Snapshot, now: datetime) -> None:
     unpaid |= {"sku": "A", "quantity": QUANTITY_SCALE, "amount": 120 * SCALE, "status": STATUS_CODES["new"]}
     told = Told(
         lines=_frame([*lines, *charges, unpaid], LINES),
-        export=Export({"shipping"}, period=(day_number(days[0]), day_number(days[-1])), names_its_channel=True),
+        export=Export({"shipping"}, period=(day_number(days[0]), day_number(days[-1]))),
         expenses=[expense for day in days for expense in day_of_expenses(day)],
         events=_frame(list(events), EVENTS),
         goods=goods_on(now.date()),

@@ -98,7 +98,6 @@ class Export:
     lead: int = 0  # the days before the period whose orders are all accounted for within it
     lag: int = 0  # the days at the period's end whose orders are mostly still to be accounted for
     settles: bool = False  # its sales replace those of a list of the same orders, which keeps the date and status
-    names_its_channel: bool = False  # by a column or by being a platform's, and not by the owner's word
     has_unique_numbers: bool = False
     has_till_numbers: bool = False  # a receipt never spans two days
 

@@ -55,7 +55,6 @@ class Table:
         sheet.on_progress = lambda share: context.progress(self.name, share)
         sheet.unread = UnreadMoney(plan.unread_money() if plan.layout.holds in ("orders", "expenses") else ())
         self._sheet, self.export = sheet, sheet.export
-        self.export.names_its_channel = not plan.choices.channel
         if "coupon" in plan.places:  # left empty, it says that none was used
             self.export.facets.add("coupons")
 

@@ -1,1 +1,1 @@
-"""From plain rows to the next snapshot: merged in a copy, summed up, and renamed into place."""
+"""Keeps every file and note as an entry, and builds the snapshot from those that are not removed."""

@@ -41,18 +41,13 @@ class Dimension:
     has_own_order: bool = False
 
 
-def goods(catalogue: Catalogue) -> pl.DataFrame:
-    """A row for each listing, at the place of its id. 0 is "none"."""
-    return catalogue.listings
-
-
 def of_the_listing(catalogue: Catalogue, name: str) -> pl.Expr:
     """A line's column `product` holds its listing."""
-    return pl.lit(goods(catalogue)[name]).gather(col("product"))
+    return pl.lit(catalogue.listings[name]).gather(col("product"))
 
 
 def _is_goods(catalogue: Catalogue) -> pl.Expr:
-    return ~of_the_listing(catalogue, "service") if goods(catalogue)["service"][1:].any() else col("product") != 0
+    return ~of_the_listing(catalogue, "service") if catalogue.listings["service"][1:].any() else col("product") != 0
 
 
 def _of_goods(dimension: str) -> Dimension:

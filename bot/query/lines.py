@@ -9,7 +9,7 @@ from polars import col
 
 from bot.query.columns import read_columns
 from bot.query.coverage import WHOLE_SHOP, gaps_in
-from bot.query.dimensions import DIMENSIONS, GOODS, goods
+from bot.query.dimensions import DIMENSIONS, GOODS
 from bot.query.measures import OF_CUSTOMERS, SUMS, measured
 from bot.query.query import Filter, Query
 from bot.query.tallies import TALLIED, buyers_counted, is_dense, tallied, tallied_by_goods
@@ -55,7 +55,7 @@ def _by_goods(shop: Shop, query: Query, measures: Sequence[str]) -> pl.DataFrame
     listed = members(shop, query).filter(_have_rows(catalogue, query))
     keys = listed.with_columns(DIMENSIONS[name].key(catalogue).alias("key"))
     lines = lines_of(shop, of_lines, measures, also=["product"])
-    return tallied_by_goods(lines, keys, measures, len(goods(catalogue))).rename({"key": name})
+    return tallied_by_goods(lines, keys, measures, len(catalogue.listings)).rename({"key": name})
 
 
 def _in_all(lines: pl.DataFrame, measures: Sequence[str]) -> pl.DataFrame:
@@ -82,7 +82,7 @@ def is_after(period: Period) -> pl.Expr:
 def members(shop: Shop, query: Query) -> pl.DataFrame:
     """The listings that a question's names leave, sold or not, in a column `product` as lines have them."""
     filters = [one for one in query.filters if one.dimension in GOODS]
-    return sifted(shop, goods(catalogue_of(shop)).filter(~col("service")).select(product="listing"), filters)
+    return sifted(shop, catalogue_of(shop).listings.filter(~col("service")).select(product="listing"), filters)
 
 
 def _keys_of_goods(shop: Shop, query: Query) -> pl.DataFrame:
@@ -155,7 +155,7 @@ def _has_an_hour(about: About, query: Query) -> pl.Expr:
 
 def _passes(catalogue: Catalogue, one: Filter) -> pl.Expr:
     if one.dimension in GOODS:  # decided once for each listing, and not for each line
-        return pl.lit(goods(catalogue).select(one.passes_goods).to_series()).gather(col("product"))
+        return pl.lit(catalogue.listings.select(one.passes_goods).to_series()).gather(col("product"))
     key, ids = DIMENSIONS[one.dimension].key(catalogue), sorted(one.ids)
     matches = key == ids[0] if len(ids) == 1 else key.cast(pl.Int64).is_in(ids)
     if one.keeps:

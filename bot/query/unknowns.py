@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 from polars import col
 
-from bot.query.dimensions import DIMENSIONS, LABELS, goods
+from bot.query.dimensions import DIMENSIONS, LABELS
 from bot.query.lines import from_lines, lines_of, summed
 from bot.query.metrics import METRICS, Value, base_of
 from bot.query.query import Filter, Named, Query
@@ -58,7 +58,7 @@ def _unlabelled(shop: Shop, query: Query, label: str) -> Value:
     """A mug has no size, but a cardigan that some file gave none may be of the one that was asked for."""
     scope = query.without_filter(label)
     if not query.kept("product"):
-        labelled = frozenset(goods(catalogue_of(shop)).filter(col(label) != 0)["product"])
+        labelled = frozenset(catalogue_of(shop).listings.filter(col(label) != 0)["product"])
         scope = replace(scope, filters=(*scope.filters, Filter("product", (Named("", labelled),))))
     units = from_lines(shop, scope.within(label, _NONE), ["sold_units"])["sold_units"].item()
     return METRICS["units"].shown(units, None)

@@ -56,7 +56,7 @@ class Pace(TableReport, kind="pace"):
         paced = cls(table, month, target=target or planned, is_planned=target is None and planned is not None)
         if days is None or table.value is None:
             return paced
-        # Each channel has its own whole days, so one whose paced is late does not drag the pace down.
+        # Each channel has its own whole days, so one whose report is late does not drag the pace down.
         a_day = Decimal(0)
         for channel in channels:
             own = whole_days([channel], so_far, assumed.now)

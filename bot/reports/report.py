@@ -44,7 +44,6 @@ class Report:
     takes: ClassVar[tuple[str, ...]] = ()  # fields of the Ask; an Ask with any other is refused
     filters: ClassVar[tuple[str, ...] | None] = None  # the dimensions that may narrow it, if not all
     options: ClassVar[Mapping[str, Option]] = {}
-    comes_with_a_file: ClassVar[bool] = False  # its workbook is sent unasked
     shows_figures: ClassVar[bool] = True  # one that shows none stands for no call of a tool
     is_of_sales: ClassVar[bool] = True  # so its footer gives their last day, and not the day of the import
 

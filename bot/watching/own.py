@@ -11,7 +11,7 @@ from bot.query.engine import run
 from bot.query.metrics import is_about_stock
 from bot.query.query import Query, Sign, Threshold
 from bot.query.table import Row, Table
-from bot.shop.entries import stated
+from bot.shop.entries import WATCH_KEY, stated
 from bot.shop.errors import ToolError
 from bot.shop.period import Period
 from bot.shop.snapshot import Shop
@@ -22,7 +22,6 @@ from bot.watching.scene import Scene
 from bot.words.wording import Wording, capitalised
 
 log = logging.getLogger(__name__)
-KEY = "watch:"
 _OPPOSITES: dict[Sign, tuple[Sign, ...]] = {">": ("<=",), ">=": ("<",), "<": (">=",), "<=": (">",), "=": ("<", ">")}
 
 
@@ -44,7 +43,7 @@ class Crossing(Finding):
 
 
 def saved_watches(shop: Shop) -> list[OwnWatch]:
-    watches = (one for one in stated(shop.db) if one.key.startswith(KEY))
+    watches = (one for one in stated(shop.db) if one.key.startswith(WATCH_KEY))
     return [OwnWatch(one.key, Ask.from_json(json.loads(one.value)), one.entry) for one in watches]
 
 

@@ -10,11 +10,11 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import polars as pl
-from bot.ledger.saving import save_demo
 from polars import col
 
-from bot.files.facts import LINES, Export, shaped
+from bot.files.facts import LINES, shaped
 from bot.files.goods.facts import GOODS
+from bot.ledger.saving import save_demo
 from bot.ledger.told import Told
 from bot.query.query import Assumptions
 from bot.reports import report_on
@@ -90,4 +90,4 @@ def _facts() -> Told:
     counts = listings.with_columns(fact=pl.lit("count"), quantity=stock, day=today - 5)
     costs = listings.filter(col("place") == "").with_columns(cost=700 * SCALE)
     goods = pl.concat(shaped(part, GOODS) for part in (costs, counts))
-    return Told(shaped(lines, LINES), Export(names_its_channel=True), goods=goods)
+    return Told(shaped(lines, LINES), goods=goods)

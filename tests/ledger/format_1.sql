@@ -1,4 +1,4 @@
--- shop.db as the first release wrote it for the paper shop of tests/shops.py, less its sums, views and indexes.
+-- shop.db of format 1, for the paper shop of tests/shops.py, less its sums, views and indexes.
 PRAGMA application_id = 0x504F4C4B;
 PRAGMA user_version = 1;
 CREATE TABLE about (kind TEXT NOT NULL CHECK (kind IN ('demo', 'real')), currency TEXT, timezone TEXT NOT NULL, imported_at INTEGER NOT NULL, has_costs INTEGER NOT NULL DEFAULT 0, has_customers INTEGER NOT NULL DEFAULT 0, revision TEXT NOT NULL, salt BLOB NOT NULL);

@@ -10,7 +10,7 @@ from bot.files.reading.amounts import CURRENCY_CODES, CURRENCY_SIGNS
 from bot.files.reading.grid import Cells
 from bot.shop.word_forms import fold
 
-# Remembered choices are stored under these keys, so the list stays as it was released.
+# Remembered choices are stored under these keys, so a change to this list would lose them.
 _UNIT = re.compile(r"(?:, ?| ?\(| в | )(₽|руб|р|rur|рубль|рублей|\$|€|£|₸|₴|rub|usd|eur|gbp|шт)\.?\)?$")
 _CURRENCY = re.compile(rf"(?:^|[ ,(_\[])({'|'.join(map(re.escape, [*CURRENCY_SIGNS, *CURRENCY_CODES]))})\.?[)\]]?$")
 _SCALES = {
