@@ -11,14 +11,15 @@ from bot.query.query import Direction
 from bot.understand.before import Before
 from bot.understand.building import asks_for
 from bot.understand.follow_ups import answered, leans_back
-from bot.understand.grammar import DOUBTFUL, plain_meaning
+from bot.understand.grammar import DOUBTFUL, has_a_subject, plain_meaning
 from bot.understand.guessing import Candidate, candidates_for
-from bot.understand.meanings import lead_of
+from bot.understand.meanings import Meaning, lead_of, meanings
 from bot.understand.own_reports import is_sound
 from bot.understand.passed_over import is_ahead, passed_over
 from bot.understand.rows import without_rows_for_names
 from bot.understand.scope import EXCLUDING, is_denied, left_out_by, stands_apart
 from bot.understand.sentence import NAMES, SUBJECT, NotUnderstood, Sentence
+from bot.understand.subject import with_subject
 from bot.words.lexicon import Mark
 
 _WORTH_OFFERING = 0.01
@@ -49,10 +50,10 @@ def _in_order(candidates: list[Candidate], sentence: Sentence, before: Before) -
     least = min([_WORTH_OFFERING, *(one.likelihood / 10 for one in candidates[:1])])
     likely = [one.asks for one in candidates if one.likelihood >= _LIKELIER_THAN_THE_GRAMMAR]
     unlikely = [one.asks for one in candidates if one.likelihood >= least]
-    known = _of_the_known_words(sentence, before)
+    known, *simpler = list(_of_the_known_words(sentence, before)) or [()]
     leading = next((asks for asks in likely if asks[0].kind != "saying"), known)
     guessed = [*_after_the_offers(sentence, before), *_in_detail(known, sentence, before), *_turned(leading, sentence)]
-    return [asks for asks in dict.fromkeys([*guessed, *likely, known, *unlikely]) if asks]
+    return [asks for asks in dict.fromkeys([*guessed, *likely, known, *unlikely[:2], *simpler, *unlikely]) if asks]
 
 
 def _reasons(candidates: list[Candidate], sentence: Sentence) -> list[Candidate]:
@@ -71,13 +72,32 @@ def _is_to_come(period: Mark, sentence: Sentence) -> bool:
     return bool(sentence.of("future")) and (is_a_past_day or is_ahead(period, sentence))
 
 
-def _of_the_known_words(sentence: Sentence, before: Before) -> Asks:
-    """What the grammar would read, were the words that it does not know only talk."""
-    known = sentence.without(sentence.of(*DOUBTFUL, "if"))
-    if known.of("metric", "topic", "split", "hint", "period", *NAMES) or len(known.of(*SUBJECT)) > 1:
+def _of_the_known_words(sentence: Sentence, before: Before) -> Iterator[Asks]:
+    """What the marks would mean, were all else talk: all of them together, and then with fewer and fewer."""
+    known = sentence.without(sentence.of(*DOUBTFUL, "if", "refusal", "or"))
+    if not known.of(*SUBJECT, "period", "file", "number", *NAMES):
+        return
+    with suppress(NotUnderstood):
+        yield asks_for(plain_meaning(known), known, before, loosely=True)
+    for said in _with_fewer_marks(known):
+        base = meanings()[said.values("topic")[-1]] if said.of("topic") else Meaning()
         with suppress(NotUnderstood):
-            return asks_for(plain_meaning(known), known, before, loosely=True)
-    return ()
+            meaning = with_subject(base, said.of(*SUBJECT), said) if has_a_subject(base.ask) else base
+            if (asks := asks_for(meaning, said, before, loosely=True))[0].kind != "saying":
+                yield asks
+                return
+
+
+def _with_fewer_marks(known: Sentence) -> Iterator[Sentence]:
+    """A story has figures, days and numbers of its own. The question usually comes last."""
+    yield known
+    said = known.without(
+        known.of("number", "sign", "rank", "level", "trend", "share", "average", "pronoun", "pronouns")
+    )
+    yield said
+    yield (said := said.without(said.of("topic", "metric")[:-1]))
+    yield (said := said.without(said.of("period")[:-1]))
+    yield said.without(said.of("period", "compare", "split"))
 
 
 def _without_what_cannot_be_left_out(sentence: Sentence) -> Sentence:

@@ -54,7 +54,7 @@ def asks_for(meaning: Meaning, sentence: Sentence, before: Before, *, loosely: b
 def _is_incomplete(said: Ask, sentence: Sentence) -> bool:
     """«А что заканчивается?» is a whole question, whatever came before."""
     stands_alone = said.kind not in ("figures", "versus", "why") or lead_of(said) in ("stock_days", "reorder")
-    return not stands_alone or bool(sentence.of("pronoun", "pronouns", "same"))
+    return not stands_alone or bool(sentence.of("pronoun", "pronouns", "same", "if"))
 
 
 def _completed(ask: Ask, meaning: Meaning, sentence: Sentence, talked_of: str | None, loosely: bool) -> list[Ask]:

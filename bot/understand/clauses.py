@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.query.metrics import is_about_stock
 from bot.understand.sentence import NAMES, Sentence
 from bot.words.lexicon import Mark
 
@@ -29,6 +30,8 @@ def clauses_of(sentence: Sentence) -> list[Sentence]:
 def _opens_a_question(mark: Mark, sentence: Sentence) -> bool:
     if sentence.words[mark.start : mark.start + 1] == ["по"]:
         return False  # «по убыванию» orders the list that was just asked for
+    if sentence.text_of(mark) == "отдельно" and sentence.after(mark).kind == "metric":
+        return True
     is_a_ranked_thing = mark.kind == "level" and sentence.after(mark).kind == "rank"
     return is_a_ranked_thing or mark.kind in _OPENERS or sentence.text_of(mark) in _OPENING_WORDS
 
@@ -37,7 +40,7 @@ def _half(own: list[Mark], other: list[Mark], sentence: Sentence) -> Sentence:
     lacking = {"period", *NAMES} - {mark.kind for mark in own}
     if {mark.kind for mark in own if mark.kind in _ASKING} == {"rank"}:
         lacking |= {"level", "metric"}  # «лучший и худший месяц»
-    if any(mark.kind == "now" for mark in own):
+    if any(mark.kind == "now" or (mark.kind == "metric" and is_about_stock(mark.value)) for mark in own):
         lacking.discard("period")
     if any(mark.kind in ("except", "drop", "minus") for mark in other):
         lacking -= {*NAMES}  # a name that one half leaves out is not what the other is about

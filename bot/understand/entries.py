@@ -17,7 +17,7 @@ def asks_to_change_an_entry(sentence: Sentence) -> bool:
     actions, things = ([cue for cue in cues if cue.kind == kind] for kind in ("action", "what"))
     if not actions or sentence.before(actions[0], ()).kind == "negation" or sentence.of("if", "how_many"):
         return False
-    is_an_expense = sentence.of("expense") and not sentence.of("metric", "hint", "topic")
+    is_an_expense = sentence.of("expense") and not sentence.of("metric", "hint")
     # «Убери свечи из отчёта» is an exclusion, and «убери расход на рекламу из прибыли» is no note.
     is_named = things and not sentence.has("из", "from") and not sentence.of("split", "rank")
     return bool(is_an_expense or is_named or _file_name(sentence))

@@ -23,6 +23,8 @@ from bot.words.lexicon import Mark
 MOST_COMPARED = 10
 _VERB = re.compile(r".{2,}(?:[аиуя]ли|ло|лось|ит|ает)")
 _BUYING = ("берут", "брал", "покуп", "купил", "заказыв", "уход", "разбир", "ходов", "идут", "идет", "buy", "popular")
+_AMENDING = ("оставь", "раскро", "разверн", "пересчит", "оттуда", "наоборот", "оговори", "отсортир")
+_QUESTION_WORDS = ("как", "где", "кто", "когда", "какой", "какая", "какое", "how", "where", "who", "when")
 _NO_ROWS: dict[str, Any] = {"by": (), "order": None, "by_change": False, "where": (), "limit": None}
 _IN_MONEY = {rate: metric for metric, rate in reversed(RATES.items())} | {
     "returned_units": "refunds",
@@ -42,19 +44,42 @@ def answered(before: Before) -> Asks:
 
 
 def leans_back(sentence: Sentence, previous: Asks) -> bool:
-    """Whether it goes on from these, or would be incomplete without something before it."""
-    is_about_it = "это" in (sentence.words[0], *(() if sentence.names or sentence.of("period") else sentence.words))
-    asks_why = {"why", "charges"} & {*sentence.values("topic")} and not sentence.of("period", "hint")
-    is_of_a_trait = sentence.of("size", "colour") and not sentence.of(*MODELS, "period")
+    """Whether it goes on from these. A message starts afresh only if it names a subject and points at nothing."""
+    is_about_it = sentence.has("это", "that") and (sentence.words[0] == "это" or not sentence.names)
+    asks_why = {"why", "charges"} & {*sentence.values("topic")} and not sentence.of("period", "hint", "metric")
+    is_of_a_trait = sentence.of("size", "colour") and not sentence.of(*MODELS, "period", "hint")
+    amends = sentence.of("addition") or sentence.has_stem(*_AMENDING)
     return bool(
         sentence.is_follow_up
-        or is_about_it
+        or (is_about_it and not (sentence.of("period") and sentence.of("metric", "hint", "topic")))
+        or asks_why
         or is_of_a_trait
-        or (asks_why and not sentence.of("metric"))
+        or amends
+        or _is_set_against(sentence)
         or _points_back(sentence)
-        or is_bare(sentence)
+        or _is_a_fragment(sentence)
         or _is_terse(sentence, previous)
         or _is_elliptic(sentence, previous)
+    )
+
+
+def _is_set_against(sentence: Sentence) -> bool:
+    """«Что выросло к октябрю» names only what the earlier period is compared with."""
+    periods = sentence.of("period")
+    return len(periods) == 1 and sentence.word_before(periods[0]) == "к" and bool(sentence.of("trend", "compare"))
+
+
+def _is_a_fragment(sentence: Sentence) -> bool:
+    """It names no figure: «по месяцам», «в процентах», «у меня не сходится, проверьте», «убери оттуда свечи»."""
+    subject = _subject(sentence)
+    if any(mark.kind in ("metric", "hint", "topic") for mark in subject):
+        return False
+    asks_anew = sentence.of("what", "how_many") or sentence.has(*_QUESTION_WORDS)
+    if (asks_anew and sentence.of("hint")) or (sentence.of("compare") and sentence.of("period")[1:]):
+        return False  # «что дала чёрная пятница», «сравни ноябрь и октябрь»
+    names_its_rows = any(mark.kind == "level" for mark in subject) and sentence.of("rank")
+    return (
+        is_bare(sentence) or bool(sentence.of(*EXCLUDING)) or not (asks_anew or names_its_rows or sentence.of("period"))
     )
 
 
@@ -68,6 +93,8 @@ def lacks_its_subject(sentence: Sentence, before: Before) -> bool:
     if answered(before) or (sentence.of("period") and sentence.of("metric", "topic")):
         return False
     if _points_back(sentence) and not sentence.of("period", "level", "what") and not sentence.names:
+        return True
+    if before.offered and sentence.of("if") and not sentence.names:
         return True
     was_left_open = before.offered or any("cannot." in (ask.option("text") or "") for ask in before.asks)
     is_a_fragment = is_bare(sentence) and not sentence.of("how_many")
@@ -116,7 +143,8 @@ def _is_terse(sentence: Sentence, previous: Asks) -> bool:
     """«Прибыль?», «худшие?» or «по категориям» can only lean on what came before."""
     subject = _subject(sentence)
     is_one_thing = len(subject) == 1 or (subject and all(mark.kind == "split" for mark in subject))
-    is_a_sentence = sentence.of("word") and len([word for word in sentence.words if word.isalnum()]) > 2
+    is_long = len([word for word in sentence.words if word.isalnum()]) > 2
+    is_a_sentence = (is_long and sentence.of("word", "file")) or sentence.has("были", "был", "была", "есть")
     if not is_one_thing or is_a_sentence or sentence.of("period", "topic") or sentence.names:
         return False
     if sentence.of("what"):
@@ -131,8 +159,8 @@ def _is_elliptic(sentence: Sentence, previous: Asks) -> bool:
         return False
     if not any(ask.keep or ask.where for ask in previous):
         return False
-    if {"size", "colour"} & {mark.value for mark in sentence.of("level", "split")} or sentence.of("if"):
-        return not sentence.of("every")
+    if sentence.of("if"):  # «если поднять цену» is the same product's, and «если поднять цены» the shop's
+        return not (sentence.of("every") or sentence.has("цены", "prices") or sentence.has_stem("комисс", "commission"))
     said = [word for word in sentence.words if word.isalnum()]
     is_only_a_verb = len(said) <= 3 and any(map(_VERB.fullmatch, said)) and not sentence.of("what")
     is_there = "там" in said[1:] and not {"у", "с", "по"} & {*said[said.index("там") :]}
@@ -215,7 +243,8 @@ def _with_new_subject(previous: Ask, said: Ask, sentence: Sentence) -> Ask:
     if not said.metrics and said.by and sentence.has_stem(*_BUYING):
         changes["metrics"] = ()  # «а какие размеры берут» is about sales, whatever came before
     if said.metrics and previous.metrics:
-        changes["metrics"] = _in_the_unit_said(previous, said, sentence)
+        added_to = previous.metrics if sentence.of("addition") else ()  # «добавь маржу»
+        changes["metrics"] = tuple(dict.fromkeys([*added_to, *_in_the_unit_said(previous, said, sentence)]))
     if previous.kind not in ("figures", "versus"):
         # «А по прибыли?» suits «почему упала выручка», and «а прибыль?» after a price is a new question.
         same_kind = replace(previous, **changes)
@@ -225,7 +254,7 @@ def _with_new_subject(previous: Ask, said: Ask, sentence: Sentence) -> Ask:
         previous = replace(_of_another_kind(previous, Ask()), metrics=previous.metrics)
     ask = replace(_cleared_for(said, previous, sentence), **changes)
     if previous.by and said.order and not sentence.of("level", "split", "what", "product"):
-        ask = replace(ask, by=previous.by)  # «а худшие?»
+        ask = replace(ask, by=previous.by, limit=previous.limit)  # «а худшие?»
     # «Сколько из них вернулось» is about those very buyers.
     require(not (sentence.of("pronouns") and "customers" in lead_of(previous) and "customers" not in lead_of(ask)))
     return with_its_rate(ask)
@@ -239,12 +268,16 @@ def _stays_in_its_kind(ask: Ask) -> bool:
 def _cleared_for(said: Ask, previous: Ask, sentence: Sentence) -> Ask:
     """Without the parts that suit only the earlier subject."""
     lead = lead_of(said if said.metrics else previous)
-    is_a_new_sum = sentence.of("whole_shop", "how_many", "product", "together") or said.share_of
+    is_a_new_sum = sentence.of("whole_shop", "how_many", "product", "together") or (said.share_of and lead not in RATES)
     is_sifted_anew = said.where or (previous.where and said.metrics and not sentence.is_follow_up)
     is_a_series = any(DIMENSIONS[name].has_own_order for name in said.by)
     crosses_over = is_about_stock(lead) != is_about_stock(lead_of(previous))
     if is_a_new_sum or is_sifted_anew or is_a_series or (said.by and said.order):
         previous = replace(previous, **_NO_ROWS)
+    if said.metrics and not said.order and lead_of(previous) == "stock_days":
+        previous = replace(previous, order=None)  # what runs out first is not the least of another figure
+    if said.metrics and not sentence.is_follow_up and sentence.of("metric"):
+        previous = replace(previous, per=None)
     if said.order and previous.where:
         previous = replace(previous, where=())
     if said.by or sentence.of("together"):

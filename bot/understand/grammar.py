@@ -103,7 +103,7 @@ def _asks_if_there_is_any(sentence: Sentence) -> bool:
 def _require_ties_used(ask: Ask, sentence: Sentence) -> None:
     """The small words that mean something only beside another."""
     require(not sentence.of("or") or sentence.names[1:] or len(sentence.of("period")) > 1)
-    require(not sentence.of("addition", "minus") or sentence.names)
+    require(not sentence.of("addition", "minus") or sentence.names or (sentence.of("addition") and ask.metrics))
     require(not sentence.of("wait") or lead_of(ask) == "reorder" or ask.kind == "transfer" or not ask.metrics)
     require(not sentence.of("average") or ask.per or lead_of(ask) in ("average_order", "average_price"))
 

@@ -19,7 +19,7 @@ from bot.understand.meanings import WITHOUT_FIGURES, Meaning, lead_of, meanings,
 from bot.understand.passed_over import passed_over
 from bot.understand.sentence import SUBJECT, TRAITS, NotUnderstood, Sentence, require
 from bot.understand.subject import with_subject
-from bot.understand.unknown_words import is_a_likely_condition, is_unfamiliar, is_usual_in, lone_talk
+from bot.understand.unknown_words import is_a_likely_condition, is_unfamiliar, is_usual_in, lone_talk, told_in_passing
 from bot.words.lexicon import Mark
 
 LABELS_TRIED = 8
@@ -85,7 +85,7 @@ def _candidates(sentence: Sentence, before: Before) -> Iterator[Candidate]:
     ranked = classifier().likelihoods(sentence)
     # A summary takes whatever the marks say, so it is worth an offer however unlike its examples the question is.
     for label, likelihood in [*ranked[:LABELS_TRIED], *(one for one in ranked[LABELS_TRIED:] if one[0] == "overview")]:
-        if label in _SMALL_TALK and (sentence.names or sentence.of("metric", "hint", "level", "split", "topic")):
+        if label in _SMALL_TALK and (sentence.names or sentence.of(*SUBJECT, "file")):
             continue
         try:
             meaning, misfits = meaning_as(label, sentence), []
@@ -102,7 +102,9 @@ def _candidates(sentence: Sentence, before: Before) -> Iterator[Candidate]:
 
 
 def _doubts(label: str, asks: Asks, misfits: list[Mark], sentence: Sentence) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    strange = [mark for mark in sentence.of(*DOUBTFUL) if not is_usual_in(label, sentence.words[mark.start])]
+    talk = told_in_passing(sentence)
+    doubtful = [mark for mark in sentence.of(*DOUBTFUL) if mark not in talk]
+    strange = [mark for mark in doubtful if not is_usual_in(label, sentence.words[mark.start])]
     conditions = [mark for mark in strange if is_a_likely_condition(mark, sentence)]
     conditions += [*_stray_metrics(label, sentence), *passed_over(asks, sentence)]
     unfamiliar = [*(mark for mark in strange if is_unfamiliar(mark, meanings()[label].ask, sentence)), *misfits]
@@ -129,6 +131,8 @@ def _adds_to(label: str, mark: Mark, sentence: Sentence) -> bool:
         return mark.value not in base.by or len(base.by) == 1
     if mark.kind == "per" and mark.value in ("unit", "order") and takes(base, "per"):
         return METRICS[lead_of(base)].adds_up
+    if mark.kind == "metric" and base.kind == "figures" and _is_listed(mark, sentence):
+        return f"metric.{mark.value}" not in meanings()[label].beside and lead_of(base) != "fees"
     if mark.kind == "metric" and _is_a_part_of(mark.value, lead_of(base)):
         return False
     if mark.kind == "metric" and not base.metrics and takes(base, "metrics") and base.kind != "pace":
@@ -136,10 +140,23 @@ def _adds_to(label: str, mark: Mark, sentence: Sentence) -> bool:
         is_about_fees = base.kind in ("charges", "fee_change")
         is_said_in_passing = mark.value in _SAID_OF_ANY_SALES or (is_about_fees and mark.value in ("payout", "profit"))
         return is_counted or not is_said_in_passing or not _is_usual(mark, label)
+    if (mark.kind, mark.value) == ("level", "customer") and base.by and _is_the_subject(mark, sentence):
+        return False
     if mark.kind == "level" and not base.by and not sentence.of("what", "rank", "sign", "limit"):
         # «Доставка покупателям» asks for no list of buyers, but only some orders have a coupon or are from «регионы».
         return mark.value in ("coupon", "region")
     return not _is_usual(mark, label)
+
+
+def _is_listed(metric: Mark, sentence: Sentence) -> bool:
+    """«Прибыль и маржу» asks for both, however usual the one is in questions about the other."""
+    ties = ((step, step(metric, ())) for step in (sentence.before, sentence.after))
+    return any(sentence.text_of(tie) in ("и", "and") and step(tie, ()).kind == "metric" for step, tie in ties)
+
+
+def _is_the_subject(buyers: Mark, sentence: Sentence) -> bool:
+    """«Какими промокодами пользовались покупатели» lists no buyers."""
+    return sentence.before(buyers, ()).kind in ("word", "hint") and sentence.text_of(buyers).endswith(("и", "ы"))
 
 
 def _is_a_part_of(name: str, ratio: str) -> bool:

@@ -7,7 +7,7 @@ from datetime import date
 from bot.shop.catalogue import Catalogue
 from bot.understand.corrections import corrected
 from bot.understand.echoes import with_echoes_settled
-from bot.understand.naming import is_a_name, name_at, with_letter_codes
+from bot.understand.naming import is_a_name, name_at, with_letter_codes, with_names_mended
 from bot.understand.senses import COUNTED_UNITS, in_context, with_listed_splits
 from bot.understand.sentence import PUNCTUATION, Sentence, require
 from bot.understand.spelling import in_the_right_layout, mended
@@ -17,9 +17,11 @@ from bot.words.numerals import numeral_at
 from bot.words.period_phrases import find_periods
 from bot.words.sums import tidied
 
-MAX_TOKENS = 80
+MAX_TOKENS = 100
 OLDEST_YEAR = 15  # years ago; an earlier one is a sum: «продавать по 2000»
-_FOLLOW_UP = re.compile(r"(?:\w+[,.!]+ |ну |ok |ок )*(?:а|и|and|now|then|теперь|тогда|(?:what|how) about)\b")
+_FOLLOW_UP = re.compile(
+    r"(?:(?:\w+ )?\w+[,.!]+ |ну |ok |ок |ой |так |слушай )*(?:а|и|and|now|then|теперь|тогда|(?:what|how) about)\b"
+)
 _BEFORE_A_NUMBER = {"заказ", "заказом", "заказу", "заказа", "заказе", "order", "№", "#", "номер", "теперь", "now",
                     "стала"}  # fmt: skip
 _AFTER_A_NUMBER = {"%", "₽", "р", "руб", "рублей", "шт", "штук"}
@@ -28,8 +30,9 @@ _AFTER_A_NUMBER = {"%", "₽", "р", "руб", "рублей", "шт", "штук
 def mark_up(question: str, catalogue: Catalogue, today: date) -> Sentence:
     require(len(question) <= 10 * MAX_TOKENS)
     text = tidied(with_letter_codes(in_the_right_layout(question), catalogue))
+    require(len(tokenize(text)) <= MAX_TOKENS)
+    text = with_names_mended(text, catalogue)
     tokens = tokenize(text)
-    require(len(tokens) <= MAX_TOKENS)
     written = [token.text for token in tokens]
     words = [word if is_a_name(word, catalogue) else mended(word) for word in written]
     periods = {mark.start: mark for mark in find_periods(_as_dates(words, today), today)}

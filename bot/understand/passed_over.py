@@ -55,7 +55,10 @@ def _is_left_out(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     """Polka can leave out only a name. «Без движения» and «за вычетом расходов» are a part of what is asked."""
     if left_out_by(mark, sentence):
         # «Может, убрать вазы, они прибыльные?» asks about the vases.
-        is_asked_about = mark.kind == "drop" and sentence.has("они", "он", "она", "they")
+        is_asked_about = mark.kind == "drop" and any(
+            sentence.text_of(one) in ("они", "он", "она", "they") and one.start > mark.start
+            for one in sentence.of("pronoun", "pronouns")
+        )
         return bool(ask.leave_out or ask.kept("channel")) and not is_asked_about
     if sentence.of("pronoun", "pronouns") and ask.leave_out:
         return True  # «убери первый»

@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 
-from bot.ask import Asks, saying
+from bot.ask import Ask, Asks, saying
 from bot.query.dimensions import DIMENSIONS
 from bot.shop.names import Names
 from bot.understand.before import Before
-from bot.understand.entries import wish_about_the_list
+from bot.understand.entries import wish_about_the_list, with_watch_name
 from bot.understand.meanings import takes
 from bot.understand.sentence import NAMES, SUBJECT, Sentence
+from bot.understand.slots import Slots
 
 LONG_LIST = 50
+_LONGEST_REFUSAL = 12  # words; a longer message has something else to say
 _AGREEING = {"давай", "ок", "окей", "ok"}  # fillers in a question, and a yes on their own
 _NO = {"нет", "не", "неа", "отмена", "отмени", "no", "nope", "cancel"}
 _POLITE = {"пожалуйста", "спасибо", "все", "так", "надо", "нужно", "please", "thanks", "it", "вариант", "the", "one"}
@@ -52,6 +54,8 @@ def reply_to(before: Before, sentence: Sentence) -> Asks:
         return before.offered[0]
     if [ask.kind for ask in before.asks] == ["entries"] and (wish := wish_about_the_list(sentence)):
         return (wish,)
+    if [ask.kind for ask in before.asks] == ["watches"] and wish_about_the_list(sentence.without(sentence.names)):
+        return (with_watch_name(Ask("watches").with_options(action="remove"), Slots([], []), sentence),)
     if _is_only_thanks(sentence):
         return (saying("thanks"),)
     if _is_a_refusal(sentence):
@@ -96,10 +100,12 @@ def _is_only_thanks(sentence: Sentence) -> bool:
 
 def _is_a_refusal(sentence: Sentence) -> bool:
     """Of all that the message names. «Не надо следить…» is a wish about a watch."""
-    if (words := _plain_words(sentence)) and {*words} <= {*_NO, "стоп", "stop", "то"}:
+    if (words := _plain_words(sentence)) and {*words} <= {*_NO, "стоп", "stop", "то"} - {"отмени"}:
         return True
     refusals = sentence.of("refusal")
     is_whole = refusals and not sentence.without(sentence.clause_of(refusals[0]).marks).of(*SUBJECT, "what", "how_many")
+    is_whole = is_whole and (sentence.of(*SUBJECT) or not sentence.of("word"))  # «не пиши ночью» asks for something
+    is_whole = is_whole and not sentence.of("drop") and len(sentence.words) <= _LONGEST_REFUSAL
     return bool(is_whole) and not sentence.has_stem("след", "уведомл", "предупре", "оповещ", "alert", "notif", "watch")
 
 

@@ -97,7 +97,10 @@ def each_apart(ask: Ask, sentence: Sentence) -> list[Ask]:
 
 def with_places(ask: Ask, sentence: Sentence) -> Ask:
     """A town in a question about stock is a warehouse."""
+    of_stock = {is_about_stock(name) for name in ask.metrics}
+    require(len(of_stock) <= 1 or not sentence.of("period"))  # stock is of today, whatever the other's period
     if not is_about_stock(lead_of(ask)) and ask.kind not in ("sold_out", "transfer"):
+        require("place" not in ask.by)
         return ask
     keep = (
         Name("place", name.value)
@@ -106,6 +109,10 @@ def with_places(ask: Ask, sentence: Sentence) -> Ask:
         for name in ask.keep
     )
     ask = replace(ask, keep=tuple(keep))
+    if ask.kind == "transfer":  # it is from the owner's own store as it is
+        own = sentence.catalogue.find("place", "мой склад")
+        keep = (name for name in ask.keep if name.dimension != "place" or sentence.catalogue.find(*name) != own)
+        ask = replace(ask, keep=tuple(keep))
     known = {*MODELS, *TRAITS, "variant", "channel", "place"}
     require({*ask.by, *(name.dimension for name in (*ask.keep, *ask.leave_out))} <= known)
     return ask

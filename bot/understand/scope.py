@@ -34,13 +34,14 @@ def with_names(ask: Ask, sentence: Sentence) -> Ask:
 
 def left_out_by(word: Mark, sentence: Sentence) -> list[Mark]:
     """«Без» takes the names after it. A verb takes those after it, or else the nearest before it in its clause."""
-    names = _listed_from(sentence.after(word, _BETWEEN_NAMES), sentence, forwards=True)
+    names = _listed_from(sentence.after(word, (*_BETWEEN_NAMES, "pronouns")), sentence, forwards=True)
     if word.kind == "minus" and sentence.word_after(word) in ("на", "по", "в", "у", "on"):
         return []  # «один минус на озоне» is a loss
     if word.kind == "drop" or (word.kind == "minus" and not sentence.after(word).kind):
         clause = sentence.clause_of(word)
-        behind = clause.before(word, (*_BETWEEN_NAMES, "word", "pronoun", "pronouns", "negation"))
-        if not clause.names and clause.of("pronoun", "pronouns"):
+        clause = clause if clause.names or clause.of(*SUBJECT) or names else sentence  # «дачу, пожалуйста, не берите»
+        behind = clause.before(word, (*_BETWEEN_NAMES, "word", "pronoun", "pronouns", "negation", "joiner", "now"))
+        if not sentence.clause_of(word).names and sentence.clause_of(word).of("pronoun", "pronouns"):
             behind = next((name for name in reversed(sentence.names) if name.end <= word.start), behind)
         # In «свечи убери на озоне» the name after the verb has a preposition of its own.
         if behind in sentence.names and not (names and sentence.word_before(names[0]) not in ("на", "по", "в", "on")):

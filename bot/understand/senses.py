@@ -120,6 +120,8 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             mark.value == "attention" and "не так" in sentence.text_of(mark) and sentence.of("metric", *MODELS)
         ):
             return mark._replace(value="why")
+        case "what" if sentence.words[-1 - sentence.has("?")] == "for" and {*sentence.values("metric")} & {*FEE_KINDS}:
+            return mark._replace(kind="topic", value="charges")  # "what was that fine for?"
         case "address":
             return mark._replace(kind="filler")
     return mark

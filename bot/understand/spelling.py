@@ -7,6 +7,8 @@ from bot.words.lexicon import lexicon
 
 SHORTEST_MENDED = 5  # of the right word; a slip may leave a letter out
 _SEEN_AS_A_SLIP, _FAR_COMMONER = 12, 40
+_COMMON, _LONGEST_WORD = 10, 30
+_KEYBOARD = ("йцукенгшщзхъ", "фывапролджэ", "ячсмитьбю")
 _RUSSIAN_KEYS = str.maketrans("qwertyuiop[]asdfghjkl;'zxcvbnm,.", "йцукенгшщзхъфывапролджэячсмитьбю")
 
 
@@ -39,10 +41,33 @@ def _spellings() -> dict[str, list[str]]:
     """By their first letter, the commonest first."""
     months = [word[:-1] + end for word in lexicon("periods").words() if word.endswith("~") for end in "ьяеауы"]
     named = [word for word in lexicon("periods").words() if word.isalpha()]
+    usual = [word for word, count in word_counts().most_common() if count > 2 or is_in_the_lexicon(word)]
     by_letter: dict[str, list[str]] = {}
-    for word in (*months, *named, *(word for word, count in word_counts().most_common() if count > 2)):
+    for word in (*months, *named, *usual):
         by_letter.setdefault(word[0], []).append(word)
     return by_letter
+
+
+@cache
+def _keys_beside() -> dict[str, str]:
+    places = {key: (row, column) for row, keys in enumerate(_KEYBOARD) for column, key in enumerate(keys)}
+    return {
+        key: "".join(
+            other for other, (y, x) in places.items() if other != key and abs(y - row) <= 1 and abs(x - column) <= 1
+        )
+        for key, (row, column) in places.items()
+    }
+
+
+def with_a_key_beside(word: str) -> list[str]:
+    """What it would be had a finger not slipped to the next key. A slip in the first letter makes another word."""
+    letters = enumerate(word[:_LONGEST_WORD])
+    return [
+        word[:place] + key + word[place + 1 :]
+        for place, letter in letters
+        if place
+        for key in _keys_beside().get(letter, "")
+    ]
 
 
 @lru_cache(maxsize=20_000)
@@ -52,13 +77,17 @@ def mended(word: str) -> str:
     seen = sum(labels_by_stem().get(stem_of(word), {}).values())
     if seen > _SEEN_AS_A_SLIP:
         return word
+    # A word that several examples have is a slip only beside a far commoner one.
+    least = _FAR_COMMONER * seen if seen > 1 else 0
+    beside = max(with_a_key_beside(word), key=word_counts().__getitem__, default=word)
+    if word_counts()[beside] >= max(least, _COMMON):
+        return beside
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    # A slip in the first letter usually makes another word, and so does a longer word: «заказчик».
+    # A longer word is usually another word too: «заказчик».
     near = [known for known in _spellings().get(word[0], ()) if len(known) >= SHORTEST_MENDED]
     found = process.extractOne(word, near, scorer=OSA.distance, score_cutoff=1 if len(word) < 10 else 2)
     if found is None or (len(word) < SHORTEST_MENDED and not lexicon("periods").knows(found[0])):
         return word
-    # A word that several examples have is a slip only beside a far commoner one.
-    return found[0] if seen <= 1 or word_counts()[found[0]] >= _FAR_COMMONER * seen else word
+    return found[0] if word_counts()[found[0]] >= least else word

@@ -23,8 +23,12 @@ def is_a_plain_what_if(sentence: Sentence) -> bool:
     cues = list(lexicon("suppositions").scan(sentence.words))
     kinds = {cue.kind for cue in cues}
     is_signed = any(sentence.word_before(number) in (*_MINUSES, "+", "плюс") for number in _numbers(sentence))
-    is_supposed = sentence.of("if") or kinds & {"promotion", "worth"}
-    if not (_numbers(sentence) and is_supposed and (is_signed or kinds & {"of", "way", "promotion"})):
+    is_supposed = sentence.of("if") or (is_signed and sentence.of("percent")) or kinds & {"promotion", "worth"}
+    if not (
+        _numbers(sentence)
+        and is_supposed
+        and (is_signed or kinds & {"of", "way", "promotion"} or sentence.has_stem("постав", "продава"))
+    ):
         return False
     known = {place for cue in cues for place in range(cue.start, cue.end)}
     others = [mark for mark in sentence.marks if not known.issuperset(range(mark.start, mark.end))]
@@ -69,6 +73,7 @@ def _numbers(sentence: Sentence) -> list[Mark]:
 
 def _supposition(number: Mark, cues: list[Mark], sentence: Sentence, earlier: Supposition | None) -> Supposition:
     size, unit, before = Decimal(number.value), unit_after(number, sentence), sentence.word_before(number)
+    unit = "" if unit in _OUTCOMES else unit
     require(
         size and unit in ("", "percent", "currency", "discounts") and not sentence.word_after(number).startswith("раз")
     )

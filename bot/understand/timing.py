@@ -32,15 +32,17 @@ def with_waits(ask: Ask, slots: Slots, sentence: Sentence) -> Ask:
     looks_ahead = lead_of(ask) == "reorder" or ask.kind in ("reorder", "transfer")
     waits: dict[str, int] = {}
     start = 0
-    for mark in [*slots.periods] if looks_ahead else ():
-        if days := days_in(mark, sentence):
+    # «Плечо 30 дней, запас на 45» leaves the second unit out.
+    bare = [mark for mark in slots.numbers if sentence.before(mark, ()).kind == "wait" and mark.value.isdecimal()]
+    for mark in sorted([*slots.periods, *bare], key=lambda mark: mark.start) if looks_ahead else ():
+        if days := int(mark.value) if mark in bare else days_in(mark, sentence):
             around = (*reversed(sentence.words[start : mark.start]), *sentence.words[mark.end : mark.end + 2])
             nearest = next((word for word in around if word.startswith((*_OF_DELIVERY, *_OF_COVER))), "")
             is_cover = sentence.word_before(mark) in ("на", "for") or nearest.startswith(_OF_COVER)
             option = "cover_days" if is_cover else "lead_days"
             require((is_cover or nearest) and option not in waits)
             waits[option], start = days, mark.end
-            slots.periods.remove(mark)
+            (slots.numbers if mark in bare else slots.periods).remove(mark)
     if looks_ahead or lead_of(ask) == "stock_days":
         slots.periods = [mark for mark in slots.periods if not _is_the_near_future(mark, sentence)]
     return ask.with_options(**waits)
@@ -83,6 +85,9 @@ def _named_periods(ask: Ask, meaning: Meaning, slots: Slots, sentence: Sentence)
     slots.periods = []
     if ask.kind == "statement" and sentence.has_stem("закр", "clos"):
         marks = [_as_closed(mark, sentence.today) if days_in(mark, sentence) else mark for mark in marks]
+    if lead_of(ask) == "payout" or ask.kind == "payout_check":  # it is paid by calendar weeks
+        is_last = sentence.has_stem("последн", "крайн")
+        marks = [mark._replace(value="last_week") if mark.value == "week" and is_last else mark for mark in marks]
     compares = bool(meaning.ask.compare or ask.by_change or ask.kind in ("why", "fee_change"))
     return when(marks, sentence, ask.period, compares=compares and takes(ask, "compare"))
 
@@ -131,7 +136,8 @@ def _unnamed_period(ask: Ask, meaning: Meaning, sentence: Sentence, talked_of: s
     of_the_rows = next((_FOR_ROWS_OF[name] for name in ask.by if name in _FOR_ROWS_OF), None)
     if ask.period and not _is_a_single_row(ask, sentence.today):
         return ask.period
-    has_its_own = of_the_rows or ask.where or lead == "discount_room"
+    is_one_day = talked_of and days_of(talked_of, sentence.today).days == 1  # too little for a new question
+    has_its_own = is_one_day or of_the_rows or ask.where or lead == "discount_room"
     return (None if has_its_own else talked_of) or of_the_rows or USUAL_PERIOD
 
 

@@ -1,6 +1,7 @@
 """Finds sizes, colours and the reasons for charges, which look like numbers, letters and any other words."""
 
-from bot.understand.naming import is_in_their_names
+from polars import col
+
 from bot.understand.sentence import MODELS, Sentence
 from bot.understand.spelling import is_an_everyday_word
 from bot.words.lexicon import Mark
@@ -38,7 +39,8 @@ def _colour_at(mark: Mark, sentence: Sentence) -> Mark | None:
             continue
         # «Белая» is a part of a name for the mugs, which come in no colours.
         named = [key for one in sentence.of("product") if one != mark for key in catalogue.find(*one[:2], every=True)]
-        is_a_name = is_in_their_names(text, named, catalogue) if named else not catalogue.find("colour", text)
+        have_colours = catalogue.variants.filter(col("product").is_in(named))["colour"].sum()
+        is_a_name = not have_colours if named else not catalogue.find("colour", text)
         return None if mark.kind == "product" and is_a_name else Mark("colour", text, mark.start, end)
     return None
 

@@ -1,6 +1,7 @@
 """Whether a word that the grammar does not know may change what is asked, judged by the examples that have it."""
 
 import re
+from itertools import groupby
 
 from bot.ask import Ask
 from bot.understand.bank import labels_by_stem, stem_of
@@ -16,8 +17,33 @@ FILTERING_WORDS = (
 )  # fmt: skip
 # In how many answerable meanings a word must stand to be mere talk.
 TALK_AFTER_A_PREPOSITION, TALK = 8, 3
+NARROWING_WORDS = (
+    "по",
+    "из",
+    "через",
+    "от",
+    "про",
+    "насчет",
+    "только",
+    "кроме",
+    "среди",
+    "from",
+    "via",
+    "about",
+    "only",
+)
+# After these come goods or a channel, which the shop may lack: «начали продавать самокаты».
+OF_TRADE = ("прода", "торг", "завез", "запуст", "добав", "новин", "вышл", "откры", "подключ", "sell", "launch", "add")
+_SMALL = (
+    "word", "filler", "negation", "joiner", "with", "greeting", "thanks", "now", "every", "what", "yes", "or", "pronoun",
+    "pronouns", "if", "future", "debt", "spending", "same", "rest",
+)  # fmt: skip
+_PERSONAL = frozenset(
+    ["я", "мне", "меня", "мы", "нам", "ты", "вы", "вас", "ой", "господи", "извините", "i", "me", "we"]
+)
+_SHORTEST_REMARK, _SHORTEST_STORY, _OFTEN_SEEN = 3, 6, 4
 _VERB_OR_ADVERB = re.compile(
-    r".{3,}(?:ть|[аяиеыу]л[аио]?|[аеяуи](?:ем|ет|ют|ю|ешь)|ся|сь|[нкчс]о|[аи]й|[иьй]те|[её]е|ly|ed|ing)"
+    r".{3,}(?:ть|[аяиеыу]л[аио]?|[аеяуи](?:ем|ет|ют|ю|ешь)|ся|сь|[нкчс]о|[аи]й|[иьй]те|[её]е|[жчшщ]у|ly|ed|ing)"
 )
 
 
@@ -51,6 +77,36 @@ def is_unfamiliar(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     is_near_a_name = any(name.start - 2 <= mark.start <= name.end + 2 for name in sentence.names)
     may_undo_a_name = is_near_a_name and not _spread(word)
     return (is_a_count or may_undo_a_name or not _VERB_OR_ADVERB.fullmatch(word)) and _spread(word) < TALK
+
+
+def told_in_passing(sentence: Sentence) -> list[Mark]:
+    """The marks of a story that is told around the question: «…а то я уже не помню, сколько там было».
+
+    A condition is short and stands by what it narrows. So a long run of words with no figure, name or day in it is talk,
+    but for a noun at its very edge and a word that looks like a filter wherever it stands.
+    """
+    talk: list[Mark] = []
+    for is_small, marks in groupby(sentence.marks, lambda mark: mark.kind in _SMALL or mark.kind == "sign"):
+        run = list(marks)
+        words = [word for word in sentence.words[run[0].start : run[-1].end] if word.isalnum()]
+        is_personal = not _PERSONAL.isdisjoint(words) and len(words) >= _SHORTEST_REMARK
+        if is_small and (is_personal or len(words) >= _SHORTEST_STORY):
+            talk += [mark for mark in run if not _may_narrow(mark, run, sentence)]
+    return talk
+
+
+def _may_narrow(mark: Mark, run: list[Mark], sentence: Sentence) -> bool:
+    word, before = sentence.words[mark.start], sentence.word_before(mark)
+    if mark.kind != "word" or _spread(word) >= TALK_AFTER_A_PREPOSITION:
+        return False
+    is_often_seen = sum(labels_by_stem().get(stem_of(word), {}).values()) >= _OFTEN_SEEN
+    if before in NARROWING_WORDS or (is_often_seen and belongs_to_the_unanswerable(word)):
+        return True
+    opening = sentence.words[run[0].start : mark.start]
+    follows_the_question = run[0].start > 0 and all(one in (*FILTERING_WORDS, "the", "my", "our") for one in opening)
+    leads_into_it = mark == run[-1] and mark.end < len(sentence.words)
+    is_an_object = before.startswith(OF_TRADE)
+    return (follows_the_question or leads_into_it or is_an_object) and not _VERB_OR_ADVERB.fullmatch(word)
 
 
 def lone_talk(sentence: Sentence) -> list[str]:

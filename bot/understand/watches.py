@@ -19,6 +19,7 @@ from bot.words.lexicon import Mark, lexicon
 
 RUNNING_OUT_DAYS = 14
 USUAL_CHANGE = 20  # per cent, for «если продажи упадут»
+RATE_CHANGE = 3  # per cent of the rate itself
 _EVENTS = {
     "running_out": Threshold("stock_days", "<=", Decimal(RUNNING_OUT_DAYS)),
     "sold_out": Threshold("stock", "<=", Decimal(0)),
@@ -42,13 +43,18 @@ def watch_in(sentence: Sentence) -> Note:
         and (asks_to_be_told(sentence) or sentence.of("sign") or {"event", "way", "coming"} & {c.kind for c in cues})
     )
     known = {place for cue in cues for place in range(cue.start, cue.end)}
-    condition = sentence.only(mark for mark in sentence.marks if mark.kind == "sign" or mark.start not in known)
+    # What is told before the wish is no part of the condition, unless the wish comes last.
+    start = requests[-1].start if any(cue.kind == "when" and cue.start > requests[-1].start for cue in cues) else 0
+    is_named_later = any(name.start >= start for name in sentence.names)
+    said = (mark for mark in sentence.marks if mark.start >= start or (mark in sentence.names and not is_named_later))
+    condition = sentence.only(mark for mark in said if mark.kind == "sign" or mark.start not in known)
     require(asks_to_be_told(sentence) or not condition.of("what", "how_many"))
     require(not any(is_a_likely_condition(mark, sentence) for mark in condition.of("word")))
     require(not condition.of("negation", "rank", "condition") and len(condition.of("number")) <= 1)
     ask = _with_threshold(_watched(condition, cues), condition, cues)
     require(is_sound(ask))
-    opening = next((cue.end for cue in cues if cue.kind == "when"), requests[0].end)
+    after_the_wish = requests[0].end if requests[0].start == 0 else 0
+    opening = next((cue.end for cue in cues if cue.kind == "when" and cue.start >= start), after_the_wish)
     words = " ".join(sentence.written[opening:]).replace(" %", "%").replace(" - ", "-").replace(" ,", ",")
     return Note("watch", name=words.strip(" ,.!"), watch=ask)
 
@@ -57,7 +63,8 @@ def _requests(sentence: Sentence) -> list[Mark]:
     cues = list(lexicon("watches").scan(sentence.words))
     if any(cue.kind == "stop" for cue in cues):
         return []
-    has_a_condition = any(cue.kind == "when" for cue in cues)
+    is_an_afterthought = sentence.of("sign") and cues and cues[-1].end == len(sentence.words)  # «выкуп ниже 60 — пиши»
+    has_a_condition = is_an_afterthought or any(cue.kind == "when" for cue in cues)
     return [cue for cue in cues if cue.kind == "request" and (has_a_condition or cue.value == "alert")]
 
 
@@ -110,6 +117,8 @@ def _with_threshold(ask: Ask, condition: Sentence, cues: list[Mark]) -> Ask:
         require(ask.metrics and not is_about_stock(lead_of(ask)))
         require(all(unit_after(number, condition) == "percent" for number in slots.numbers))
         size = Decimal(slots.numbers[0].value if slots.numbers else USUAL_CHANGE)
+        if lead_of(ask) == "commission":  # its sum follows the sales, and it is the rate that is feared
+            ask, size = replace(ask, metrics=("commission_rate",)), size if slots.numbers else Decimal(RATE_CHANGE)
         change = Threshold(lead_of(ask), sign, -size if sign == "<" else size)
         return replace(ask, compare="previous", by_change=True, where=(change,))
     if lead_of(ask) == "stock":  # «следи за остатками»

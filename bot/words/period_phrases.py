@@ -213,6 +213,15 @@ def _part_of_month(marks: Marks, today: date) -> str:
     return _span(first, last)
 
 
+def _months_of_a_year(marks: Marks, today: date) -> str:
+    """«9 месяцев 2026 года» are its first nine, as the tax counts them."""
+    count = _value(marks, "number") or 0
+    if _unit(marks) != "month" or not 1 <= count <= 12:
+        raise ValueError("not the months of a year")
+    first = date(_year(marks[2:], today) or today.year, 1, 1)
+    return _span(first, add_months(first, count) - ONE_DAY)
+
+
 def _month_so_called(marks: Marks, today: date) -> str:
     """«За сентябрь месяц»."""
     if marks[1].value != "month":
@@ -256,6 +265,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[Marks, date], str]]] = [
         ("n?[uv]g", _ago),
         (f"oh_?{_MONTH}", _half_month),
         (f"[oel]n?[uv]_?{_MONTH}", _part_of_month),
+        (f"n[uv]{_YEAR}", _months_of_a_year),
         (f"mu{_YEAR}?", _month_so_called),
         ("[tp]?Z(?:yY?)?", _season),
         ("[tple]?W", _weekend),

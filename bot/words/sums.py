@@ -14,6 +14,7 @@ _SCALED = re.compile(
 _RANGE = re.compile(rf"\b(\d{{1,3}})( (?:до|to|and) (\d{{1,3}}) ?({_MILLIONS}|{_THOUSANDS}|к))(?!\w)")
 _GROUPED = re.compile(r"(?<![\w.,-])\d{1,3}(?:(?: \d{3})+(?!\d|[.,]\d{3})|(?:(?:,\d{3})+|(?:\.000)+)(?![.,]?\d))")
 _HALVES = {"полтора миллиона": "1500000", "полтора ляма": "1500000", "полмиллиона": "500000", "полторы тысячи": "1500"}
+_ROUGHLY = re.compile(r"\b(месяца|месяцев|недели|недель|дней|дня) на (\d+|два|две|три|четыре|пять|шесть)\b(?! ?%)")  # «месяца на три»
 _GLUED = re.compile(r"\b(топ|top|x|х)(?=\d+\b)|\b(\d+)(?=(?:шт\w*|x|х|дн\w*|д|р|руб\w*|кв\w*|мес\w*|нед\w*)\b)")
 _FRACTION = re.compile(r"(?<![\w.,])(\d+)(?:,(\d\d?)|\.(\d)|(?<=\d{3})\.(\d\d))(?![\w]|[.,]\d)")
 
@@ -22,6 +23,7 @@ def tidied(question: str) -> str:
     text = _GROUPED.sub(lambda found: re.sub(r"\D", "", found[0]), fold(question))
     text = re.sub(r"\b(20\d\d)-?(?:го|м|ом|й)\b", r"\1", text)
     text = re.sub(r"\b(\d+|one|two|three|four|five|six|ten)-(day|week|month)\b", r"\1 \2s", text)
+    text = _ROUGHLY.sub(r"на \2 \1", text)
     for words, digits in _HALVES.items():
         text = text.replace(words, digits)
     text = _RANGE.sub(_with_both_ends_scaled, text)

@@ -72,6 +72,8 @@ def fits(got: Ask, label: Label, catalogue: Catalogue, today: date) -> bool:
 
 def _plain(ask: Ask) -> Ask:
     ask = as_figures(replace(ask, kind="figures") if ask.kind == "versus" else ask)
+    if (ask.kind, ask.metrics) == ("charges", ("compensations",)):
+        return replace(ask, kind="figures")  # their sum comes with its reasons
     if ask.kind in ("why", "pace", "abc") and not ask.metrics:
         return replace(ask, metrics=("revenue",))
     if average := _AVERAGES.get(lead_of(ask)):
