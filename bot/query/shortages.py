@@ -28,6 +28,7 @@ class Shortage(NamedTuple):
     on_the_way: Value
     daily_demand: Decimal
     days_left: int
+    revenue_a_day: Decimal
     at_stake: Decimal  # the revenue of the days with nothing to sell, were it ordered today
     counted: date
 
@@ -60,6 +61,7 @@ def shortages(shop: Shop, assumed: Assumptions, *, of_any_size: bool = False) ->
             on_the_way=units(row["on_the_way"]),
             daily_demand=pace(row["demand"]),
             days_left=row["days_left"],
+            revenue_a_day=about_money(row["revenue"]),
             at_stake=about_money(row["revenue"] * row["days"]),
             counted=to_date(row["day"]),
         )
