@@ -228,7 +228,7 @@ def test_a_site_whose_sizes_are_in_its_codes_bridges_the_marketplaces(seller, or
 def test_a_size_that_is_read_from_a_code_is_shown(seller):
     seller.sell("Wildberries", "A;Шапка вязаная;48", "A;Шапка вязаная;50")
     (proposal,) = seller.sell("Site", "H-48;Шапка", "H-50;Шапка", "P-48;Плед", "P-50;Плед").proposals
-    assert "Sizes: H-48 — 48; H-50 — 50." in proposal.text and "Плед" not in proposal.text
+    assert "Sizes are read from codes: H-48 — 48." in proposal.text and "Плед" not in proposal.text
 
 
 def test_a_model_written_once_holds_for_the_rows_of_its_sizes(seller):
@@ -242,3 +242,13 @@ def test_a_model_written_once_holds_for_the_rows_of_its_sizes(seller):
 
 def test_a_barcode_is_not_carried_to_the_next_size(seller):
     assert seller.send("Товар;Баркод;Размер;Остаток / Боди;2000000000015;62;1 / ;;68;2").status != "done"
+
+
+@pytest.mark.parametrize("price", ["", "2000"])
+def test_a_cost_under_a_linked_models_name_and_an_unknown_code_is_offered_for_its_sizes(hoodies, price):
+    hoodies.confirm(hoodies.last)
+    sheet = f"Модель;Артикул;Себестоимость;Цена / Худи;ХД-1;400;{price}"
+    assert hoodies.send(sheet).status == "asked"
+    hoodies.accept(sheet, "--unmatched=names")
+    assert hoodies.figures("profit") == {"profit": "3600.00"}
+    assert hoodies.rows("SELECT count(*) FROM variants") == [(3,)]

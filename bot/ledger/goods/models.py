@@ -40,6 +40,8 @@ class Resolved:
             _find_covered(model.variants)
             # A row about an article as a whole is no variant of it.
             model.variants = [v for v in model.variants if not v.covered or any(s.fact != "listed" for s in v.said)]
+            if any(variant.is_sold for variant in model.variants):
+                model.variants = [variant for variant in model.variants if not _only_bears_its_name(variant)]
         self.models = [model for model in self._all_models if not (has_sales and _is_only_a_cost(model))]
         self._by_name = {id(said) for said in self.statements.by_name}
         for said in self.statements.by_name:
@@ -83,6 +85,12 @@ def _is_only_a_cost(model: Model) -> bool:
     """A cost sheet creates no products. Its row waits until something of that code is sold or counted."""
     tells_more = (said.fact != "listed" or said.price is not None or said.channel for said in model.said)
     return any(said.cost is not None for said in model.said) and not any(tells_more)
+
+
+def _only_bears_its_name(variant: Variant) -> bool:
+    """A cost under a code that nothing else has. As one more variant it would seem to have matched the model."""
+    is_unknown = all(said.fact == "listed" and not (said.channel or said.parent) for said in variant.said)
+    return is_unknown and not any(variant.cut) and any(said.cost is not None for said in variant.said)
 
 
 def _models_of(variants: Sequence[Variant], statements: Statements) -> list[Model]:

@@ -143,6 +143,6 @@ def _line(link: Link, say: Wording) -> str:
     colours = some(f"{code} — {colour}" for code, colour in guessed.items())
     has_colours = any(one.colour for one in link.variants)
     unknown = some(one.variants[0].listings[0].code for one in link.variants if has_colours and not one.colour)
-    sizes = some(f"{variant.listings[0].code} — {variant.size}" for variant in link.sized_by_code)
+    sizes = some(f"{variant.listings[0].code} — {variant.size}" for variant in link.sized_by_code[:1])
     notes = {"sizes": sizes, "colours": colours, "no_colour": unknown}
     return " ".join([line, *(say(f"goods.links.{key}", codes=codes) for key, codes in notes.items() if codes)])
