@@ -68,8 +68,7 @@ def stock_warnings(basis: StockBasis, say: Wording) -> list[str]:
         lines.append(say("stock.uncounted_channels", channels=", ".join(map(say.channel, basis.uncounted_channels))))
     if basis.uncounted.in_all:
         lines.append(say("stock.uncounted", names=some_of(basis.uncounted, say)))
-    if basis.sizes_out.in_all:
-        lines.append(say("stock.sizes_out", names=some_of(basis.sizes_out, say)))
+    lines += [say(f"stock.sizes.{way}", names=some_of(sizes, say)) for way, sizes in basis.sizes.items()]
     if basis.is_shared:
         lines.append(say("stock.shared"))
     if basis.old_count:

@@ -11,7 +11,7 @@ from bot.query.keeping import kept
 from bot.query.query import Assumptions, Query
 from bot.query.selling import demand_of
 from bot.query.shelves import MOVES
-from bot.query.stock import held, named_goods, reach_of, units
+from bot.query.stock import days_left, held, named_goods, outlook, reach_of, units
 from bot.query.table import Some, StockBasis
 from bot.shop.catalogue import catalogue_of
 from bot.shop.names import is_a_marketplace
@@ -21,6 +21,8 @@ from bot.shop.stored import to_date
 
 OLD_AFTER = timedelta(14)
 _NAMED = 3
+_IDLE_DAYS = 180
+_HAS_KIN = pl.len().over("product") > 1
 
 
 def basis_of(shop: Shop, query: Query, assumed: Assumptions) -> StockBasis:
@@ -52,9 +54,24 @@ def basis_of(shop: Shop, query: Query, assumed: Assumptions) -> StockBasis:
         is_shared=bool(query.kept("channel")) and any(counted_places(shop).get(key) == OWN for key in reach.places),
         is_by_model=not pools.is_in(goods["variant"].implode()).all(),
         uncounted=some(shop, sold.join(rows, "variant", "anti", maintain_order="left")),
-        sizes_out=some(shop, _sizes_out(query, rows, sold)),
+        sizes=_hidden_sizes(shop, query, assumed),
         rules={} if query.is_stock_alone else _rules(shop, query, assumed, rows),
     )
+
+
+def sizes_unlike_their_model(shop: Shop, query: Query, assumed: Assumptions, *ways: str) -> dict[str, Some]:
+    """A model's figure hides its sizes that are `out`, `short` of the next delivery, or `idle`."""
+    goods = outlook(shop, query, assumed).filter(col("stock").is_not_null(), ~col("is_unsized"))
+    stock, days = col("stock"), col("days_left")
+    of_the_model = days_left(stock.sum(), col("demand").sum()).over("product")
+    tests = {
+        "out": (stock <= 0) & (col("demand") > 0) & (stock.sum().over("product") > 0),
+        "short": (stock > 0) & (days < assumed.lead_days) & (days < of_the_model),
+        "idle": (stock > 0) & (days.is_null() | (days > _IDLE_DAYS)) & of_the_model.is_not_null() & _HAS_KIN,
+    }
+    orders = {"out": -col("demand"), "short": days, "idle": -stock}
+    found = {way: some(shop, goods.filter(tests[way]).sort(orders[way], "variant")) for way in ways}
+    return {way: sizes for way, sizes in found.items() if sizes.in_all}
 
 
 def rules_of(shop: Shop, selling: pl.DataFrame) -> dict[str, Some]:
@@ -81,13 +98,13 @@ def _rules(shop: Shop, query: Query, assumed: Assumptions, rows: pl.DataFrame) -
     return rules_of(shop, selling.join(rows, "variant", "semi"))
 
 
-def _sizes_out(query: Query, rows: pl.DataFrame, sold: pl.DataFrame) -> pl.DataFrame:
-    """A model's days of stock hide its sizes that are gone already."""
-    if "stock_days" not in query.asked or "variant" in query.by:
-        return sold.clear()
-    stocks = rows.filter(~col("is_unsized")).group_by("variant", "product").agg(col("stock").sum())
-    gone = stocks.filter(col("stock") <= 0, col("stock").sum().over("product") > 0)
-    return sold.join(gone, "variant", "semi", maintain_order="left")
+def _hidden_sizes(shop: Shop, query: Query, assumed: Assumptions) -> dict[str, Some]:
+    if "variant" in query.by or query.is_stock_alone or not catalogue_of(shop).has_variants:
+        return {}
+    if "stock_days" in query.asked:
+        return sizes_unlike_their_model(shop, query, assumed, "out", "short")
+    seeks_the_unsold = any(one.metric == "sold_units" for one in query.thresholds)
+    return sizes_unlike_their_model(shop, query, assumed, "idle") if seeks_the_unsold else {}
 
 
 def _last_day(channel: Channel) -> date:

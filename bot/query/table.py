@@ -90,7 +90,7 @@ class StockBasis:
     is_shared: bool  # a channel was asked about, and it sells from the owner's store as others may
     is_by_model: bool  # a size or a colour was asked about, and the count does not tell them apart
     uncounted: Some  # variants that sell and have no count
-    sizes_out: Some  # sold-out variants of models that still have days of stock
+    sizes: dict[str, Some]  # variants that their model's figure hides, by the way in which they differ
     rules: dict[str, Some]  # of demand, with the variants that each applied to
 
 

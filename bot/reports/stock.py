@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, Self
 
@@ -15,6 +15,7 @@ from bot.present.phrases import Passage, and_more
 from bot.present.stock import Item, by_colour, heading, item_cells, item_header, pieces, place_name
 from bot.query.metrics import Value
 from bot.query.stock import days_left, held, incoming, outlook, units
+from bot.query.stock_basis import sizes_unlike_their_model
 from bot.reports.books import Books
 from bot.reports.stock_report import LISTED, WHERE, StockReport, by_model, products_in, with_items
 from bot.words.wording import Wording, capitalised
@@ -65,6 +66,9 @@ class Stock(StockReport, kind="stock"):
         listed = parts.head(books.at_most(ask.limit or LISTED * len(by) ** 2) or len(parts))
         rows = [Part(_names(by, keys, books), units(stock)) for *keys, stock in listed.iter_rows()]
         coming = incoming(books.shop, query, today)["quantity"].sum()
+        if is_one_model:
+            short = sizes_unlike_their_model(books.shop, query, books.assumed, "short")
+            about["basis"] = replace(about["basis"], sizes=short)
         return cls(
             **about,
             stock=units(shelves["stock"].sum()) if about["basis"].counted else None,
