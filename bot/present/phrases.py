@@ -77,6 +77,10 @@ def and_more(left_off: int, say: Wording) -> list[str]:
     return [say("answers.rows.more", count=left_off)] if left_off > 0 else []
 
 
+def names_and_more(names: str, left_off: int, say: Wording) -> str:
+    return say("answers.scope.and_more", names=names, count=left_off) if left_off > 0 else names
+
+
 def signed(metric: str, amount: Decimal | int, say: Wording) -> str:
     return ("+" if amount > 0 else "") + _difference(metric, amount, say)
 
@@ -114,7 +118,7 @@ def row_name(dimension: str, key: Key, period: Period, say: Wording) -> str:
         case "channel":
             return say.channel(key.name)
         case "place":
-            return key.name or say("answers.scope.own_store")
+            return say.place(key.name)
         case "category":
             return key.name or say("answers.scope.no_category")
     template = f"metrics.dimension.{dimension}.row"
@@ -129,7 +133,7 @@ def name_of(dimension: str, named: Named, say: Wording) -> str:
     if dimension in ("product", "variant", "category", "reason"):
         return say("answers.scope.quoted", name=named.name)
     if dimension == "place" and not named.name:
-        return say("answers.scope.own_store")
+        return say.place(named.name)
     if dimension in ("coupon", "size", "colour", "brand", "place"):
         return say(f"answers.scope.{dimension}", name=named.name)
     return say.channel(named.name) if dimension == "channel" else named.name

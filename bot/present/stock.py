@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bot.present.downloads import where_to_get
+from bot.present.phrases import figure, names_and_more
 from bot.query.metrics import Value
 from bot.query.table import Some, StockBasis, Unlinked
 from bot.words.wording import Wording, capitalised
@@ -22,17 +23,11 @@ class Item(NamedTuple):
 
 
 def pieces(value: Value, say: Wording) -> str:
-    return say("answers.unknown") if value is None else say("answers.unit.quantity", value=value)
-
-
-def place_name(name: str, say: Wording) -> str:
-    return name or say("stock.own_store")
+    return figure("units", value, say)
 
 
 def some_of(some: Some, say: Wording) -> str:
-    names = "; ".join(some.names)
-    more = some.in_all - len(some.names)
-    return say("stock.and_more", names=names, count=more) if more else names
+    return names_and_more("; ".join(some.names), some.in_all - len(some.names), say)
 
 
 def by_colour(figures: Iterable[tuple[Item, str]], say: Wording) -> list[str]:
@@ -43,7 +38,7 @@ def by_colour(figures: Iterable[tuple[Item, str]], say: Wording) -> list[str]:
         if colour and len(sizes) == 1 and not sizes[0][0].size:
             lines.append(f"{colour} — {sizes[0][1]}")
             continue
-        listed = ", ".join(f"{item.size or _unsized(item, say)} — {figure}" for item, figure in sizes)
+        listed = ", ".join(f"{item.size or _unsized(item, say)} — {shown}" for item, shown in sizes)
         lines.append(f"{colour}: {listed}" if colour else listed)
     return lines
 
@@ -109,7 +104,7 @@ def _counted(basis: StockBasis, say: Wording) -> str:
     days = {*basis.counted.values()}
     if len(days) == 1:
         return say("stock.counted", days=say.run_of_days(days.pop()))
-    places = (f"{place_name(name, say)} — {say.run_of_days(days)}" for name, days in basis.counted.items())
+    places = (f"{say.place(name)} — {say.run_of_days(days)}" for name, days in basis.counted.items())
     return say("stock.counted_by_place", places=", ".join(places))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.present.phrases import names_and_more
 from bot.query.metrics import METRICS, OF_A_KIND_OF_FEE
 from bot.query.table import Table
 from bot.words.wording import Wording
@@ -10,8 +11,7 @@ _MOST_NAMES = 4
 
 
 def _some(names: Sequence[str], say: Wording) -> str:
-    shown, more = ", ".join(names[:_MOST_NAMES]), len(names) - _MOST_NAMES
-    return say("money.caveat.and_more", names=shown, count=more) if more > 0 else shown
+    return names_and_more(", ".join(names[:_MOST_NAMES]), len(names) - _MOST_NAMES, say)
 
 
 def uncosted_products(table: Table, say: Wording) -> list[str]:

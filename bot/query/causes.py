@@ -1,8 +1,8 @@
 """What a change is made of, in parts that add up to it exactly."""
 
-from dataclasses import replace
 from decimal import Decimal
 
+from bot.query.comparison import sides_as_compared
 from bot.query.engine import run
 from bot.query.query import Query
 from bot.query.statement import LINES, STEPS, revenue_causes
@@ -80,11 +80,9 @@ def units_in_an_order(figures: Figures) -> Decimal:
 def _change_of_prices(shop: Shop, table: Table, comparison: Comparison) -> Decimal:
     """For one unit. A channel has its own prices, so a product is set against itself on the same channel."""
     query = Query(table.period, ("sold_units", "sales"), table.query.filters, by=("product", "channel"))
-    if comparison.left_out:
-        query = query.in_channels(one for one in shop.about.channels if one.name in comparison.channels)
     now, before = (
-        {row.keys: row.figures for row in run(shop, replace(query, period=days), table.assumed).rows}
-        for days in (comparison.days or table.period, comparison.period)
+        {row.keys: row.figures for row in run(shop, side, table.assumed).rows}
+        for side in sides_as_compared(shop.about, query, comparison)
     )
     dearer_by = _ZERO
     for keys, sold in now.items():

@@ -65,6 +65,13 @@ def compare(shop: Shop, query: Query, total: Figures, assumed: Assumptions) -> t
     return comparison, sides
 
 
+def sides_as_compared(about: About, query: Query, comparison: Comparison) -> Sides:
+    """The query over just the days and channels that the comparison's changes were worked out from."""
+    if comparison.left_out:
+        query = query.in_channels(one for one in about.channels if one.name in comparison.channels)
+    return Sides(replace(query, period=comparison.days or query.period), replace(query, period=comparison.period))
+
+
 def _other_period(query: Query, days: Period, until: datetime) -> Period:
     """`days` is the part of the query's period that the data has reached."""
     period, named = query.period, query.compare

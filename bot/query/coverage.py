@@ -12,7 +12,8 @@ from bot.shop.stored import Facet
 
 WHOLE_SHOP = 0
 _NOT_IN_A_NOTE = ("times", "customers", "regions")
-_STILL_SELLS = timedelta(days=21)  # a channel further behind the freshest has stopped, or its files have
+# A channel further behind the freshest has stopped, or its files have. What is said unasked waits for a monthly report.
+_STILL_SELLS, STILL_AWAITED = timedelta(days=21), timedelta(days=35)
 
 
 def channels_of(about: About, query: Query) -> list[Channel]:
@@ -68,10 +69,9 @@ def span_of(channels: Sequence[Channel]) -> Period | None:
 
 def known_until(channel: Channel, now: datetime) -> datetime:
     """The channel's last day is whole, unless the clock or the import stands inside it."""
-    last = max((run.last for run in channel.runs.get("sales", ())), default=channel.span.last)
-    ends = [now.replace(tzinfo=None), datetime.combine(last, time.max)]
+    ends = [now.replace(tzinfo=None), datetime.combine(channel.last_day, time.max)]
     # An import dated before its own rows was made while the clock was wrong, and tells nothing.
-    if channel.imported_at.date() == last:
+    if channel.imported_at.date() == channel.last_day:
         ends.append(max(channel.imported_at, channel.newest_at))
     return min(ends)
 
@@ -85,11 +85,11 @@ def whole_days(channels: Sequence[Channel], period: Period, now: datetime) -> Pe
     return Period(period.first, last) if last >= period.first else None
 
 
-def still_selling(channels: Sequence[Channel], now: datetime) -> list[Channel]:
+def still_selling(channels: Sequence[Channel], now: datetime, within: timedelta = _STILL_SELLS) -> list[Channel]:
     ends = [
         (channel, known_until(channel, now)) for channel in channels if channel.has_files and channel.runs.get("sales")
     ]
-    return [channel for channel, end in ends if max(last for _, last in ends) - end <= _STILL_SELLS]
+    return [channel for channel, end in ends if max(last for _, last in ends) - end <= within]
 
 
 def last_whole_week(channels: Sequence[Channel], now: datetime) -> Period | None:

@@ -1,5 +1,6 @@
 """What can be asked of the engine."""
 
+import operator
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -18,6 +19,7 @@ from bot.shop.stored import Facet
 
 Direction = Literal["top", "bottom"]
 Sign = Literal[">", ">=", "<", "<=", "="]
+SIGNS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
 
 
 class Named(NamedTuple):

@@ -1,6 +1,5 @@
 """A table's rows: grouped, sifted by the thresholds, ordered and cut."""
 
-import operator
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -14,12 +13,11 @@ from bot.query.coverage import channels_of, holds_whole
 from bot.query.dimensions import DIMENSIONS, GOODS, NEVER_PAIRED, key_of
 from bot.query.figures import approximate, change_between, evaluated, exact, figures_of
 from bot.query.metrics import METRICS, Value, is_about_stock
-from bot.query.query import Assumptions, Query
+from bot.query.query import SIGNS, Assumptions, Query
 from bot.query.table import Row, Table
 from bot.shop.snapshot import Shop
 from bot.shop.stored import percent, to_date
 
-_SIGNS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
 _MANY_ROWS = 100
 _NOW, _BEFORE = " now", " before"
 
@@ -118,7 +116,7 @@ def _with_unfinished_marked(shop: Shop, query: Query, groups: pl.DataFrame, now:
 def _thresholds(query: Query) -> list[pl.Expr]:
     """They apply to a figure as it is shown, so that no row under "below 30%" reads 30.0%."""
     return [
-        _SIGNS[sign](approximate(metric).round(METRICS[metric].places, "half_away_from_zero"), float(bound))
+        SIGNS[sign](approximate(metric).round(METRICS[metric].places, "half_away_from_zero"), float(bound))
         for metric, sign, bound in query.thresholds
     ]
 

@@ -14,7 +14,7 @@ from bot.query.stock import days_left, held, incoming, outlook, pace, units
 from bot.shop.catalogue import catalogue_of
 from bot.shop.period import Period
 from bot.shop.snapshot import Shop
-from bot.shop.stored import SCALE, day_number, rounded, to_date
+from bot.shop.stored import day_number, to_date, whole_money
 
 WINDOW_DAYS = 30
 COUNT_TELLS_FOR_DAYS = 45
@@ -61,14 +61,9 @@ def shortages(shop: Shop, assumed: Assumptions, *, of_any_size: bool = False) ->
             on_the_way=units(row["on_the_way"]),
             daily_demand=pace(row["demand"]),
             days_left=row["days_left"],
-            revenue_a_day=about_money(row["revenue"]),
-            at_stake=about_money(row["revenue"] * row["days"]),
+            revenue_a_day=whole_money(row["revenue"]),
+            at_stake=whole_money(row["revenue"] * row["days"]),
             counted=to_date(row["day"]),
         )
         for row in short.filter(col("days") > 0).sort(-col("revenue") * col("days"), "variant").iter_rows(named=True)
     ]
-
-
-def about_money(stored: float) -> Decimal:
-    """An estimate has no kopecks."""
-    return rounded(Decimal(stored / SCALE), 0)

@@ -45,9 +45,9 @@ def basis_of(shop: Shop, query: Query, assumed: Assumptions) -> StockBasis:
         else None,
         moves={name: units(value) for name, value in moves.row(0, named=True).items() if value},
         orders_until={
-            one.name: last
+            one.name: one.last_day
             for one in active
-            if one.id in reach.channels and len(oldest) and (last := _last_day(one)) < today - timedelta(1)
+            if one.id in reach.channels and len(oldest) and one.last_day < today - timedelta(1)
             if to_date(int(oldest.min())) < today - timedelta(1)
         },
         uncounted_channels=_uncounted_channels(shop, query, active),
@@ -105,10 +105,6 @@ def _hidden_sizes(shop: Shop, query: Query, assumed: Assumptions) -> dict[str, S
         return sizes_unlike_their_model(shop, query, assumed, "out", "short")
     seeks_the_unsold = any(one.metric == "sold_units" for one in query.thresholds)
     return sizes_unlike_their_model(shop, query, assumed, "idle") if seeks_the_unsold else {}
-
-
-def _last_day(channel: Channel) -> date:
-    return max((run.last for run in channel.runs.get("sales", ())), default=channel.span.last)
 
 
 def _uncounted_channels(shop: Shop, query: Query, active: list[Channel]) -> tuple[str, ...]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
+import polars as pl
+
 from bot.ask import Ask
 from bot.present.beside import beside_rows, beside_total
 from bot.query.engine import run
@@ -40,6 +42,9 @@ class Books:
 
     def at_most(self, rows: int | None) -> int | None:
         return None if self.every_row else rows
+
+    def first_rows(self, frame: pl.DataFrame, rows: int) -> pl.DataFrame:
+        return frame if self.every_row else frame.head(rows)
 
     def assuming(self, ask: Ask) -> "Books":
         """With the days of supply that the Ask names."""

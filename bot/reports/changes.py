@@ -15,7 +15,7 @@ from bot.shop.period import Period
 from bot.watching.finding import Finding
 from bot.watching.listing import Shortlist
 from bot.watching.look import standing
-from bot.watching.scene import Scene, still_selling
+from bot.watching.scene import Scene
 from bot.watching.usual import FEWEST_WEEKS
 from bot.words.wording import Wording
 
@@ -56,7 +56,7 @@ class Changes(FindingsReport, kind="changes"):
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:
         scene, channels = Scene(books.shop, books.assumed), channels_of(books.shop.about, books.query(ask))
-        selling = still_selling(books.shop.about.channels)
+        selling = scene.selling
         weeks = {channel.name: scene.whole_weeks[channel.name] for channel in channels if channel in selling}
         findings = [one for one in standing(scene, books.query) if not ask.keep or one.channel in weeks]
         judged = {name: some[-1] if len(some) > FEWEST_WEEKS else None for name, some in weeks.items()}

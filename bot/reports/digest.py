@@ -6,16 +6,15 @@ from typing import Any, ClassVar, Self
 
 from bot.ask import Ask
 from bot.present.phrases import Passage
-from bot.query.coverage import last_whole_week
+from bot.query.coverage import STILL_AWAITED, last_whole_week, still_selling
 from bot.reports.books import Books
 from bot.reports.changes import FindingsReport
 from bot.reports.figures import Figures
 from bot.reports.pace import Pace
 from bot.reports.report import Option
 from bot.reports.todo import Todo
-from bot.shop.period import ONE_DAY
+from bot.shop.period import ONE_DAY, Period
 from bot.watching.listing import Shortlist
-from bot.watching.scene import still_selling
 from bot.words.wording import Wording, capitalised
 
 LISTED = 4
@@ -72,11 +71,11 @@ class Digest(FindingsReport, kind="digest"):
 
 def _latest_days(books: Books) -> str:
     """A yesterday that lacks a marketplace would be a part given as the whole, so such a shop gets its last week."""
-    channels = still_selling(books.shop.about.channels)
-    ends = [max((run.last for run in one.runs.get("sales", ())), default=one.span.last) for one in channels]
+    channels = still_selling(books.shop.about.channels, books.assumed.now, STILL_AWAITED)
+    ends = [channel.last_day for channel in channels]
     week = last_whole_week(channels, books.assumed.now)
     if week is None or min(ends) >= books.today - ONE_DAY:
         return "yesterday"
     if all(channel.span.first > week.last for channel in channels):
-        return f"{min(ends)}..{min(ends)}"
-    return f"{week.first}..{week.last}"
+        return Period(min(ends), min(ends)).as_dates
+    return week.as_dates

@@ -8,6 +8,7 @@ from bot.ask import Ask
 from bot.present.caveats import closing_notes, warnings
 from bot.present.phrases import Passage, compared_days, compared_part, metric_text, title, trend_of
 from bot.present.totals import led_by, left_out_line, total_passage
+from bot.query.comparison import sides_as_compared
 from bot.query.coverage import channels_of, last_whole_week
 from bot.query.pricing import commission_effect
 from bot.query.table import Comparison, Row, Table
@@ -119,9 +120,7 @@ def _effect(books: Books, table: Table) -> Decimal | None:
     comparison, query = table.comparison, table.query
     if comparison is None or query.lead not in comparison.changes:
         return None
-    if comparison.left_out:
-        query = query.in_channels(one for one in books.shop.about.channels if one.name in comparison.channels)
-    now, before = (replace(query, period=days) for days in (comparison.days or query.period, comparison.period))
+    now, before = sides_as_compared(books.shop.about, query, comparison)
     if (effect := commission_effect(books.shop, now, before, books.assumed)) is None:
         return None
     return rounded(effect, 0) if abs(effect) >= _LEAST_CHANGE * (comparison.now["sales"] or 0) else Decimal(0)

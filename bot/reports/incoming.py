@@ -40,16 +40,16 @@ class Incoming(StockReport, kind="incoming"):
 
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:
-        about = cls.about(ask, books, "on_the_way")
-        coming = incoming(books.shop, about["query"], books.today).with_columns(
+        common = cls.common(ask, books, "on_the_way")
+        coming = incoming(books.shop, common["query"], books.today).with_columns(
             moved_to=col("place") * col("is_transfer"), day=pl.when(~col("is_transfer")).then("day")
         )
         keys = ("day", "moved_to", "product", "colour", "size", "variant")
         deliveries = coming.group_by(keys).agg(col("quantity").sum()).sort(keys, nulls_last=True)
-        listed = deliveries.head(books.at_most(ask.limit or 2 * LISTED) or len(deliveries))
+        listed = books.first_rows(deliveries, ask.limit or 2 * LISTED)
         places = books.catalogue.names["place"]
         return cls(
-            **about,
+            **common,
             on_the_way=units(deliveries["quantity"].sum()) or None,
             rows=tuple(
                 Delivery(

@@ -11,10 +11,10 @@ from bot.present.cells import Cells
 from bot.present.gaps import no_data
 from bot.present.phrases import Passage, and_more
 from bot.present.stock import Item, heading, item_cells, item_header, pieces
-from bot.query.shortages import about_money
 from bot.query.stock import outlook
 from bot.reports.books import Books
 from bot.reports.stock_report import LISTED, StockReport, with_items
+from bot.shop.stored import whole_money
 from bot.words.wording import Wording
 
 
@@ -38,17 +38,17 @@ class LostSales(StockReport, kind="lost_sales"):
 
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:
-        about = cls.about(ask, books, "daily_demand")
-        goods = outlook(books.shop, about["query"], books.assumed)
+        common = cls.common(ask, books, "daily_demand")
+        goods = outlook(books.shop, common["query"], books.assumed)
         lost = goods.with_columns(units=(col("pace") * col("days_out")).round()).filter(col("units") > 0)
         lost = lost.with_columns(revenue=col("units") * col("price")).sort(-col("revenue"), "variant")
-        listed = lost.head(books.at_most(ask.limit or LISTED) or len(lost))
+        listed = books.first_rows(lost, ask.limit or LISTED)
         return cls(
-            **about,
-            lost_units=int(lost["units"].sum()) if about["has_sales"] else None,
-            lost_revenue=sum(map(about_money, lost["revenue"]), Decimal(0)) if about["has_sales"] else None,
+            **common,
+            lost_units=int(lost["units"].sum()) if common["has_sales"] else None,
+            lost_revenue=sum(map(whole_money, lost["revenue"]), Decimal(0)) if common["has_sales"] else None,
             rows=tuple(
-                Loss(item, row["days_out"], int(row["units"]), about_money(row["revenue"]))
+                Loss(item, row["days_out"], int(row["units"]), whole_money(row["revenue"]))
                 for item, row in with_items(listed, books)
             ),
             matched=len(lost),

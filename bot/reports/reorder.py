@@ -58,18 +58,18 @@ class Reorder(StockReport, kind="reorder"):
 
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:
-        about = cls.about(ask, books, "reorder")
-        goods = outlook(books.shop, about["query"], books.assumed).filter(col("stock").is_not_null())
+        common = cls.common(ask, books, "reorder")
+        goods = outlook(books.shop, common["query"], books.assumed).filter(col("stock").is_not_null())
         wanted = goods.filter(col("shortfall") > 0).with_columns(amount=value_at_cost(col("shortfall")))
         listed = by_model(wanted, col("shortfall").sum(), books.at_most(ask.limit or LISTED))
         if not wanted.is_empty():
-            about["basis"] = replace(about["basis"], rules=rules_of(books.shop, wanted))
+            common["basis"] = replace(common["basis"], rules=rules_of(books.shop, wanted))
         return cls(
-            **about,
-            reorder=units(wanted["shortfall"].sum()) if about["basis"].counted and about["has_sales"] else None,
+            **common,
+            reorder=units(wanted["shortfall"].sum()) if common["basis"].counted and common["has_sales"] else None,
             known_cost=money(int(wanted["amount"].sum())),
             uncosted=some(books.shop, wanted.filter(col("cost").is_null())),
-            stock=units(goods["stock"].sum()) if about["basis"].counted else None,
+            stock=units(goods["stock"].sum()) if common["basis"].counted else None,
             on_the_way=units(goods["on_the_way"].sum()),
             rows=tuple(
                 OrderLine(

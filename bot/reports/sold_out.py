@@ -9,7 +9,7 @@ from polars import col
 from bot.ask import Ask, Name
 from bot.present.cells import Cells
 from bot.present.phrases import Passage, and_more
-from bot.present.stock import Item, heading, item_cells, item_header, pieces, place_name, some_of
+from bot.present.stock import Item, heading, item_cells, item_header, pieces, some_of
 from bot.query.counts import OWN
 from bot.query.metrics import Value
 from bot.query.stock import held, outlook, pace, units
@@ -39,8 +39,8 @@ class SoldOut(StockReport, kind="sold_out"):
 
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:
-        about = cls.about(ask, books, "stock")
-        shop, query = books.shop, about["query"]
+        common = cls.common(ask, books, "stock")
+        shop, query = books.shop, common["query"]
         goods = outlook(shop, query, books.assumed).filter(col("stock").is_not_null(), ~col("is_unsized"))
         goods = goods.sort((col("demand") * col("price")).fill_null(0), "variant", descending=[True, False])
         out = goods.filter(col("stock") <= 0)
@@ -48,9 +48,9 @@ class SoldOut(StockReport, kind="sold_out"):
             held(shop, query, books.today).filter(col("stock") <= 0, col("channel") != OWN).select("variant", "place")
         )
         selling = goods.filter(col("stock") > 0, col("demand") > 0).join(empty, "variant", maintain_order="left")
-        listed = out.head(books.at_most(ask.limit or LISTED) or len(out))
+        listed = books.first_rows(out, ask.limit or LISTED)
         return cls(
-            **about,
+            **common,
             matched=len(out),
             counted_variants=len(goods),
             rows=tuple(
@@ -70,7 +70,7 @@ class SoldOut(StockReport, kind="sold_out"):
         passage = Passage(self.titled(key, say, count=self.matched, of=self.counted_variants), first=self.warnings(say))
         passage.more = [*(self._line(row, say) for row in self.rows), *and_more(self.matched - len(self.rows), say), ""]
         passage.more += [
-            say("stock.sold_out.elsewhere", place=place_name(place, say), names=some_of(missing, say))
+            say("stock.sold_out.elsewhere", place=say.place(place), names=some_of(missing, say))
             for place, missing in self.elsewhere.items()
         ]
         passage.notes = self.notes(say)

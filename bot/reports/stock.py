@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Any, Self
+from typing import Self
 
 import polars as pl
 from polars import col
@@ -12,12 +12,12 @@ from polars import col
 from bot.ask import Ask, Name
 from bot.present.cells import Cells
 from bot.present.phrases import Passage, and_more
-from bot.present.stock import Item, by_colour, heading, item_cells, item_header, pieces, place_name
+from bot.present.stock import Item, by_colour, heading, item_cells, item_header, pieces
 from bot.query.metrics import Value
 from bot.query.stock import days_left, held, incoming, outlook, units
 from bot.query.stock_basis import sizes_unlike_their_model
 from bot.reports.books import Books
-from bot.reports.stock_report import LISTED, WHERE, StockReport, by_model, products_in, with_items
+from bot.reports.stock_report import LISTED, WHERE, Common, StockReport, by_model, products_in, with_items
 from bot.words.wording import Wording, capitalised
 
 _VARIANTS_AT_A_GLANCE = 60
@@ -52,8 +52,8 @@ class Stock(StockReport, kind="stock"):
 
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:
-        about = cls.about(ask, books, "stock")
-        query, today = about["query"], books.today
+        common = cls.common(ask, books, "stock")
+        query, today = common["query"], books.today
         shelves = held(books.shop, query, today).filter(~col("is_unsized") | (col("stock") != 0))
         by = tuple(dict.fromkeys("place" if name in WHERE else name for name in ask.by))
         is_one_model = products_in(shelves) == 1
@@ -63,18 +63,18 @@ class Stock(StockReport, kind="stock"):
         lists_variants = by in ((), ("variant",)) and (is_a_glance or books.every_row)
         by = () if lists_variants else by or ("variant" if is_one_model else "product",)
         parts = _parts(shelves, by) if by else shelves.clear()
-        listed = parts.head(books.at_most(ask.limit or LISTED * len(by) ** 2) or len(parts))
+        listed = books.first_rows(parts, ask.limit or LISTED * len(by) ** 2)
         rows = [Part(_names(by, keys, books), units(stock)) for *keys, stock in listed.iter_rows()]
         coming = incoming(books.shop, query, today)["quantity"].sum()
         if is_one_model:
             short = sizes_unlike_their_model(books.shop, query, books.assumed, "short")
             about["basis"] = replace(about["basis"], sizes=short)
         return cls(
-            **about,
-            stock=units(shelves["stock"].sum()) if about["basis"].counted else None,
+            **common,
+            stock=units(shelves["stock"].sum()) if common["basis"].counted else None,
             by_place=_by_place(_parts(shelves, ("place",)).iter_rows(), books),
             on_the_way=units(coming) if coming else None,
-            stock_days=_stock_days(about, books) if is_one_model else None,
+            stock_days=_stock_days(common, books) if is_one_model else None,
             by=by,
             rows=_told_apart(rows, listed["product"], books) if by == ("product",) else tuple(rows),
             left_off=len(parts) - len(listed),
@@ -87,7 +87,7 @@ class Stock(StockReport, kind="stock"):
         figure = pieces(self.stock, say)
         passage = Passage(self.titled("left" if self.stock else "none_left", say, units=figure), figure)
         if self.by != ("place",) and (len(self.by_place) > 1 or (any(self.by_place) and not self.query.filters)):
-            places = (f"{place_name(name, say)} — {pieces(stock, say)}" for name, stock in self.by_place.items())
+            places = (f"{say.place(name)} — {pieces(stock, say)}" for name, stock in self.by_place.items())
             passage.first.append(say("stock.by_place", places=", ".join(places)))
         if self.on_the_way:
             passage.first.append(say("stock.on_the_way", units=pieces(self.on_the_way, say)))
@@ -125,7 +125,7 @@ class Stock(StockReport, kind="stock"):
             [*item_cells(shelf.item, self.has_variants), shelf.stock, *map(shelf.by_place.get, places)]
             for shelf in self.variants
         ]
-        return [[*header, *(capitalised(place_name(name, say)) for name in places)], *rows] if len(rows) > 1 else []
+        return [[*header, *(capitalised(say.place(name)) for name in places)], *rows] if len(rows) > 1 else []
 
     def ranked(self) -> tuple[Name, ...]:
         return tuple(Name(self.by[0], part.names[0]) for part in self.rows if len(self.by) == 1 and part.names[0])
@@ -162,7 +162,7 @@ def _variants(shelves: pl.DataFrame, books: Books) -> tuple[Shelf, ...]:
     )
 
 
-def _stock_days(about: dict[str, Any], books: Books) -> int | None:
-    counted = outlook(books.shop, about["query"], books.assumed).filter(col("stock").is_not_null())
+def _stock_days(common: Common, books: Books) -> int | None:
+    counted = outlook(books.shop, common["query"], books.assumed).filter(col("stock").is_not_null())
     days: int | None = counted.select(days_left(col("stock").sum(), col("demand").sum())).item()
     return days

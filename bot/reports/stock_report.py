@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypedDict
 
 import polars as pl
 from polars import col
@@ -27,6 +27,18 @@ LISTED = 15
 WHERE = ("place", "channel")
 
 
+class Common(TypedDict):
+    """The fields of `StockReport`, for a kind to read and then to pass on."""
+
+    source: Source
+    query: Query
+    basis: StockBasis
+    gaps: tuple[Gap, ...]
+    has_sales: bool
+    has_variants: bool
+    unlinked: Unlinked | None
+
+
 @dataclass(frozen=True, kw_only=True)
 class StockReport(Report):
     filters = (*GOODS, *WHERE)
@@ -45,8 +57,7 @@ class StockReport(Report):
             raise ToolError("invalid_arguments", hint=f"{ask.kind} is split by {', '.join(cls.filters or ())} only")
 
     @staticmethod
-    def about(ask: Ask, books: Books, metric: str) -> dict[str, Any]:
-        """The fields that all of these kinds have."""
+    def common(ask: Ask, books: Books, metric: str) -> Common:
         shop, query = books.shop, Query(books.days(ask.period or "month"), (metric,), books.filters(ask))
         channels = channels_of(shop.about, query)
         query = replace(query, period=query.period.settled(span_of(channels)))

@@ -47,7 +47,7 @@ class Todo(FindingsReport, kind="todo"):
             for one in Changes.run(Ask("changes", keep=ask.keep), books).findings
             if one.wording not in _GOOD_NEWS and (days.overlap(one.days) if one.days and ask.period else is_of_today)
         ]
-        dated = replace(ask, kind="figures", period=f"{days.first}..{days.last}")
+        dated = replace(ask, kind="figures", period=days.as_dates)
         chores = [
             *_of_the_period(dated, known, changed, books),
             *(_of_today(dated, known, changed, books) if is_of_today else ()),

@@ -53,20 +53,21 @@ class Transfer(StockReport, kind="transfer"):
         keep, leave_out = (
             tuple(one for one in names if one.dimension not in WHERE) for names in (ask.keep, ask.leave_out)
         )
-        about = cls.about(replace(ask, keep=keep, leave_out=leave_out), books, "reorder")
-        about |= {"query": replace(about["query"], filters=books.filters(ask)), "cover_days": books.assumed.cover_days}
-        shop, query, names = books.shop, about["query"], books.catalogue.names["place"]
+        common = cls.common(replace(ask, keep=keep, leave_out=leave_out), books, "reorder")
+        common["query"], cover_days = replace(common["query"], filters=books.filters(ask)), books.assumed.cover_days
+        shop, query, names = books.shop, common["query"], books.catalogue.names["place"]
         if not asked_marketplaces(shop, query):
-            return cls(**about, lacks="marketplace")
+            return cls(**common, cover_days=cover_days, lacks="marketplace")
         if OWN not in counted_places(shop).values():
-            return cls(**about, lacks="own")
+            return cls(**common, cover_days=cover_days, lacks="own")
         wanted = transfers(shop, query, books.assumed)
         moves = wanted.filter(col("to_move") > 0)
-        listed = moves.head(books.at_most(ask.limit or LISTED) or len(moves)).sort("place", maintain_order=True)
-        about["basis"] = replace(about["basis"], rules=rules_of(shop, moves.unique("variant")))
+        listed = books.first_rows(moves, ask.limit or LISTED).sort("place", maintain_order=True)
+        common["basis"] = replace(common["basis"], rules=rules_of(shop, moves.unique("variant")))
         sums = moves.group_by("place").agg(col("to_move").sum()).sort("place")
         return cls(
-            **about,
+            **common,
+            cover_days=cover_days,
             to_move=units(moves["to_move"].sum()),
             by_place={names[place]: units(total) for place, total in sums.iter_rows()},
             rows=tuple(

@@ -35,7 +35,8 @@ _NICKNAMES: dict[str, tuple[tuple[str, ...], ...]] = {
 }  # fmt: skip
 
 
-_MARKETPLACES = ("ozon", "wildberries", "yandex market", "amazon", "ebay", "etsy", "мегамаркет", "lamoda")
+MARKETPLACES = ("Wildberries", "Ozon", "Яндекс Маркет")  # those whose reports of money and stock are read
+_EVERY_MARKETPLACE = ("ozon", "wildberries", "yandex market", "amazon", "ebay", "etsy", "мегамаркет", "lamoda")
 _ANY_MARKETPLACE = ("маркетплейс", "мп", "маркеты", "marketplace")
 _SITE_BUILDERS = ("tilda", "shopify", "woocommerce")
 _ANY_SITE = ("сайт", "site", "website")
@@ -63,7 +64,7 @@ def spellings_of(kind: str, name: str) -> Sequence[str]:
     if kind in ("size", "colour", "reason"):
         return (folded,)
     nicknames = next((group for group in _NICKNAMES.get(kind, ()) if folded.removeprefix("г. ") in group), ())
-    if kind == "channel" and not {folded, *nicknames}.isdisjoint(_MARKETPLACES):
+    if kind == "channel" and not {folded, *nicknames}.isdisjoint(_EVERY_MARKETPLACE):
         nicknames = (*nicknames, *_ANY_MARKETPLACE)
     if kind == "channel" and not {folded, *nicknames}.isdisjoint(_SITE_BUILDERS):
         nicknames = (*nicknames, *_ANY_SITE)

@@ -25,6 +25,11 @@ class Period:
     def days(self) -> int:
         return (self.last - self.first).days + 1
 
+    @property
+    def as_dates(self) -> str:
+        """As an Ask names these very days, whenever it is run."""
+        return f"{self.first}..{self.last}"
+
     def overlap(self, other: "Period | None") -> "Period | None":
         if other is None or other.last < self.first or other.first > self.last:
             return None

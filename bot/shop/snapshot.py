@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path, PurePath
 from typing import NamedTuple, TypeVar
 
@@ -40,6 +40,11 @@ class Channel(NamedTuple):
     @property
     def has_files(self) -> bool:
         return self.name != CASH_CHANNEL
+
+    @property
+    def last_day(self) -> date:
+        """The last whose sales are known. A charge or a refund may come later."""
+        return max((run.last for run in self.runs.get("sales", ())), default=self.span.last)
 
 
 @dataclass(frozen=True)

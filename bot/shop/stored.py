@@ -43,6 +43,11 @@ def money(stored: int, per: int = 1) -> Decimal:
     return rounded(Decimal(stored) / (SCALE * per), 2)
 
 
+def whole_money(stored: float) -> Decimal:
+    """For an estimate, whose kopecks would be false precision."""
+    return rounded(Decimal(stored) / SCALE, 0)
+
+
 def percent(part: int | Decimal, whole: int | Decimal) -> Decimal | None:
     return rounded(Decimal(part) * 100 / whole, 1) if whole > 0 else None
 

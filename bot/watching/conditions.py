@@ -1,24 +1,22 @@
 """The condition of an owner's watch: the days over which it is tested, and whether it holds."""
 
-import operator
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
 
 from bot.ask import Ask
-from bot.query.coverage import channels_of, coverage_of, whole_days
+from bot.query.coverage import STILL_AWAITED, channels_of, coverage_of, still_selling, whole_days
 from bot.query.metrics import METRICS, Value, is_about_stock
-from bot.query.query import Direction, Query, Threshold
+from bot.query.query import SIGNS, Direction, Query, Threshold
 from bot.query.table import Change, Figures, Row, Table
 from bot.shop.catalogue import catalogue_of
 from bot.shop.period import EVER, Period, calendar_unit
 from bot.shop.snapshot import Channel
-from bot.watching.scene import Scene, still_selling
+from bot.watching.scene import Scene
 from bot.words.periods import PeriodError, resolve
 
 QueryOf = Callable[[Ask], Query]
 LOOKS_BACK_DAYS = 400
-_HOLDS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
 
 
 def watched_query(ask: Ask, scene: Scene, query_of: QueryOf) -> Query | None:
@@ -39,7 +37,7 @@ def watched_query(ask: Ask, scene: Scene, query_of: QueryOf) -> Query | None:
 def _days(ask: Ask, channels: list[Channel], scene: Scene) -> Period | None:
     """A week that lacks a channel, or a month that has only begun, is below any bound."""
     today, name = scene.assumed.now.date(), ask.period or "last_week"
-    active = still_selling(channels)
+    active = still_selling(channels, scene.assumed.now, STILL_AWAITED)
     newest = max((channel.span.last for channel in active), default=today)
     ends = (whole_days([channel], Period(EVER.first, today), scene.assumed.now) for channel in active)
     until = min((days.last for days in ends if days), default=date.min)
@@ -81,7 +79,7 @@ def condition_holds(ask: Ask, table: Table, row: Row | None = None) -> bool | No
     lacks_costs = figures.get("no_cost_percent") and any(METRICS[one.metric].rests_on_cost for one in ask.where)
     if lacks_costs or None in values:
         return None
-    return all(_HOLDS[one.sign](value, one.bound) for one, value in zip(ask.where, values, strict=True))
+    return all(SIGNS[one.sign](value, one.bound) for one, value in zip(ask.where, values, strict=True))
 
 
 def change_of(table: Table, row: Row | None) -> Value:

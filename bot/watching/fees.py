@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import sqrt
 
-from bot.shop.stored import QUANTITY_SCALE, Facet, money
+from bot.shop.stored import QUANTITY_SCALE, Facet, money, whole_money
 from bot.watching.finding import Calm, Verdict
-from bot.watching.scene import Scene, Sums, Week, in_percent, whole_money
+from bot.watching.scene import Scene, Sums, Week, in_percent
 from bot.watching.usual import FEWEST_WEEKS, ORDINARY, UNUSUAL, Usual
 
 

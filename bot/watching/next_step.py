@@ -7,12 +7,12 @@ from typing import NamedTuple
 from bot.present.downloads import Lacking, where_to_get
 from bot.query.engine import run
 from bot.query.query import Assumptions, Query
+from bot.shop.names import MARKETPLACES
 from bot.shop.period import Period
 from bot.shop.snapshot import Shop
 from bot.watching.usual import FEWEST_WEEKS
 from bot.words.wording import Wording
 
-MARKETPLACES = ("Wildberries", "Ozon", "Яндекс Маркет")
 _FILES: dict[str, Lacking] = {"fees": "fees", "stock": "stock"}
 UNCOSTED_PERCENT = 5
 ENOUGH_DAYS = 7 * (FEWEST_WEEKS + 1)

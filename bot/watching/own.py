@@ -86,7 +86,7 @@ def _crossing(watch: OwnWatch, table: Table, row: Row | None) -> Crossing:
     is_sifted = bool(watch.ask.by) and not watch.ask.by_change
     why = replace(
         watch.ask,
-        period=f"{days.first}..{days.last}" if days else None,
+        period=days.as_dates if days else None,
         by=table.query.by,
         where=watch.ask.where if is_sifted else (),
         compare=watch.ask.compare or ("previous" if watch.ask.by_change else None),

@@ -5,9 +5,9 @@ from dataclasses import replace
 from math import sqrt
 from statistics import median
 
-from bot.shop.stored import QUANTITY_SCALE, money, percent
+from bot.shop.stored import QUANTITY_SCALE, money, percent, whole_money
 from bot.watching.finding import Calm, Verdict
-from bot.watching.scene import Scene, Sums, Week, in_percent, whole_money
+from bot.watching.scene import Scene, Sums, Week, in_percent
 from bot.watching.usual import FEWEST_WEEKS, ORDINARY, UNUSUAL, Usual, has_fallen
 
 FALL, RISE = 0.75, 1.5  # of the usual revenue

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from statistics import median
@@ -11,19 +11,18 @@ from typing import Any
 import polars as pl
 
 from bot.ask import Ask, Name
-from bot.query.coverage import coverage_of, known_until, usable_runs
+from bot.query.coverage import STILL_AWAITED, coverage_of, known_until, still_selling, usable_runs
 from bot.query.grouping import grouped
 from bot.query.query import Assumptions, Query
 from bot.shop.period import Period, calendar_unit
 from bot.shop.snapshot import Channel, Shop
-from bot.shop.stored import FEE_KINDS, SCALE, Facet, day_number, rounded
+from bot.shop.stored import FEE_KINDS, Facet, day_number, rounded, whole_money
 from bot.watching.finding import Calm, Finding, Matter, Watch
 from bot.watching.usual import FEWEST_WEEKS
 
 USUAL_WEEKS = 8
 REMEMBERED_WEEKS = 26  # so that a monthly or a quarterly charge is no news
 CAUGHT_UP_WEEKS = 3  # more new weeks than this are history
-ACTIVE = timedelta(days=35)  # a channel that ended this long before the others has been left
 # Money matters from these parts of a usual week's sales: both the channel's and the whole shop's.
 OF_THE_CHANNEL, OF_THE_SHOP = 0.005, 0.002
 _MEASURES = (
@@ -42,7 +41,7 @@ class Scene:
 
     def weeks(self, *facets: Facet) -> Iterator["Week"]:
         """Each channel's latest week that has these too, after the one or two before it that came along with it."""
-        for channel in still_selling(self.shop.about.channels):
+        for channel in self.selling:
             runs = usable_runs(channel, ("sales", *facets))
             whole = [days for days in self.whole_weeks[channel.name] if coverage_of(runs, days) == "full"]
             unseen = sum(days.last > self.seen_until.get(channel.name, date.max) for days in whole)
@@ -54,6 +53,11 @@ class Scene:
         """`subjects` may be a hundred thousand products, so they are read only where some matter is open."""
         said = {matter.subject for matter in self.said if matter.watch == watch}
         return [Calm(Matter(watch, subject), days) for subject in subjects if subject in said] if said else []
+
+    @cached_property
+    def selling(self) -> list[Channel]:
+        """A channel that has been left is not judged."""
+        return still_selling(self.shop.about.channels, self.assumed.now, STILL_AWAITED)
 
     @cached_property
     def whole_weeks(self) -> dict[str, list[Period]]:
@@ -72,7 +76,7 @@ class Scene:
     def usual_sales(self) -> dict[str, float]:
         return {
             channel.name: median(self.sums[channel.id, day_number(days.first)]["sales"] for days in weeks)
-            for channel in still_selling(self.shop.about.channels)
+            for channel in self.selling
             if (weeks := self.whole_weeks[channel.name][-USUAL_WEEKS:])
         }
 
@@ -130,23 +134,13 @@ class Week:
         """By dates, because the button may be tapped next month."""
         first = self.before[0].first if with_past and self.before else self.days.first
         keep = (*names, Name("channel", self.channel.name))
-        return Ask(kind, period=f"{first}..{self.days.last}", keep=keep, **parts)
+        return Ask(kind, period=Period(first, self.days.last).as_dates, keep=keep, **parts)
 
     def finding(self, matter: Matter, wording: str, money: float, why: Ask, **figures: object) -> Finding:
         return Finding(matter, wording, figures, whole_money(money), self.days, self.channel.name, why)
 
     def _sums_of(self, days: Period) -> Sums:
         return self.scene.sums[self.channel.id, day_number(days.first)]
-
-
-def still_selling(channels: Sequence[Channel]) -> list[Channel]:
-    fed = [channel for channel in channels if channel.has_files]
-    return [one for one in fed if all(other.span.last - one.span.last <= ACTIVE for other in fed)]
-
-
-def whole_money(stored: float) -> Decimal:
-    """For an estimate, whose kopecks would be false precision."""
-    return rounded(Decimal(stored) / SCALE, 0)
 
 
 def in_percent(share: float) -> Decimal:

@@ -110,6 +110,10 @@ class Wording(Formatter):
         key = {DEFAULT_CHANNEL: "answers.own_shop", CASH_CHANNEL: "ledger.cash"}.get(name)
         return self(key) if key else name
 
+    def place(self, name: str) -> str:
+        """The owner's own store has no name."""
+        return name or self("answers.scope.own_store")
+
     def _plural(self, count: int | Decimal, forms: Sequence[str]) -> str:
         return forms[_PLURAL_FORMS[_locale(self.language).plural_form(abs(Decimal(count)))]]
 

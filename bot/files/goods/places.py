@@ -3,10 +3,9 @@
 import re
 from functools import lru_cache
 
-from bot.shop.names import spellings_of
+from bot.shop.names import MARKETPLACES, spellings_of
 from bot.shop.word_forms import forms, words_of
 
-MARKETPLACES = ("Wildberries", "Ozon", "Яндекс Маркет")
 _OF_ANY = set(spellings_of("channel", "Ozon")) & set(spellings_of("channel", "Wildberries"))
 _NAMED_BY = {
     form: channel

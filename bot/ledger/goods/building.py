@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 from polars import col
 
-from bot.files.goods.places import MARKETPLACES, place_named
+from bot.files.goods.places import place_named
 from bot.files.reading.cells import without_full_stop
 from bot.ledger.goods.costs import costs_of
 from bot.ledger.goods.counts import Counts, Place, Places, day_of
@@ -20,6 +20,7 @@ from bot.ledger.goods.purchases import purchases_of, transfers_of
 from bot.ledger.goods.statements import KEY, Statement, distilled
 from bot.ledger.goods.statements import sold as sold
 from bot.ledger.goods.variants import Variant
+from bot.shop.names import MARKETPLACES
 from bot.shop.stored import DAY, QUANTITY_SCALE
 
 _RULES = 2  # raise it when the same facts come to other goods, so that stored shops are resolved again

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from bot.files.goods.places import MARKETPLACES, place_named
+from bot.files.goods.places import place_named
 from bot.ledger.goods.models import Resolved
 from bot.ledger.goods.statements import Statement
 from bot.ledger.goods.variants import Variant
+from bot.shop.names import MARKETPLACES
 from bot.shop.word_forms import fold
 
 

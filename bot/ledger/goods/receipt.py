@@ -74,7 +74,7 @@ def _counted(rows: pl.DataFrame, say: Wording) -> Iterator[str]:
         places=some(
             say(
                 "goods.receipt.place_on_day" if day else "goods.receipt.place",
-                place=place or say("goods.own_store"),
+                place=say.place(place),
                 units=_units(quantity, say),
                 day=day and to_date(day),
             )
