@@ -145,7 +145,9 @@ def _count_passage(table: Table, what: str, say: Wording) -> Passage:
 def _headline(table: Table, say: Wording) -> Passage:
     query, lead, what = table.query, table.query.lead, _list_title(table, say)
     if not table.rows and not (leads_with_the_total(table) and table.value is not None):
-        return Passage(f"{what}: {say('answers.rows.none')}")
+        needs_costs = any(METRICS[one.metric].rests_on_cost for one in query.thresholds)
+        none = "none_costed" if needs_costs and table.total.get("no_cost_percent") else "none"
+        return Passage(f"{what}: {say(f'answers.rows.{none}')}")
     if leads_with_a_share(table):
         return share_passage(table, _share_title(table, say), table.listed_total, say)
     if query.thresholds:

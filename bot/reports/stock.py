@@ -13,8 +13,9 @@ from bot.ask import Ask, Name
 from bot.present.cells import Cells
 from bot.present.phrases import Passage, and_more
 from bot.present.stock import Item, by_colour, heading, item_cells, item_header, pieces
+from bot.query.counts import OWN, counted_places
 from bot.query.metrics import Value
-from bot.query.stock import days_left, held, incoming, outlook, units
+from bot.query.stock import days_left, held, incoming, outlook, reach_of, units
 from bot.query.stock_basis import sizes_unlike_their_model
 from bot.reports.books import Books
 from bot.reports.stock_report import LISTED, WHERE, Common, StockReport, by_model, products_in, with_items
@@ -68,7 +69,7 @@ class Stock(StockReport, kind="stock"):
         coming = incoming(books.shop, query, today)["quantity"].sum()
         if is_one_model:
             short = sizes_unlike_their_model(books.shop, query, books.assumed, "short")
-            about["basis"] = replace(about["basis"], sizes=short)
+            common["basis"] = replace(common["basis"], sizes=short)
         return cls(
             **common,
             stock=units(shelves["stock"].sum()) if common["basis"].counted else None,
@@ -163,6 +164,10 @@ def _variants(shelves: pl.DataFrame, books: Books) -> tuple[Shelf, ...]:
 
 
 def _stock_days(common: Common, books: Books) -> int | None:
+    places = counted_places(books.shop)
+    reached = {places.get(place) for place in reach_of(books.shop, common["query"]).places}
+    if common["query"].kept("place") and reached == {OWN} != {*places.values()}:
+        return None  # the owner's store also feeds the marketplaces, so the site's demand alone says nothing
     counted = outlook(books.shop, common["query"], books.assumed).filter(col("stock").is_not_null())
     days: int | None = counted.select(days_left(col("stock").sum(), col("demand").sum())).item()
     return days

@@ -3,6 +3,10 @@ from decimal import Decimal
 
 import pytest
 
+from bot.ask import Ask
+from bot.query.query import Assumptions, Threshold
+from bot.reports import run_ask
+from bot.words.wording import Wording
 from tests.desk import offer
 from tests.shops import NOW
 
@@ -162,3 +166,23 @@ def test_goods_on_the_way_with_no_day_leave_the_cost(shop):
     shop.accept("Артикул;Себестоимость / P;100")
     shop.note("purchase", "P", quantity=Decimal(5), amount=Decimal(150), is_expected=True)
     assert shop.costs("P") == {"": 100} and shop.purchases() == [(5, 1)]
+
+
+def test_a_word_for_none_left_is_zero_and_keeps_the_rows_cost(seller):
+    seller.sell("shop", "A;Плед", "B;Ваза", "C;Свеча")
+    seller.accept("Артикул;Себестоимость;Остаток / A;100;5 / B;200;нет / C;300;Закончились")
+    assert seller.rows("SELECT quantity FROM counts ORDER BY 1") == [(0,), (0,), (5,)]
+    assert seller.costs("B") == {"": 200}
+
+
+def test_one_cost_among_many_goods_and_all_the_common_charges_make_no_loss(seller):
+    seller.sell("shop", "A;Плед", "B;Ваза", "C;Свеча")
+    seller.accept("Дата;Расход;Сумма;Канал / 05.10.2025;Хранение;1500;shop")
+    seller.accept("Артикул;Себестоимость / A;100")
+    report = run_ask(Ask("figures", metrics=("profit",), period="2025-10"), seller.snapshot, Assumptions(NOW))
+    text = report.text(Wording("en")).text()
+    assert report.table.value == -600 and "600" not in text and "Ваза" in text
+    losing = Ask(
+        "figures", metrics=("profit",), period="2025-10", by=("product",), where=(Threshold("profit", "<", Decimal(0)),)
+    )
+    assert "whose cost is known" in run_ask(losing, seller.snapshot, Assumptions(NOW)).text(Wording("en")).text()

@@ -56,7 +56,7 @@ class Row:
     cost_from: Annotated[int | None, Column("moment")]
     currency: Annotated[str, Column("word")]
     rate: Annotated[int | None, Column("money")]
-    stock: Annotated[float | None, Column("quantity")]
+    stock: Annotated[float | None, Column("quantity_left")]
     on_the_way: Annotated[float | None, Column("quantity")]
     place: Annotated[str, Column("label")]
     date: Annotated[int | None, Column("moment")]

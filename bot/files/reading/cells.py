@@ -27,8 +27,9 @@ from bot.shop.word_forms import fold
 
 MAX_TEXT = 300
 MAX_QUANTITY = 10**7
-NUMERIC_KINDS = ("money", "whole", "quantity", "money_or_percent", "percent", "share")
+NUMERIC_KINDS = ("money", "whole", "quantity", "quantity_left", "money_or_percent", "percent", "share")
 FLAGS = {True: ("yes", "y", "true", "1", "да", "истина", "+"), False: ("no", "n", "false", "0", "нет", "ложь", "-")}
+_NONE_LEFT = re.compile(r"нет(?:у| в наличии)?|(?:за)?кончил[аои]?с[ья]|распродан[аоы]?|out of stock|sold out")
 _MANGLED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+")
 _NARROW = str.maketrans("０１２３４５６７８９", "0123456789")
 _OF_AN_ADDRESS = re.compile(r"\d|@|,.*,|\b(?:ул|улица|пр-?к?т|проспект|пер|переулок|кв|street|road|avenue|ave|apt)\b")
@@ -146,6 +147,9 @@ class CellReaders:
         if unit == "%" or unit.isupper() or abs(number) > MAX_QUANTITY:
             raise BadCell("quantity", value=cell)
         return float(rounded(number, 3))
+
+    def quantity_left(self, cell: object, scale: Decimal = Decimal(1)) -> float | None:
+        return 0.0 if _NONE_LEFT.fullmatch(fold(str(cell))) else self.quantity(cell, scale)
 
     def money(self, cell: object, scale: Decimal = Decimal(1)) -> int | None:
         number, unit = self._number(cell)

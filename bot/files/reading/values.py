@@ -21,7 +21,7 @@ _WHOLE, _FRACTION, _TEXT, _FLAG = pl.Int64(), pl.Float64(), pl.String(), pl.Bool
 # What a kind of cell gives: a column under its field's name, and perhaps others with a suffix. Any other gives text.
 _COLUMNS: dict[str, dict[str, pl.DataType]] = {
     **{kind: {"": _WHOLE} for kind in ("money", "whole", "clock", "customer", "day_or_month")},
-    **{kind: {"": _FRACTION} for kind in ("quantity", "percent", "share")},
+    **{kind: {"": _FRACTION} for kind in ("quantity", "quantity_left", "percent", "share")},
     "flag": {"": _FLAG},
     "moment": {"": _WHOLE, "_offset": _WHOLE},
     "days": {"": _WHOLE, "_last": _WHOLE},
