@@ -20,7 +20,7 @@ _OF_THE_MONTH = "SELECT day, name, amount, is_recurring FROM expenses WHERE day 
 def proposal_of(note: Note, proposer: Proposer) -> Proposal:
     """Raises NoteRefused, or ToolError for a name that is unknown or fits several."""
     if note.kind not in _BY_KIND:
-        raise NoteRefused("several")
+        raise NoteRefused(note.kind)
     return _BY_KIND[note.kind](note, proposer)
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from bot.ledger.goods.told import facts_of
 from bot.notes.note import Note, NoteRefused
 from bot.notes.proposal import Proposal, Proposer
+from bot.query.pricing import last_price
 from bot.shop.catalogue import Catalogue
 from bot.shop.stored import money, rounded
 
@@ -56,11 +57,13 @@ def sale(note: Note, proposer: Proposer) -> Proposal:
     if note.amount is None:
         variant = proposer.catalogue.variant_of(note.variants[0])
         price = variant.price or proposer.catalogue.products[variant.product].price
-        if not price:
+        amount = money(price) if price else last_price(proposer.shop, note.variants)
+        if not amount:
             raise NoteRefused("no_price", name=name)
-        note, remark = replace(note, amount=money(price)), proposer.say("notes.remark.list_price")
+        note = replace(note, amount=amount)
+        remark = proposer.say("notes.remark.list_price" if price else "notes.remark.last_price")
     total = rounded((note.amount or Decimal(0)) * (note.quantity or 0), 2)
-    return proposer.proposal(note, "sale", remark, name=name, total=total)
+    return proposer.proposal(note, "sale", remark, proposer.say("notes.remark.not_in_files"), name=name, total=total)
 
 
 def link(note: Note, proposer: Proposer) -> Proposal:

@@ -31,7 +31,10 @@ class Message:
         return [mark for mark in self.marks if mark.kind in kinds]
 
     def holds_only(self, *kinds: str) -> bool:
-        return all(mark.kind in (*kinds, "filler", "joiner") for mark in self.marks)
+        return all(
+            mark.kind in (*kinds, "filler", "joiner") or (mark.kind == "opening" and not mark.start)
+            for mark in self.marks
+        )
 
     def words(self, mark: Mark) -> list[str]:
         return [token.text for token in self.tokens[mark.start : mark.end]]

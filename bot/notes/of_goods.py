@@ -10,6 +10,7 @@ from bot.notes.note import Note, NoteKind
 from bot.words.lexicon import Mark
 
 Role = Literal["quantity", "price", "total"]
+LONGEST_ASIDE = 2  # in words
 _NAMING = ("goods", "attribute", "size")
 _FIGURES = ("number", "units", "currency", "each")
 _MOVEMENTS: dict[str, NoteKind] = {
@@ -35,7 +36,7 @@ def cost_note(message: Message) -> Note | None:
     ):
         return None
     is_a_price = len(numbers) == 1 and _role(numbers[0], message) != "quantity"
-    if not (message.of("cost") or (is_a_price and message.text.startswith("закупк"))):
+    if not (message.of("cost") or (is_a_price and "закупк" in message.text)):
         return None
     if len(goods) > 1 or len(numbers) > 1:
         return Note("several") if len(goods) > 1 and len(numbers) > 1 else None
@@ -48,7 +49,9 @@ def cost_note(message: Message) -> Note | None:
 def movement_note(message: Message) -> Note | None:
     kind = _kind_of_movement(message)
     parts = (*_MOVEMENTS, *_NAMING, *_FIGURES, "cash", "channel", "place", "own_store", "period", "ahead", "unit")
-    if not (kind and message.of("goods") and message.holds_only(*parts)):
+    # To whom or why goods went changes nothing. Of goods that came, an unknown word may name other goods.
+    is_aside = kind in ("sale", "write_off") and len(message.of("word")) <= LONGEST_ASIDE
+    if not (kind and message.of("goods") and message.holds_only(*parts, *["word"] * is_aside)):
         return None
     numbers = [mark for mark in message.of("number") if message.after(mark).kind != "unit"]
     figures = _figures(numbers, kind, message)

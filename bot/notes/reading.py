@@ -1,5 +1,6 @@
 """Reads a message that tells something instead of asking. With a word left over, it is a question after all."""
 
+import re
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
@@ -17,10 +18,13 @@ from bot.words.lexicon import lexicon, tokenize
 LONGEST = 300
 LARGEST = 10**10
 LONGEST_EXPENSE_NAME = 3
-_NEEDING_NO_NUMBER = {"link", "part", "stop", "no_vat", "lead_days", "cover_days", "write_off", "sold"}
+_NEEDING_NO_NUMBER = {"link", "part", "stop", "no_vat", "lead_days", "cover_days", "write_off", "sold", "self_employed"}
 _DATES = ("period", "ahead")
+_OF_TAKINGS = ("sold", "spending", "cash", "number", "currency", "units", "period")
+_NOT_THIS_BUT_THAT = re.compile(r"\bне \d{2,},? а \d{2,}$|\d{3},? а не \d{3,}$")
 _NOMINATIVES = {"у": "а", "ю": "я"}
 _TO_SOMEBODY = ("еру", "ору", "афу", "телю", "щику", "нику")
+_OF_THE_SELF_EMPLOYED = Decimal(4)  # percent, on sales to people
 _USUAL_BASES = {Decimal(4): "income", Decimal(6): "income", Decimal(15): "profit"}
 
 
@@ -30,7 +34,7 @@ def read_note(question: str, catalogue: Catalogue, today: date) -> Note | None:
     message = marked(question, catalogue, today)
     if any(number >= LARGEST for number in message.numbers()):
         return None
-    for reader in (link_note, cost_note, movement_note, _plan, _tax, _vat, _wait, _stop, _expense):
+    for reader in (link_note, cost_note, movement_note, _plan, _tax, _vat, _wait, _stop, _expense, _unsavable):
         with suppress(UnclearDate):
             if note := reader(message):
                 return note
@@ -66,9 +70,12 @@ def _plan(message: Message) -> Note | None:
 
 def _tax(message: Message) -> Note | None:
     rate, bases = _only_number(message), {mark.value for mark in message.of("base")}
-    if not (rate and rate < 100 and message.holds_only("tax", "base", "number", "percent", "spending", *_DATES)):
+    if message.of("self_employed"):
+        rate, bases = rate if message.numbers() else _OF_THE_SELF_EMPLOYED, {*bases, "income"}
+    parts = ("tax", "self_employed", "base", "number", "percent", "spending", *_DATES)
+    if not (rate and rate < 100 and message.holds_only(*parts)):
         return None
-    names_the_regime = message.of("tax") or "самозанят" in message.text
+    names_the_regime = message.of("tax", "self_employed") or "самозанят" in message.text
     if not names_the_regime or len(bases) > 1 or not (bases or message.of("percent") or rate in _USUAL_BASES):
         return None
     days = days_in(message)
@@ -108,9 +115,12 @@ def _stop(message: Message) -> Note | None:
 
 def _expense(message: Message) -> Note | None:
     parts = ("word", "expense", "own_store", "spending", "bought", "monthly", "number", "currency", "channel")
+    is_ahead = ("expected",) if message.of("monthly") else ()
     amount, name, channels = _only_number(message), _expense_name(message), message.of("channel")
-    if not (amount and name and message.holds_only(*parts, *_DATES)) or len(channels) > 1:
+    if not (name and message.holds_only(*parts, "cash", *is_ahead, *_DATES)) or len(channels) > 1:
         return None
+    if not amount:
+        return Note("several") if len(message.numbers()) > 1 and message.of("spending", "bought") else None
     if not (message.of("spending", "bought", "expense") or is_usual_expense(name)) or _counts_things(message):
         return None
     days, today, channel = days_in(message), message.today, channels[0].value if channels else ""
@@ -118,6 +128,18 @@ def _expense(message: Message) -> Note | None:
         return Note("recurring", name, amount, days.first if days else today.replace(day=1), channel)
     # An expense for days that have passed goes on the last of them, and one for days to come on the first.
     return Note("expense", name, amount, max(days.first, min(days.last, today)) if days else today, channel)
+
+
+def _unsavable(message: Message) -> Note | None:
+    """What is told but cannot be saved. As a question, it would get figures about something else."""
+    numbers = message.of("number")
+    if not numbers or any(message.text_of(mark) != "не" for mark in message.of("asking")):
+        return None
+    if message.of("correct") or _NOT_THIS_BUT_THAT.search(message.text):
+        return Note("correction")
+    if message.of("returned") and message.of("goods") and message.holds_only(*_OF_TAKINGS, "returned", "goods", "word"):
+        return Note("refund")
+    return Note("takings") if message.of("sold") and message.of("cash") and message.holds_only(*_OF_TAKINGS) else None
 
 
 def _counts_things(message: Message) -> bool:

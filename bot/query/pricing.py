@@ -1,5 +1,7 @@
 """What sales leave, parted into what falls with the price and what stays, and what a change would make of that."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from decimal import Decimal
 from typing import Literal
@@ -9,13 +11,16 @@ from polars import col
 from bot.query.grouping import grouped
 from bot.query.query import Assumptions, Filter, Query
 from bot.shop.snapshot import Shop
-from bot.shop.stored import QUANTITY_SCALE, SCALE
+from bot.shop.stored import QUANTITY_SCALE, SCALE, money
 
 _ZERO = Decimal(0)
 _MEASURES = (
     "sales", "refunds", "sold_units", "returned_units", "commission", "fees", "cost", "vat", "tax_on_sales",
     "shared_charges",
 )  # fmt: skip
+_LAST_SALE = """SELECT CAST(round((amount + discount) * 1.0 / quantity) AS INTEGER) FROM lines
+    WHERE variant IN (SELECT value FROM json_each(?)) AND kind = 0 AND quantity > 0 AND amount > 0
+    ORDER BY at DESC LIMIT 1"""
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,11 @@ class Earnings:
             return replace(self, commission=new)
         scale = new / old if old else _ZERO
         return replace(self, revenue=new, commission=self.commission * scale, taxes=self.taxes * scale)
+
+
+def last_price(shop: Shop, variants: Sequence[int]) -> Decimal | None:
+    sale = shop.db.execute(_LAST_SALE, (json.dumps(variants),)).fetchone()
+    return money(sale[0]) if sale else None
 
 
 def of_goods_alone(query: Query) -> Query:

@@ -1,6 +1,5 @@
 """The catalogue's price of one product, with its stock."""
 
-import json
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
@@ -9,6 +8,7 @@ from bot.ask import Ask
 from bot.present.phrases import Passage, figure
 from bot.query.coverage import source_of
 from bot.query.metrics import Value
+from bot.query.pricing import last_price
 from bot.query.stock import stock_of_variants
 from bot.query.table import Source
 from bot.reports.books import Books
@@ -16,10 +16,6 @@ from bot.reports.report import Report
 from bot.reports.sense import one_product
 from bot.shop.stored import money
 from bot.words.wording import Wording, capitalised
-
-_LAST_SALE = """SELECT CAST(round((amount + discount) * 1.0 / quantity) AS INTEGER) FROM lines
-    WHERE variant IN (SELECT value FROM json_each(?)) AND kind = 0 AND quantity > 0 AND amount > 0
-    ORDER BY at DESC LIMIT 1"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,14 +37,13 @@ class Price(Report, kind="price"):
         shop, goods = books.shop, books.catalogue.offered(one_product(ask))
         variants = sorted(goods.variants)
         prices = [money(price) for price in books.catalogue.prices_of(variants)]
-        sale = None if prices else shop.db.execute(_LAST_SALE, (json.dumps(variants),)).fetchone()
         return cls(
             source=source_of(shop.about),
             sku=books.catalogue.code_of(goods),
             name=goods.name,
             price=prices[0] if len(prices) == 1 else None,
             stock=stock_of_variants(shop, books.today, variants),
-            last_sold_at_price=money(sale[0]) if sale else None,
+            last_sold_at_price=None if prices else last_price(shop, variants),
             price_range=(prices[0], prices[-1]) if len(prices) > 1 else None,
         )
 
