@@ -53,6 +53,8 @@ def receipt(imported: Imported, snapshot: Snapshot, today: date, say: Wording) -
         [say("imports.lacks.title"), *lacking] if lacking else [],
     )
     done = say("imports.done", span=about.span) if about.span else say("imports.done_without_orders")
+    if about.span and not any(one.table.layout.holds == "orders" for one in imported.tables):
+        done = say("ledger.receipt.done")
     text = paragraphs(summary, rest)
     if len(text) <= LONGEST:
         return Receipt(paragraphs(text, done), "" if is_whole else details)
@@ -180,9 +182,11 @@ def _doubtful(imported: Imported, say: Wording) -> list[str]:
                 one.totals.effects if one.totals else Counter(), say
             ):
                 warnings.setdefault(line, f"{_WARNING} {table.name}:{line.removeprefix(_WARNING)}")
+    skipped_lines = (say(f"imports.skipped.{why}", count=count) for why, count in skipped.items() if count)
     return [
         *_few(list(warnings.values()), say),
-        *(say(f"imports.skipped.{why}", count=count) for why, count in skipped.items() if count),
+        *(line for line in skipped_lines if not line.startswith(_WARNING)),
+        *_few([f"• {error.text(say)}" for one in imported.tables for error in one.table.remarks.bad_rows], say),
         say("imports.unread_money") if unread else "",
         *_few([f"• {title[:80]}: {plain_sum(total, say)}" for title, total in unread.items()], say),
     ]

@@ -13,7 +13,7 @@ from bot.ledger.crossings import crossings
 from bot.ledger.drafts import Draft
 from bot.ledger.matching import Matched, Matching
 from bot.ledger.numbers import firsts_of
-from bot.ledger.overlap import Overlapping, Side, Verdict
+from bot.ledger.overlap import Overlapping, Side, Verdict, may_be_cut_short
 from bot.ledger.pairing import is_among, paired, unpaired
 from bot.ledger.recalling import ready, recalled
 from bot.ledger.repeats import repeated, told_again
@@ -21,7 +21,7 @@ from bot.ledger.rows import TELLING, THING, bare_number, day, is_numbered
 from bot.ledger.sources import Source, all_sources, ranks_of, struck_rows
 from bot.ledger.things import things_of
 from bot.shop.period import month_end
-from bot.shop.stored import DEFAULT_CHANNEL, day_number, to_date
+from bot.shop.stored import DAY, DEFAULT_CHANNEL, day_number, to_date
 
 _STRUCK = {"source": pl.UInt32(), "order_id": pl.UInt32(), "slot": pl.Int64(), "witness": pl.Int64()}
 
@@ -51,6 +51,8 @@ class Judge:
         first, last = self._ready.select(day.min().alias("first"), day.max()).row(0)
         if self._table.holds == "expenses":
             first, last = day_number(to_date(first).replace(day=1)), day_number(month_end(to_date(last)))
+        earlier = (one for one in self._known.values() if one.entry in rivals and may_be_cut_short(self._table, one))
+        first = min([first, *(one.first_at // DAY for one in earlier)])
         numbers = self._rows.select(bare_number.filter(is_numbered).unique()).to_series()
         if not self._table.has_unique_numbers:
             numbers = pl.concat([numbers, firsts_of(numbers)])

@@ -17,6 +17,7 @@ from bot.shop.stored import DAY
 
 _NAMESAKE = ("kind", "day", "code", "what")
 _TWIN = (*_NAMESAKE, "worth")
+_FEW_ROWS = 3
 _has_no_number = ~col("is_numbered")
 
 
@@ -107,12 +108,21 @@ class Overlapping:
         if not has_numbers and len(own.filter(_has_no_number, _within(stored.source))):
             # Each has rows that the other lacks, so those that they share may be alike by chance.
             lacking = theirs.filter(_has_no_number, _within(new.source), "matters")
+        lacking = pl.concat([lacking, self._cut_off(theirs)])
         if len(lacking):
             self._doubt("lacks", lacking, namesakes)
         elif is_older and len(extra):
             self._verdict.doubts["older"] += len(extra)
         if self._way == "keep":
             self._verdict.refused |= dict.fromkeys(extra["key"], stored.source.entry)
+
+    def _cut_off(self, theirs: pl.DataFrame) -> pl.DataFrame:
+        """The first few rows of a sheet that comes again without them, and so begins later."""
+        new, stored = self._new.source, self._stored.source
+        first = theirs.filter(col("at") < new.first_at, "matters")
+        repeated = len(self._stored.things) - len(theirs)
+        are_few = len(first) <= _FEW_ROWS and 9 * len(first) <= repeated and first["day"].n_unique() == 1
+        return first if are_few and may_be_cut_short(new, stored) else first.clear()
 
     def _doubt(self, topic: str, lacking: pl.DataFrame, namesakes: pl.DataFrame) -> None:
         verdict = self._verdict
@@ -123,6 +133,14 @@ class Overlapping:
             verdict.link(namesakes)
             verdict.struck.update(unpaired(lacking, namesakes, "twin")["key"])
             verdict.as_of = max(verdict.as_of, self._stored.source.as_of)
+
+
+def may_be_cut_short(new: Source, stored: Source) -> bool:
+    """It has nearly all of the stored days but the first. An export of the last so many days moves at both ends."""
+    begins_later, ends_later = new.first_at - stored.first_at, new.last_at - stored.last_at
+    is_a_window = ends_later > 0 and abs(begins_later - ends_later) <= 2 * DAY
+    has_nearly_all = 0 < 5 * begins_later <= stored.last_at - stored.first_at and ends_later >= 0
+    return has_nearly_all and not (is_a_window or new.is_money_report or stored.is_coarse)
 
 
 def _within(source: Source) -> pl.Expr:

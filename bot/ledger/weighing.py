@@ -41,15 +41,17 @@ class Doubt:
 
 def weighed(draft: Draft, name: str, judge: Judge, judged: Judged, rivals: Collection[int]) -> Doubt | None:
     """None where the answer changes no total."""
-    in_doubt = pl.concat([pairs["twin"] for pairs in judge.matched.doubtful.values()] or [judged.struck["order_id"]])
+    ways = dict.fromkeys(way for topic in _ANSWERS if topic in judged.doubts for way in _ANSWERS[topic])
+    trials = {way: judge.judged(way) for way in ways}
+    twins = (pairs["twin"] for pairs in judge.matched.doubtful.values())
+    in_doubt = pl.concat([*twins, *(trial.struck["order_id"] for trial in trials.values())])
     concerned = joined([ready(draft, judged.rows), judge.stored.filter(col("order_id").is_in(in_doubt.implode()))])
     first, last = concerned.select(day.min().alias("first"), day.max()).row(0)
     channels = concerned["channel"].unique().sort().to_list()
     stored = recalled(draft, rivals, range(first, last + 1), concerned["number"].filter(concerned["number"] != ""))
     is_concerned = day.is_between(first, last) & col("channel").is_in(channels) & counts(col("status"))
     totals: dict[Overlap, dict[str, int]] = {}
-    for way in dict.fromkeys(way for topic in _ANSWERS if topic in judged.doubts for way in _ANSWERS[topic]):
-        trial = judge.judged(way)
+    for way, trial in trials.items():
         ranks = ranks_of([*all_sources(draft.db).values(), *trial.sources])
         struck = pl.concat([struck_rows(draft.db), trial.struck.select(TELLING)])
         lines = resolved(joined([stored, ready(draft, trial.rows).select(stored.columns)]), ranks, struck)

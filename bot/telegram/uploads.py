@@ -174,7 +174,8 @@ class Uploads:
         if left := len(upload.questions) - len(upload.answers):
             question = upload.questions[place]
             label = question.offers[offer].label
-            await self._outbox.send(self._say("uploads.noted", subject=question.subject, answer=label, left=left))
+            noted = "uploads.noted" if question.subject else "uploads.noted_alone"
+            await self._outbox.send(self._say(noted, subject=question.subject, answer=label, left=left))
         else:
             await self._try_with_answers(upload)
 

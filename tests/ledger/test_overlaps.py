@@ -160,3 +160,15 @@ def test_a_closed_month_is_shown_with_both_figures_and_the_chat_asks_first(desk)
     assert shown in desk.turn_down(later, asks_first=True)
     assert shown in desk.accept(later)
     assert "revenue from ₽90 to ₽100" in desk.undo()
+
+
+@pytest.mark.parametrize("is_numbered", [True, False])
+def test_a_sheet_without_its_first_row_is_asked_about_and_a_rolling_export_is_not(desk, is_numbered):
+    def sheet(first, last):
+        rows = [f"2026-02-{day:02},A,1,{day}" for day in range(first, last + 1)]
+        return orders(*(f"9{row[8:10]},{row}" for row in rows)) if is_numbered else log(*rows)
+
+    desk.accept(sheet(1, 20))
+    assert "revenue ₽324" in desk.answer(sheet(2, 25), "replace") and desk.revenue() == "324.00"
+    desk.accept(sheet(3, 26))
+    assert desk.revenue() == "350.00"
