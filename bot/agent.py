@@ -12,7 +12,7 @@ from functools import partial
 
 from bot.answering.declining import with_offers
 from bot.answering.dependencies import Dependencies
-from bot.answering.draft import Draft
+from bot.answering.draft import DraftAnswer
 from bot.answering.exporting import chart as chart
 from bot.answering.exporting import explanation as explanation
 from bot.answering.exporting import export as export
@@ -90,14 +90,14 @@ async def warm_up(dependencies: Dependencies) -> None:
     await warm(asked)
 
 
-async def _by_the_grammar(asked: OpenQuestion) -> Draft:
+async def _by_the_grammar(asked: OpenQuestion) -> DraftAnswer:
     asks = await asyncio.to_thread(plain_asks, asked.question, asked.catalogue, asked.now.date())
     return await carry_out(asks or (saying("hello"),), asked)
 
 
-async def _decide(asked: OpenQuestion, meanwhile: Meanwhile | None) -> Draft:
+async def _decide(asked: OpenQuestion, meanwhile: Meanwhile | None) -> DraftAnswer:
     if len(asked.question) > MAX_QUESTION_LENGTH:
-        return Draft("gave_up", asked.say("failures.too_long", limit=MAX_QUESTION_LENGTH), failure="too_long")
+        return DraftAnswer("gave_up", asked.say("failures.too_long", limit=MAX_QUESTION_LENGTH), failure="too_long")
     if not asked.question:
         return await carry_out((saying("hello"),), asked)
     if not asked.dependencies.settings.instant_answers:
@@ -110,7 +110,7 @@ async def _decide(asked: OpenQuestion, meanwhile: Meanwhile | None) -> Draft:
     return await (_ask_model_but_offer(asked, meanwhile) if meanwhile else ask_model(asked))
 
 
-async def _take_note(note: Note, is_confirmed: bool | None, asked: OpenQuestion) -> Draft:
+async def _take_note(note: Note, is_confirmed: bool | None, asked: OpenQuestion) -> DraftAnswer:
     from bot.answering import notes  # it brings the ledger in, which is slow to load
 
     if is_confirmed is None:
@@ -118,12 +118,12 @@ async def _take_note(note: Note, is_confirmed: bool | None, asked: OpenQuestion)
     return await asyncio.to_thread(notes.settle, note, is_confirmed, asked)
 
 
-async def _ask_model_but_offer(asked: OpenQuestion, meanwhile: Meanwhile) -> Draft:
+async def _ask_model_but_offer(asked: OpenQuestion, meanwhile: Meanwhile) -> DraftAnswer:
     thinking = asyncio.create_task(ask_model(asked))
     try:
         await asyncio.wait([thinking], timeout=PATIENCE_SECONDS)
         if not thinking.done():
-            offering = await on_query_thread(partial(with_offers, Draft("gave_up", ""), asked))
+            offering = await on_query_thread(partial(with_offers, DraftAnswer("gave_up", ""), asked))
             await meanwhile(replace(asked.result(offering, PATIENCE_SECONDS), tool_calls=[]))
         return await thinking
     finally:
@@ -131,7 +131,10 @@ async def _ask_model_but_offer(asked: OpenQuestion, meanwhile: Meanwhile) -> Dra
 
 
 async def _answered(
-    question: str, history: History, dependencies: Dependencies, decide: Callable[[OpenQuestion], Awaitable[Draft]]
+    question: str,
+    history: History,
+    dependencies: Dependencies,
+    decide: Callable[[OpenQuestion], Awaitable[DraftAnswer]],
 ) -> AgentResult:
     started, asked = time.perf_counter(), OpenQuestion(question, history, dependencies)
     try:
@@ -141,7 +144,7 @@ async def _answered(
         log.exception("the question could not be answered")
         asked.made.clear()
         failure = failure_key(error, dependencies.settings)
-        draft = Draft("unavailable", failure_text(failure, dependencies.settings), failure=failure)
+        draft = DraftAnswer("unavailable", failure_text(failure, dependencies.settings), failure=failure)
     _remember(asked, draft, history)
     result = asked.result(draft, time.perf_counter() - started)
     dependencies.open_offers.keep(result, history)
@@ -150,7 +153,7 @@ async def _answered(
     return result
 
 
-def _remember(asked: OpenQuestion, draft: Draft, history: History) -> None:
+def _remember(asked: OpenQuestion, draft: DraftAnswer, history: History) -> None:
     if draft.outcome not in FAILED:
         history.append(Turn(asked.question, draft.text, draft.reasoning, draft.left, not asked.is_demo))
     elif history and (last := Turn(*history[-1])).left and last.left.note:

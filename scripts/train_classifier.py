@@ -10,7 +10,8 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
-from bot.shop.catalogue import Catalogue, Product, Variant
+from bot.shop.assortment import Product, Variant
+from bot.shop.catalogue import Catalogue
 from bot.understand.bank import Example, examples
 from bot.understand.classifier import TRAINED, WEIGHT_STEP, features_of
 from bot.understand.marking import mark_up

@@ -7,7 +7,7 @@ from bot.query.query import Assumptions, Threshold
 from bot.reports import check
 from bot.shop.errors import ToolError
 from bot.tools import call_for, execute_tool, validate
-from bot.tools.stored import stored_asks
+from bot.tools.old_calls import stored_asks
 from tests.shops import NOW
 
 

@@ -1,6 +1,6 @@
 """An answer with no figures: why there are none, and the questions that could be answered instead."""
 
-from bot.answering.draft import Draft
+from bot.answering.draft import DraftAnswer
 from bot.answering.failures import NO_MODEL, failure_text
 from bot.answering.open_question import OpenQuestion
 from bot.answering.result import FAILED, Lesson, Offer
@@ -15,7 +15,7 @@ from bot.words.wording import Wording, paragraphs
 _LIKELY_REASON = 0.3
 
 
-def with_offers(draft: Draft, asked: OpenQuestion) -> Draft:
+def with_offers(draft: DraftAnswer, asked: OpenQuestion) -> DraftAnswer:
     """Blocks."""
     say, tried = asked.say, draft.left.asks
     if draft.left.choices:
@@ -44,7 +44,7 @@ def _is_beyond_polka(asks: Asks) -> bool:
     return text.startswith("cannot") or text == "read_only"
 
 
-def _leaves_the_question_open(draft: Draft) -> bool:
+def _leaves_the_question_open(draft: DraftAnswer) -> bool:
     if draft.reports:
         return _is_beyond_polka(draft.left.asks)
     if draft.left.note or draft.is_note_saved is not None:
@@ -53,7 +53,7 @@ def _leaves_the_question_open(draft: Draft) -> bool:
     return not (draft.outcome == "unavailable" and draft.left.asks)
 
 
-def _explanation(draft: Draft, asked: OpenQuestion) -> str:
+def _explanation(draft: DraftAnswer, asked: OpenQuestion) -> str:
     settings = asked.dependencies.settings
     has_its_own_reason = draft.outcome not in FAILED or bool(draft.left.asks) or draft.failure == "too_long"
     if has_its_own_reason or not settings.instant_answers:

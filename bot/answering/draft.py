@@ -15,7 +15,7 @@ from bot.understand import Before
 from bot.words.wording import Wording, capitalised, paragraphs
 
 
-class Draft(NamedTuple):
+class DraftAnswer(NamedTuple):
     outcome: Outcome
     text: str
     left: Before = Before()  # what was answered or proposed, for the next question to lean on
@@ -31,7 +31,7 @@ class Draft(NamedTuple):
     saved_entry: int | None = None
 
 
-def written(outcome: Outcome, made: Sequence[ToolCall], say: Wording) -> Draft:
+def written(outcome: Outcome, made: Sequence[ToolCall], say: Wording) -> DraftAnswer:
     """Blocks."""
     reports = [call.report for call in made if call.report]
     passages = [report.text(say) for report in reports]
@@ -40,7 +40,7 @@ def written(outcome: Outcome, made: Sequence[ToolCall], say: Wording) -> Draft:
     if reports and not has_table and any(call.ask and call.ask.as_file for call in made):
         remarks.append(say("answers.file.nothing"))
     text = paragraphs(*dict.fromkeys(passage.text() for passage in passages), *remarks)
-    draft = Draft(
+    draft = DraftAnswer(
         outcome, text, _left_by(made), reports, lead=passages[0].lead if passages else "", has_table=has_table
     )
     drawn = next((report for report in reports if report.drawing()), None)

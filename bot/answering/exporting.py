@@ -8,7 +8,7 @@ from bot.answering.dependencies import Dependencies
 from bot.answering.query_thread import on_query_thread
 from bot.answering.result import AgentResult
 from bot.ask import Asks
-from bot.present.files import csv_text, workbook
+from bot.present.spreadsheets import csv_text, workbook
 from bot.reports import report_on
 from bot.reports.books import open_books
 from bot.shop.errors import ToolError

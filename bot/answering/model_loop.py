@@ -12,7 +12,7 @@ from typing import Protocol, TypeVar
 
 from bot.answering.agreement import same_reading
 from bot.answering.choosing import Choosing
-from bot.answering.draft import Draft, written
+from bot.answering.draft import DraftAnswer, written
 from bot.answering.failures import NO_MODEL, failure_key, failure_text
 from bot.answering.open_question import GaveUp, OpenQuestion
 from bot.answering.query_thread import on_query_thread
@@ -42,7 +42,7 @@ class Format(Protocol):
         """What to send next, or at the end, those of the model's words that may be shown."""
 
 
-async def ask_model(asked: OpenQuestion) -> Draft:
+async def ask_model(asked: OpenQuestion) -> DraftAnswer:
     settings = asked.dependencies.settings
     outcome: Outcome
     try:
@@ -88,7 +88,7 @@ async def _format(asked: OpenQuestion) -> Format:
     return ToolCalling(asked)
 
 
-async def _loop(wire: Format, asked: OpenQuestion) -> Draft:
+async def _loop(wire: Format, asked: OpenQuestion) -> DraftAnswer:
     request, spare = await wire.opening()
     for _ in range(MAX_STEPS):
         reply = await asked.complete(request, spare)
@@ -100,9 +100,9 @@ async def _loop(wire: Format, asked: OpenQuestion) -> Draft:
     raise GaveUp("steps")
 
 
-def _finished(asked: OpenQuestion, outcome: Outcome, words: str) -> Draft:
+def _finished(asked: OpenQuestion, outcome: Outcome, words: str) -> DraftAnswer:
     if words:
-        return Draft(outcome, asked.say("answers.models_words", text=words), models_words=words)
+        return DraftAnswer(outcome, asked.say("answers.models_words", text=words), models_words=words)
     if outcome == "planned":
         return written(outcome, asked.made, asked.say)  # a reading that code built was judged as it was built
     if not (shown := _fit_to_show(asked)):
@@ -110,14 +110,14 @@ def _finished(asked: OpenQuestion, outcome: Outcome, words: str) -> Draft:
     return written(outcome, shown, asked.say)
 
 
-def _salvaged(asked: OpenQuestion, outcome: Outcome, failure: str) -> Draft:
+def _salvaged(asked: OpenQuestion, outcome: Outcome, failure: str) -> DraftAnswer:
     """What the owner gets when the model has failed: what its calls brought, or the reason."""
     draft = written(outcome, _fit_to_show(asked), asked.say)._replace(failure=failure)
     if draft.reports or draft.left.choices:
         return draft._replace(outcome="rendered")
     if draft.text and outcome == "gave_up":
         return draft
-    return Draft(outcome, failure_text(failure, asked.dependencies.settings), failure=failure)
+    return DraftAnswer(outcome, failure_text(failure, asked.dependencies.settings), failure=failure)
 
 
 def _fit_to_show(asked: OpenQuestion) -> list[ToolCall]:

@@ -1,6 +1,6 @@
 """Notes by message: shown first, and saved as an entry only after the owner's yes. No model can reach this."""
 
-from bot.answering.draft import Draft
+from bot.answering.draft import DraftAnswer
 from bot.answering.open_question import OpenQuestion
 from bot.files.refusals import Refused
 from bot.importing.receipt import change_lines
@@ -17,7 +17,7 @@ from bot.understand import Before
 from bot.words.wording import paragraphs
 
 
-def propose(note: Note, asked: OpenQuestion) -> Draft:
+def propose(note: Note, asked: OpenQuestion) -> DraftAnswer:
     say = asked.say
     if asked.is_demo:
         return _unsaved(say("notes.demo"))
@@ -28,10 +28,10 @@ def propose(note: Note, asked: OpenQuestion) -> Draft:
         return _unsaved(paragraphs(error_text(error, say), say("notes.again") if is_of_a_name else ""))
     except (NoteRefused, Refused) as refusal:
         return _unsaved(refusal.text(say))
-    return Draft("instant", paragraphs(proposal.lines, say("notes.confirm")), Before(note=proposal.note))
+    return DraftAnswer("instant", paragraphs(proposal.lines, say("notes.confirm")), Before(note=proposal.note))
 
 
-def settle(note: Note, is_confirmed: bool, asked: OpenQuestion) -> Draft:
+def settle(note: Note, is_confirmed: bool, asked: OpenQuestion) -> DraftAnswer:
     say = asked.say
     if not is_confirmed or asked.is_demo:
         return _unsaved(say("notes.demo" if is_confirmed else "notes.dropped"))
@@ -40,9 +40,9 @@ def settle(note: Note, is_confirmed: bool, asked: OpenQuestion) -> Draft:
             told = told_by(note, shop, asked.now.date())
         saved = save(asked.dependencies.own_snapshot, asked.now, note.label, told)
     except Refused as refusal:
-        return Draft("unavailable", refusal.text(say), failure="failed", is_note_saved=False)
+        return DraftAnswer("unavailable", refusal.text(say), failure="failed", is_note_saved=False)
     text = paragraphs(say("notes.saved"), change_lines(saved.changes, say))
-    return Draft("instant", text, is_note_saved=True, saved_entry=saved.entry)
+    return DraftAnswer("instant", text, is_note_saved=True, saved_entry=saved.entry)
 
 
 def _proposal(note: Note, asked: OpenQuestion) -> Proposal:
@@ -54,5 +54,5 @@ def _proposal(note: Note, asked: OpenQuestion) -> Proposal:
         return proposer.proposal(note, "watch", watched.state(asked.say), condition=watched.condition(asked.say))
 
 
-def _unsaved(text: str) -> Draft:
-    return Draft("instant", text, is_note_saved=False)
+def _unsaved(text: str) -> DraftAnswer:
+    return DraftAnswer("instant", text, is_note_saved=False)

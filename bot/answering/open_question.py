@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from bot.answering.dependencies import Dependencies
-from bot.answering.draft import Draft, footer
+from bot.answering.draft import DraftAnswer, footer
 from bot.answering.query_thread import on_query_thread
 from bot.answering.result import HISTORY_PAIRS, AgentResult, History, Turn, Usage
 from bot.answering.text_calls import without_thoughts
@@ -104,7 +104,7 @@ class OpenQuestion:
         text = without_thoughts(reply.text)
         return replace(reply, text=text[:MAX_REPLY_LENGTH], is_cut_off=reply.is_cut_off or len(text) > MAX_REPLY_LENGTH)
 
-    def result(self, draft: Draft, seconds: float) -> AgentResult:
+    def result(self, draft: DraftAnswer, seconds: float) -> AgentResult:
         ending = "" if draft.offers else footer(draft.reports, str(self.now.tzinfo), self.is_demo, self.say)
         return AgentResult(
             question=self.question,

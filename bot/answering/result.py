@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from bot.ask import Asks
 from bot.notes.note import Note
 from bot.present.chart_choice import Drawing
-from bot.query.table import Source
+from bot.query.table import Provenance
 from bot.reports.report import Report
 from bot.tools.calls import ToolCall
 from bot.understand import Before
@@ -95,7 +95,7 @@ class AgentResult:
         return any(offer.label for offer in self.offered)
 
     @property
-    def source(self) -> Source | None:
+    def source(self) -> Provenance | None:
         return next(filter(None, (report.provenance() for report in self.reports)), None)
 
     @property

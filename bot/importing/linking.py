@@ -8,7 +8,7 @@ from pathlib import Path
 from bot.files.goods.asking import GoodsRefused
 from bot.files.refusals import Refused
 from bot.importing.receipt import change_lines
-from bot.ledger.goods.proposing import Proposal, propose
+from bot.ledger.goods.proposing import ProposedLinks, propose
 from bot.ledger.goods.workbook import goods_workbook
 from bot.ledger.saving import bring_up_to_date, save
 from bot.ledger.told import Told
@@ -16,7 +16,7 @@ from bot.shop.snapshot import Shop, Snapshot
 from bot.words.wording import Wording, paragraphs
 
 
-def proposal_of(snapshot: Snapshot, now: datetime, after_listing: int = 0) -> Proposal | None:
+def proposal_of(snapshot: Snapshot, now: datetime, after_listing: int = 0) -> ProposedLinks | None:
     """Only where it touches a listing with a later id, so that one that was let pass does not come every week."""
     with _own_shop(snapshot, now) as shop:
         new = {key for (key,) in shop.db.execute("SELECT product FROM listings WHERE id > ?", (after_listing,))}

@@ -9,7 +9,7 @@ from bot.notes import confirming_goods
 from bot.notes.note import Note, NoteKind, NoteRefused
 from bot.notes.proposal import Proposal, Proposer
 from bot.present.phrases import metric_text
-from bot.shop.names import Names
+from bot.shop.names import NameIndex
 from bot.shop.period import ONE_DAY, calendar_unit
 from bot.shop.stored import day_number, money, to_date
 from bot.shop.word_forms import fold, words_of
@@ -57,7 +57,7 @@ def _stop(note: Note, proposer: Proposer) -> Proposal:
     every = standing(proposer.shop.db, proposer.today)
     if not every:
         raise NoteRefused("none_recurring")
-    found = Names(enumerate(one.name for one in every)).matching(words_of(note.name))
+    found = NameIndex(enumerate(one.name for one in every)).matching(words_of(note.name))
     if len(found) != 1:
         raise NoteRefused("not_recurring", name=note.name, names=", ".join(one.name for one in every))
     stopped = every[min(found)]
@@ -68,7 +68,7 @@ def _stop(note: Note, proposer: Proposer) -> Proposal:
 def _under_its_usual_name(note: Note, proposer: Proposer) -> Note:
     """«Аренда» is the «Аренда склада» that recurs, or it would be counted beside it."""
     names = list(dict.fromkeys(one.name for one in standing(proposer.shop.db, proposer.today)))
-    found = Names(enumerate(names)).matching(words_of(note.name))
+    found = NameIndex(enumerate(names)).matching(words_of(note.name))
     return replace(note, name=names[min(found)]) if len(found) == 1 else note
 
 

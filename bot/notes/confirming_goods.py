@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from bot.ledger.goods.told import facts_of
+from bot.ledger.goods.from_notes import facts_of
 from bot.notes.note import Note, NoteRefused
 from bot.notes.proposal import Proposal, Proposer
 from bot.query.pricing import last_price

@@ -9,7 +9,7 @@ import polars as pl
 
 from bot.files.expense_kinds import expense_kind
 from bot.files.facts import LINES, Expense, shaped
-from bot.ledger.goods.told import facts_of
+from bot.ledger.goods.from_notes import facts_of
 from bot.ledger.told import Recurring, Told
 from bot.notes.note import Note
 from bot.shop.catalogue import Catalogue, catalogue_of

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bot.present.downloads import where_to_get
-from bot.query.table import Gap, Source
+from bot.query.table import Gap, Provenance
 from bot.shop.period import ONE_DAY, Period
 from bot.shop.stored import Facet
 from bot.words.wording import Wording, capitalised
@@ -12,7 +12,7 @@ from bot.words.wording import Wording, capitalised
 MAX_RUNS = 5
 
 
-def no_data(period: Period | None, source: Source, say: Wording, scope: str = "") -> str:
+def no_data(period: Period | None, source: Provenance, say: Wording, scope: str = "") -> str:
     if source.data is None:
         return say("answers.gap.no_orders")
     is_inside = period is not None and period.overlap(source.data) is not None

@@ -85,7 +85,7 @@ def signed(metric: str, amount: Decimal | int, say: Wording) -> str:
     return ("+" if amount > 0 else "") + _difference(metric, amount, say)
 
 
-def size_of(metric: str, change: Change, say: Wording) -> str:
+def size_of_change(metric: str, change: Change, say: Wording) -> str:
     """Without its sign, which the sentence carries."""
     amount = _difference(metric, max(change.amount, -change.amount), say)
     return amount if change.percent is None else f"{amount} ({say.percent(abs(change.percent))})"

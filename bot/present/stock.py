@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.present.downloads import where_to_get
 from bot.present.phrases import figure, names_and_more
 from bot.query.metrics import Value
-from bot.query.table import Some, StockBasis, Unlinked
+from bot.query.table import SomeVariants, StockBasis, Unlinked
 from bot.words.wording import Wording, capitalised
 
 
@@ -26,7 +26,7 @@ def pieces(value: Value, say: Wording) -> str:
     return figure("units", value, say)
 
 
-def some_of(some: Some, say: Wording) -> str:
+def some_of(some: SomeVariants, say: Wording) -> str:
     return names_and_more("; ".join(some.names), some.in_all - len(some.names), say)
 
 
@@ -96,7 +96,7 @@ def stock_notes(basis: StockBasis, say: Wording) -> list[str]:
     return [*lines, *rules_applied(basis.rules, say), *where_to_get("stock", basis.uncounted_channels, say)]
 
 
-def rules_applied(rules: Mapping[str, Some], say: Wording) -> list[str]:
+def rules_applied(rules: Mapping[str, SomeVariants], say: Wording) -> list[str]:
     return [say(f"stock.rule.{rule}", names=some_of(some, say)) for rule, some in rules.items()]
 
 

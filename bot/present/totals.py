@@ -12,7 +12,7 @@ from bot.present.phrases import (
     figure,
     metric_text,
     scope_text,
-    size_of,
+    size_of_change,
     title,
     trend_of,
     with_details,
@@ -182,7 +182,7 @@ def change_lines(table: Table, metric: str, say: Wording) -> list[str]:
     change = comparison.changes[metric]
     verdict = say(
         f"answers.compare.{trend_of(change.amount)}",
-        change=size_of(metric, change, say),
+        change=size_of_change(metric, change, say),
         period=compared_days(comparison.period, say),
         before=figure(metric, comparison.before[metric], say),
     )

@@ -6,8 +6,8 @@ from datetime import date
 import polars as pl
 from polars import col
 
+from bot.query.caching import cached
 from bot.query.columns import read_columns
-from bot.query.keeping import kept
 from bot.shop.catalogue import catalogue_of
 from bot.shop.period import Period
 from bot.shop.snapshot import Shop, for_this_revision
@@ -85,7 +85,7 @@ def latest_counts(shop: Shop) -> pl.DataFrame:
     )
 
 
-@kept
+@cached
 def counts_since(shop: Shop, day: int) -> pl.DataFrame:
     """variant, place, day and the `step` from the count before, beginning with the one that stood on that day."""
     before = f"SELECT variant, place, max(day), {_QUANTITY} FROM counts WHERE day < ? GROUP BY variant, place"

@@ -5,7 +5,7 @@ from datetime import datetime, time, timedelta
 
 from bot.query.dimensions import DIMENSIONS
 from bot.query.query import Query
-from bot.query.table import Gap, Source
+from bot.query.table import Gap, Provenance
 from bot.shop.period import EVER, ONE_DAY, Coverage, Period, calendar_unit
 from bot.shop.snapshot import About, Channel
 from bot.shop.stored import Facet
@@ -147,12 +147,12 @@ def _gap(facet: Facet, channel: str, period: Period, wanted: Sequence[Period], r
     return [Gap(facet, channel, period, known, nearest)]
 
 
-def source_of(about: About, channels: Sequence[Channel] | None = None, period: Period | None = None) -> Source:
+def source_of(about: About, channels: Sequence[Channel] | None = None, period: Period | None = None) -> Provenance:
     """With no channels given, that of the whole shop."""
     channels = about.channels if channels is None else channels
     span = span_of(channels)
     known = period.overlap(span) if period else None
-    return Source(
+    return Provenance(
         demo=about.is_demo,
         currency=about.currency,
         timezone=about.timezone,

@@ -16,9 +16,9 @@ from bot.query.lines import from_lines, is_after, lines_of, sifted, summed
 from bot.query.measures import ADDITIVE, MEASURES, sums_by_day
 from bot.query.metrics import STOCK_MEASURES, TAX_MEASURES
 from bot.query.query import Assumptions, Query
+from bot.query.shared_charges import OF_THE_SHARES, shared_charges
 from bot.query.stock import stock_of
 from bot.query.tax import OF_THE_BASE, since_january, tax_on_profit, with_taxes
-from bot.query.untied import OF_THE_SHARES, shared_charges
 from bot.shop.period import EVER, Period
 from bot.shop.snapshot import Shop, for_this_revision
 from bot.shop.stored import FACETS, FEE_KINDS, day_number

@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 from polars import col
 
+from bot.query.caching import cached
 from bot.query.columns import read_columns
 from bot.query.counts import counted_as, counts_since, is_on_the_way, lines_by_variant, purchases
 from bot.query.coverage import coverage_of, known_days
 from bot.query.demand import LONG_DAYS, RULES, SHORTEST_GAP, Days, History, daily_demand, seasons
-from bot.query.keeping import kept
 from bot.query.shelves import shelves
 from bot.shop.catalogue import catalogue_of
 from bot.shop.period import EVER, ONE_DAY, Period
@@ -35,7 +35,7 @@ class Reach(NamedTuple):
     channels: frozenset[int]
 
 
-@kept
+@cached
 def demand_of(shop: Shop, today: date, window: Period, reach: Reach, days_ahead: int) -> pl.DataFrame:
     """For each variant with a recent sale: `pace` in units a day, the season's `factor` for the days ahead, the mean
     `price` of a unit, its `sales` and `days_out` in the window, and a flag for each rule that applied.

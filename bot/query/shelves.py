@@ -5,6 +5,7 @@ from datetime import date
 import polars as pl
 from polars import col
 
+from bot.query.caching import cached
 from bot.query.counts import (
     OWN,
     SHELF,
@@ -15,7 +16,6 @@ from bot.query.counts import (
     purchases,
     write_offs,
 )
-from bot.query.keeping import kept
 from bot.shop.catalogue import catalogue_of
 from bot.shop.period import Period
 from bot.shop.snapshot import Shop
@@ -24,7 +24,7 @@ from bot.shop.stored import to_date
 MOVES = ("ordered", "came", "written_off", "presumed")  # `presumed` is the part of `came` that was only expected
 
 
-@kept
+@cached
 def shelves(shop: Shop, today: date) -> pl.DataFrame:
     """variant, place, channel, day (of the count), counted, `MOVES`, stock, oversold and is_unsized.
 

@@ -7,11 +7,11 @@ from decimal import Decimal
 import polars as pl
 from polars import col
 
+from bot.query.caching import cached
 from bot.query.columns import read_columns
 from bot.query.counts import OWN, counted_places, is_on_the_way, numbers, own_store, purchases
 from bot.query.demand import RULES, rounded_up
 from bot.query.dimensions import GOODS
-from bot.query.keeping import kept
 from bot.query.metrics import METRICS, OF_DEMAND, Value
 from bot.query.query import Assumptions, Query
 from bot.query.selling import Reach, demand_of
@@ -162,7 +162,7 @@ def _unit_cost(shop: Shop, today: date) -> pl.Expr:
     return pl.lit(_unit_costs(shop, today)).gather(col("variant"))
 
 
-@kept
+@cached
 def _unit_costs(shop: Shop, today: date) -> pl.Series:
     """At the place of each variant's id."""
     listed = numbers(shop, ["variant", "cost", "since"], _COSTS, (day_number(today) + 1) * DAY)

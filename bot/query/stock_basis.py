@@ -5,14 +5,14 @@ from datetime import date, timedelta
 import polars as pl
 from polars import col
 
+from bot.query.caching import cached
 from bot.query.counts import OWN, counted_as, counted_places, lines_by_variant
 from bot.query.demand import RULES
-from bot.query.keeping import kept
 from bot.query.query import Assumptions, Query
 from bot.query.selling import demand_of
 from bot.query.shelves import MOVES
 from bot.query.stock import days_left, held, named_goods, outlook, reach_of, units
-from bot.query.table import Some, StockBasis
+from bot.query.table import SomeVariants, StockBasis
 from bot.shop.catalogue import catalogue_of
 from bot.shop.names import is_a_marketplace
 from bot.shop.period import Period
@@ -59,7 +59,7 @@ def basis_of(shop: Shop, query: Query, assumed: Assumptions) -> StockBasis:
     )
 
 
-def sizes_unlike_their_model(shop: Shop, query: Query, assumed: Assumptions, *ways: str) -> dict[str, Some]:
+def sizes_unlike_their_model(shop: Shop, query: Query, assumed: Assumptions, *ways: str) -> dict[str, SomeVariants]:
     """A model's figure hides its sizes that are `out`, `short` of the next delivery, or `idle`."""
     goods = outlook(shop, query, assumed).filter(col("stock").is_not_null(), ~col("is_unsized"))
     stock, days = col("stock"), col("days_left")
@@ -74,31 +74,31 @@ def sizes_unlike_their_model(shop: Shop, query: Query, assumed: Assumptions, *wa
     return {way: sizes for way, sizes in found.items() if sizes.in_all}
 
 
-def rules_of(shop: Shop, selling: pl.DataFrame) -> dict[str, Some]:
+def rules_of(shop: Shop, selling: pl.DataFrame) -> dict[str, SomeVariants]:
     """Few sales need no telling where the variant is new or was sold out."""
     told = selling.with_columns(slow=col("slow") & ~col("new") & ~col("sold_out"))
     told = told.sort(-col("pace") * col("price"), "variant")
     return {rule: some(shop, told.filter(rule)) for rule in RULES if told[rule].any()}
 
 
-def some(shop: Shop, goods: pl.DataFrame) -> Some:
-    return Some(tuple(map(catalogue_of(shop).label, goods["variant"].head(_NAMED))), len(goods))
+def some(shop: Shop, goods: pl.DataFrame) -> SomeVariants:
+    return SomeVariants(tuple(map(catalogue_of(shop).label, goods["variant"].head(_NAMED))), len(goods))
 
 
-@kept
+@cached
 def _sold_lately(shop: Shop, today: date, channels: frozenset[int]) -> pl.DataFrame:
     lines = lines_by_variant(shop, Period(today - 2 * OLD_AFTER, today), ["sales"])
     sums = lines.filter(col("channel").is_in(list(channels))).group_by("variant").agg(col("sales").sum())
     return sums.sort(-col("sales"), "variant")
 
 
-def _rules(shop: Shop, query: Query, assumed: Assumptions, rows: pl.DataFrame) -> dict[str, Some]:
+def _rules(shop: Shop, query: Query, assumed: Assumptions, rows: pl.DataFrame) -> dict[str, SomeVariants]:
     ahead = assumed.lead_days + assumed.cover_days
     selling = demand_of(shop, assumed.now.date(), query.period, reach_of(shop, query), ahead)
     return rules_of(shop, selling.join(rows, "variant", "semi"))
 
 
-def _hidden_sizes(shop: Shop, query: Query, assumed: Assumptions) -> dict[str, Some]:
+def _hidden_sizes(shop: Shop, query: Query, assumed: Assumptions) -> dict[str, SomeVariants]:
     if "variant" in query.by or query.is_stock_alone or not catalogue_of(shop).has_variants:
         return {}
     if "stock_days" in query.asked:

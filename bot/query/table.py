@@ -18,7 +18,7 @@ Figures = dict[str, Value]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Source:
+class Provenance:
     """The snapshot that a report was read from."""
 
     demo: bool
@@ -75,7 +75,7 @@ class Unlinked(NamedTuple):
     is_left_out: bool  # of the figure; else they are counted, each apart
 
 
-class Some(NamedTuple):
+class SomeVariants(NamedTuple):
     names: tuple[str, ...]  # the first few
     in_all: int
 
@@ -89,9 +89,9 @@ class StockBasis:
     uncounted_channels: tuple[str, ...]  # they keep stock of their own, and it is not known
     is_shared: bool  # a channel was asked about, and it sells from the owner's store as others may
     is_by_model: bool  # a size or a colour was asked about, and the count does not tell them apart
-    uncounted: Some  # variants that sell and have no count
-    sizes: dict[str, Some]  # variants that their model's figure hides, by the way in which they differ
-    rules: dict[str, Some]  # of demand, with the variants that each applied to
+    uncounted: SomeVariants  # variants that sell and have no count
+    sizes: dict[str, SomeVariants]  # variants that their model's figure hides, by the way in which they differ
+    rules: dict[str, SomeVariants]  # of demand, with the variants that each applied to
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,7 +99,7 @@ class Table:
     query: Query
     assumed: Assumptions  # with the rates of the period's last day
     have_rates_changed: bool = False
-    source: Source
+    source: Provenance
     coverage: Coverage
     total: Figures
     gaps: tuple[Gap, ...] = ()

@@ -17,7 +17,7 @@ def unlinked(shop: Shop, query: Query) -> Unlinked | None:
         return None
     catalogue, channels = catalogue_of(shop), [channel.id for channel in channels_of(shop.about, query)]
     variants = named_goods(shop, query)["variant"]
-    left_out = catalogue.kinship.namesakes(variants, channels) if names_goods else {}
-    found = left_out or (catalogue.kinship.kept_apart(variants, channels) if goes_by_goods else {})
+    left_out = catalogue.namesakes.left_out(variants, channels) if names_goods else {}
+    found = left_out or (catalogue.namesakes.kept_apart(variants, channels) if goes_by_goods else {})
     names = {catalogue.names["channel"][channel]: name for channel, name in found.items()}
     return Unlinked(names, is_left_out=bool(left_out)) if names else None

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 from bot.ask import Ask
 from bot.present.phrases import Passage
 from bot.query.coverage import source_of
-from bot.query.table import Source
+from bot.query.table import Provenance
 from bot.reports.books import Books
 from bot.reports.report import Option, Report
 from bot.shop.errors import ToolError
@@ -33,7 +33,7 @@ class Basket(Report, kind="basket"):
     options: ClassVar = {"quantities": Option(str)}  # "1,2", in the order of the products
     is_of_sales = False
 
-    source: Source
+    source: Provenance
     total: Decimal
     lines: tuple[BasketLine, ...]
 

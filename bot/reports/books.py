@@ -14,7 +14,7 @@ from bot.query.engine import run
 from bot.query.metrics import METRICS
 from bot.query.query import Assumptions, Filter, Query
 from bot.query.table import Table
-from bot.reports.naming import filters_of
+from bot.reports.filters import filters_of
 from bot.reports.sense import checked
 from bot.shop.catalogue import Catalogue, catalogue_of
 from bot.shop.errors import ToolError

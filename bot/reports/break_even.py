@@ -11,7 +11,7 @@ from bot.present.gaps import supply
 from bot.present.phrases import Passage, metric_text, paired, title
 from bot.query.coverage import channels_of, covered
 from bot.reports.books import Books
-from bot.reports.pricing import warnings_of_spending
+from bot.reports.pricing_report import warnings_of_spending
 from bot.reports.report import SCOPE, TableReport
 from bot.shop.stored import percent, rounded
 from bot.words.wording import Wording, capitalised

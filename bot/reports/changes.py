@@ -8,7 +8,7 @@ from bot.ask import Ask
 from bot.present.cells import Cells
 from bot.present.phrases import Passage
 from bot.query.coverage import channels_of, source_of
-from bot.query.table import Source
+from bot.query.table import Provenance
 from bot.reports.books import Books
 from bot.reports.report import Report
 from bot.shop.period import Period
@@ -24,7 +24,7 @@ from bot.words.wording import Wording
 class FindingsReport(Report):
     """A numbered list, each of whose items has a question that says why."""
 
-    source: Source
+    source: Provenance
     findings: Sequence[Finding]
 
     def shortlist(self) -> Shortlist:

@@ -8,7 +8,7 @@ from bot.ask import Ask
 from bot.present.cells import Cells
 from bot.present.phrases import Passage
 from bot.query.coverage import source_of
-from bot.query.table import Source
+from bot.query.table import Provenance
 from bot.reports.books import Books
 from bot.reports.report import Option, Report
 from bot.shop.entries import KEPT_AFTER_REMOVAL, Entry, entries
@@ -36,7 +36,7 @@ class Entries(Report, kind="entries"):
     shows_figures = False
     is_of_sales = False
 
-    source: Source | None  # None on the demo, which nobody has sent
+    source: Provenance | None  # None on the demo, which nobody has sent
     ask: Ask
     listed: tuple[Entry, ...]  # the newest first
     older: int
@@ -106,7 +106,7 @@ def _fitting(sent: list[Entry], ask: Ask, books: Books) -> list[Entry]:
         sent = [entry for entry in sent if (entry.kind == "note") == (what == "note")]
     if name := ask.option("name"):
         numbered = [entry for entry in sent if str(entry.id) == name.strip("№# ")]
-        sent = numbered or [entry for entry in sent if is_named_by(entry.label, name)]
+        sent = numbered or [entry for entry in sent if holds_the_words(entry.label, name)]
     if ask.keep:
         channels = {named.name for one in books.filters(ask) for named in one.named}
         sent = [entry for entry in sent if channels.intersection(entry.channels)]
@@ -119,7 +119,7 @@ def _fitting(sent: list[Entry], ask: Ask, books: Books) -> list[Entry]:
     return sent
 
 
-def is_named_by(label: str, words: str) -> bool:
+def holds_the_words(label: str, words: str) -> bool:
     """Each word stands in the label, in any form or as a part of a longer one."""
     text, own = fold(label), {form for word in words_of(label) for form in forms(word)}
     return all(word in text or not own.isdisjoint(forms(word)) for word in words_of(words))

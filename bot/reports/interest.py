@@ -11,11 +11,11 @@ from bot.present.phrases import Passage, metric_text
 from bot.query.coverage import source_of
 from bot.query.metrics import Value
 from bot.query.query import Filter, Named, Query
-from bot.query.table import Source
+from bot.query.table import Provenance
 from bot.reports.books import Books
 from bot.reports.report import Option, Report
 from bot.reports.sense import one_product
-from bot.shop.catalogue import Product
+from bot.shop.assortment import Product
 from bot.shop.period import Coverage, Period
 from bot.shop.snapshot import Analytics
 from bot.shop.stored import day_number, percent
@@ -48,7 +48,7 @@ class Interest(Report, kind="interest"):
     filters = ("product",)
     options: ClassVar = {"focus": Option(Literal["views", "carts", "units"])}
 
-    source: Source
+    source: Provenance
     period: Period
     coverage: Coverage
     sku: str | None

@@ -10,7 +10,7 @@ from bot.present.phrases import Passage
 from bot.query.pricing import Earnings, earnings_by
 from bot.query.query import Named
 from bot.reports.books import Books
-from bot.reports.pricing import PricingReport, each, sales_behind
+from bot.reports.pricing_report import PricingReport, each, sales_behind
 from bot.reports.report import SCOPE
 from bot.shop.stored import percent, rounded
 from bot.words.wording import Wording

@@ -14,7 +14,7 @@ from bot.present.phrases import (
 )
 from bot.query.coverage import channels_of, covered, gaps_in, source_of, span_of, usable_runs
 from bot.query.order_search import OrderRow, Search, StatusRow, Wanted, find_orders, statuses_of
-from bot.query.table import Gap, Source
+from bot.query.table import Gap, Provenance
 from bot.reports.books import Books
 from bot.reports.report import USUAL_PERIODS, Option, Report
 from bot.shop.period import Coverage, Period
@@ -38,7 +38,7 @@ class Orders(Report, kind="orders"):
     filters = ("channel",)
     options: ClassVar = {"status": Option(Wanted), "number": Option(str), "older_than_days": Option(int)}
 
-    source: Source
+    source: Provenance
     status: Wanted | None
     number: str | None
     older_than_days: int | None

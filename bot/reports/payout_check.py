@@ -35,7 +35,7 @@ _SUMS = {"sales": 0.06, "storage": 0.08, "ads": 0.15, "fines": 0.15, "other": 0.
 _METRICS = (*_SUMS, *_RATES, "revenue", "payout")
 
 
-class Finding(NamedTuple):
+class Oddity(NamedTuple):
     channel: str
     metric: str
     value: Decimal
@@ -51,7 +51,7 @@ class PayoutCheck(TableReport, kind="payout_check"):
     filters = ("channel",)
 
     lines: tuple[StatementLine, ...]
-    findings: tuple[Finding, ...]
+    findings: tuple[Oddity, ...]
     unchecked: tuple[str, ...]  # channels with too few weeks before
     checked: tuple[str, ...]
 
@@ -104,7 +104,7 @@ class PayoutCheck(TableReport, kind="payout_check"):
     def other_periods(self) -> tuple[str, ...]:
         return ("last_week", "last_month")
 
-    def _line(self, finding: Finding, say: Wording) -> str:
+    def _line(self, finding: Oddity, say: Wording) -> str:
         name = say("money.payout.sales") if finding.metric == "sales" else metric_text(finding.metric, say)
         if len(self.checked) + len(self.unchecked) > 1:
             name = f"{say.channel(finding.channel)}, {name}"
@@ -115,7 +115,7 @@ class PayoutCheck(TableReport, kind="payout_check"):
         return f"• {text}{say('money.payout.reason', reason=finding.reason) if finding.reason else ''}"
 
 
-def _findings(books: Books, channel: Channel, period: Period) -> list[Finding] | None:
+def _findings(books: Books, channel: Channel, period: Period) -> list[Oddity] | None:
     """None where too few whole weeks came before."""
     runs = usable_runs(channel, ("sales", "fees"))
     query = Query(period, ("sales",), beside_total=_METRICS).in_channels([channel])
@@ -140,15 +140,15 @@ def _is_unusual(value: Decimal, past: list[Decimal], chance: float) -> bool:
     return abs(usual.deviations(float(value))) >= _UNUSUAL
 
 
-def _of_a_rate(name: str, now: Figures, weeks: list[Figures]) -> Finding | None:
+def _of_a_rate(name: str, now: Figures, weeks: list[Figures]) -> Oddity | None:
     past, (base, chance) = [Decimal(rate) for week in weeks if (rate := week[name]) is not None], _RATES[name]
     if (value := now[name]) is None or len(past) < FEWEST_WEEKS or not _is_unusual(Decimal(value), past, chance):
         return None
     usual = rounded(median(past), 1)
-    return Finding("", name, Decimal(value), usual, rounded((usual - value) * (now[base] or 0) / 100, 0))
+    return Oddity("", name, Decimal(value), usual, rounded((usual - value) * (now[base] or 0) / 100, 0))
 
 
-def _of_a_sum(name: str, now: Figures, weeks: list[Figures], span: Decimal) -> Finding | None:
+def _of_a_sum(name: str, now: Figures, weeks: list[Figures], span: Decimal) -> Oddity | None:
     """`span` is the period in weeks. A charge may come on one day of the week, so a few days may hold all of it."""
     past, value = [Decimal(week[name] or 0) for week in weeks], Decimal(now[name] or 0)
     span = span if name == "sales" else max(span, Decimal(1))
@@ -157,10 +157,10 @@ def _of_a_sum(name: str, now: Figures, weeks: list[Figures], span: Decimal) -> F
     if not (is_beyond and _is_unusual(value / span, past, _SUMS[name])):
         return None
     usual = rounded(median(past) * span, 0)
-    return Finding("", name, value, usual, value - usual if name == "sales" else usual - value)
+    return Oddity("", name, value, usual, value - usual if name == "sales" else usual - value)
 
 
-def _main_reason(books: Books, query: Query, finding: Finding) -> str:
+def _main_reason(books: Books, query: Query, finding: Oddity) -> str:
     if finding.metric not in ("fines", "other"):
         return ""
     largest = replace(query, metrics=(finding.metric,), by=("reason",), order="top", limit=1, beside_total=())

@@ -10,7 +10,7 @@ from bot.query.coverage import source_of
 from bot.query.metrics import Value
 from bot.query.pricing import last_price
 from bot.query.stock import stock_of_variants
-from bot.query.table import Source
+from bot.query.table import Provenance
 from bot.reports.books import Books
 from bot.reports.report import Report
 from bot.reports.sense import one_product
@@ -24,7 +24,7 @@ class Price(Report, kind="price"):
     filters = ("product",)
     is_of_sales = False
 
-    source: Source
+    source: Provenance
     sku: str
     name: str
     price: Decimal | None  # None too where its sizes differ in price

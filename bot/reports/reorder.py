@@ -9,14 +9,14 @@ from polars import col
 
 from bot.ask import Ask, Name
 from bot.present.cells import Cells
-from bot.present.files import Worksheet
 from bot.present.phrases import Passage
+from bot.present.spreadsheets import Worksheet
 from bot.present.stock import Item, by_colour, heading, item_cells, item_header, pieces, some_of
 from bot.query.demand import RULES
 from bot.query.metrics import Value
 from bot.query.stock import outlook, pace, units, value_at_cost
 from bot.query.stock_basis import rules_of, some
-from bot.query.table import Some
+from bot.query.table import SomeVariants
 from bot.reports.books import Books
 from bot.reports.report import DAYS_OF_SUPPLY
 from bot.reports.stock_report import LISTED, StockReport, by_model, models_of, products_in, with_items
@@ -47,7 +47,7 @@ class Reorder(StockReport, kind="reorder"):
 
     reorder: Value
     known_cost: Decimal  # of the variants that have one
-    uncosted: Some
+    uncosted: SomeVariants
     stock: Value
     on_the_way: Value
     rows: tuple[OrderLine, ...]

@@ -10,11 +10,11 @@ from bot.ask import Ask, Name
 from bot.present.cells import Cells, table_cells
 from bot.present.chart_choice import Drawing
 from bot.present.explanation import table_explained
-from bot.present.files import Worksheet, sheet_heading, table_remarks
 from bot.present.phrases import Passage
 from bot.present.results import table_result
+from bot.present.spreadsheets import Worksheet, sheet_heading, table_remarks
 from bot.present.totals import lead_name, without_data
-from bot.query.table import Source, Table
+from bot.query.table import Provenance, Table
 from bot.reports.books import Books
 from bot.words.wording import Wording
 
@@ -62,7 +62,7 @@ class Report:
     def text(self, say: Wording) -> Passage:
         raise NotImplementedError
 
-    def provenance(self) -> Source | None:
+    def provenance(self) -> Provenance | None:
         """What the footer dates the answer by: a field `source`, where the report has one."""
         return getattr(self, "source", None)
 
@@ -116,7 +116,7 @@ class TableReport(Report):
         """Where the period has data."""
         raise NotImplementedError
 
-    def provenance(self) -> Source:
+    def provenance(self) -> Provenance:
         return self.table.source
 
     def cells(self, say: Wording) -> Cells:

@@ -14,7 +14,7 @@ from bot.query.counts import OWN
 from bot.query.metrics import Value
 from bot.query.stock import held, outlook, pace, units
 from bot.query.stock_basis import some
-from bot.query.table import Some
+from bot.query.table import SomeVariants
 from bot.reports.books import Books
 from bot.reports.stock_report import LISTED, StockReport, with_items
 from bot.words.wording import Wording
@@ -35,7 +35,7 @@ class SoldOut(StockReport, kind="sold_out"):
     matched: int
     counted_variants: int
     rows: tuple[Missing, ...]
-    elsewhere: dict[str, Some]  # by marketplace: sold out there alone
+    elsewhere: dict[str, SomeVariants]  # by marketplace: sold out there alone
 
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:

@@ -8,8 +8,8 @@ from bot.present.caveats import closing_notes, warnings
 from bot.present.cells import Cells, column, with_sums
 from bot.present.chart_choice import Drawing, Waterfall
 from bot.present.explanation import table_explained
-from bot.present.files import Worksheet, sheet_heading, table_remarks
 from bot.present.phrases import Passage, counted_days, title
+from bot.present.spreadsheets import Worksheet, sheet_heading, table_remarks
 from bot.present.statement import arithmetic, name_in, telling_lines
 from bot.present.totals import at_most_passage, no_net_profit
 from bot.query.statement import LINES, STEPS, StatementLine, lines_down_to, lines_down_to_at_most

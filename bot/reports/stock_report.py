@@ -16,7 +16,7 @@ from bot.query.coverage import channels_of, covered, gaps_in, source_of, span_of
 from bot.query.dimensions import GOODS
 from bot.query.query import Query
 from bot.query.stock_basis import basis_of
-from bot.query.table import Gap, Source, StockBasis, Unlinked
+from bot.query.table import Gap, Provenance, StockBasis, Unlinked
 from bot.query.unlinked import unlinked
 from bot.reports.books import Books
 from bot.reports.report import Report
@@ -30,7 +30,7 @@ WHERE = ("place", "channel")
 class Common(TypedDict):
     """The fields of `StockReport`, for a kind to read and then to pass on."""
 
-    source: Source
+    source: Provenance
     query: Query
     basis: StockBasis
     gaps: tuple[Gap, ...]
@@ -43,7 +43,7 @@ class Common(TypedDict):
 class StockReport(Report):
     filters = (*GOODS, *WHERE)
 
-    source: Source
+    source: Provenance
     query: Query
     basis: StockBasis
     gaps: tuple[Gap, ...]  # in the sales that demand is taken from

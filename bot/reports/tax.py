@@ -7,8 +7,8 @@ from typing import Self
 from bot.ask import Ask
 from bot.present.caveats import closing_notes, warnings, why_unknown
 from bot.present.cells import Cells, column
-from bot.present.files import Worksheet, sheet_heading
 from bot.present.phrases import Passage, figure, metric_text, title
+from bot.present.spreadsheets import Worksheet, sheet_heading
 from bot.present.taxes import late_start
 from bot.present.totals import total_passage
 from bot.query.query import Query

@@ -17,7 +17,7 @@ from bot.reports.interest import Interest
 from bot.reports.orders import STUCK_AFTER_DAYS, Orders
 from bot.shop.period import Period
 from bot.watching.finding import Finding, Matter, by_money
-from bot.watching.next_step import Step, next_step
+from bot.watching.next_step import NextStep, next_step
 from bot.words.wording import Wording
 
 NAMED = 3
@@ -35,7 +35,7 @@ class Todo(FindingsReport, kind="todo"):
     filters = ("channel",)
 
     known: Table  # what the checks had to go by
-    step: Step | None
+    step: NextStep | None
 
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:

@@ -15,7 +15,7 @@ from bot.query.counts import OWN, counted_places
 from bot.query.metrics import Value
 from bot.query.stock import pace, units
 from bot.query.stock_basis import rules_of, some
-from bot.query.table import Some
+from bot.query.table import SomeVariants
 from bot.query.transfers import asked_marketplaces, transfers
 from bot.reports.books import Books
 from bot.reports.report import DAYS_OF_SUPPLY
@@ -45,7 +45,7 @@ class Transfer(StockReport, kind="transfer"):
     by_place: dict[str, Value] | None = None
     rows: tuple[Move, ...] = ()
     matched: int = 0
-    unmet: Some | None = None  # variants of which the own store has too little
+    unmet: SomeVariants | None = None  # variants of which the own store has too little
 
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:

@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import Self
 
 from bot.ask import Ask
-from bot.present.files import Worksheet
 from bot.present.phrases import figure, metric_text
+from bot.present.spreadsheets import Worksheet
 from bot.present.totals import lead_name
 from bot.query.statement import LINES, lines_down_to
 from bot.query.table import Figures

@@ -6,7 +6,7 @@ from typing import Any, Self
 from bot.ask import Ask
 from bot.present.caveats import channel_caveat, closing_notes, warnings
 from bot.present.cells import Cells, column, metric_heading
-from bot.present.phrases import Passage, detail, figure, is_bad, name_of, paired, size_of, title, with_details
+from bot.present.phrases import Passage, detail, figure, is_bad, name_of, paired, size_of_change, title, with_details
 from bot.present.totals import lead_name, total_passage
 from bot.query.comparison import hold_the_same, know_the_same_costs
 from bot.query.figures import change_between
@@ -106,7 +106,7 @@ def _verdict(report: Versus, say: Wording) -> Passage:
         )
     leader, gap = (
         name_of(report.dimension, first.query.filters[-1].named[0], say),
-        size_of(lead, report.difference, say),
+        size_of_change(lead, report.difference, say),
     )
     key = "answers.compare.highest" if is_bad(lead) else "answers.compare.leads"
     return Passage(say(key, title=what, leader=leader, change=gap), gap)

@@ -6,9 +6,9 @@ from typing import ClassVar, Literal, Self
 from bot.ask import Ask
 from bot.present.phrases import Passage, row_name
 from bot.query.coverage import source_of
-from bot.query.table import Source, Table
+from bot.query.table import Provenance, Table
 from bot.reports.books import Books
-from bot.reports.entries import is_named_by
+from bot.reports.entries import holds_the_words
 from bot.reports.report import Option, Report
 from bot.shop.errors import ToolError
 from bot.watching.condition_texts import condition_text, present_value
@@ -59,7 +59,7 @@ class Watches(Report, kind="watches"):
     options: ClassVar = {"action": Option(Literal["remove"]), "name": Option(str)}
     shows_figures = False
 
-    source: Source
+    source: Provenance
     own: dict[int, Watched]  # by entry
     is_removing: bool
     missed: str  # the name that no watch has
@@ -92,4 +92,4 @@ class Watches(Report, kind="watches"):
 
 
 def _is_named(watched: Watched, name: str) -> bool:
-    return any(is_named_by(watched.condition(Wording(language)), name) for language in ("ru", "en"))
+    return any(holds_the_words(watched.condition(Wording(language)), name) for language in ("ru", "en"))

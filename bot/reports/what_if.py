@@ -10,7 +10,7 @@ from bot.present.cells import Cells
 from bot.present.phrases import Passage
 from bot.query.pricing import Earnings
 from bot.reports.books import Books
-from bot.reports.pricing import PricingReport, each, sales_behind
+from bot.reports.pricing_report import PricingReport, each, sales_behind
 from bot.reports.report import SCOPE
 from bot.shop.errors import ToolError
 from bot.shop.stored import percent, rounded

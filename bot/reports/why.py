@@ -16,7 +16,7 @@ from bot.present.phrases import (
     metric_text,
     row_name,
     signed,
-    size_of,
+    size_of_change,
     title,
     trend_of,
 )
@@ -77,7 +77,7 @@ class Why(TableReport, kind="why"):
             passage.first.insert(0, not_compared(comparison, lead, say) if comparison else "")
             return passage
         change = comparison.changes[lead]
-        trend, size = trend_of(change.amount), size_of(lead, change, say)
+        trend, size = trend_of(change.amount), size_of_change(lead, change, say)
         what = title(lead_name(table, say, "asked"), table, say, compared_part(table))
         passage = Passage(say(f"answers.why.{trend}", title=what, change=size), size if change.amount else "")
         now, before = figure(lead, comparison.now[lead], say), figure(lead, comparison.before[lead], say)

@@ -12,13 +12,11 @@ from bot.shop.attributes import colour_of, size_key, size_of
 from bot.shop.codes import Codes
 from bot.shop.errors import ToolError
 from bot.shop.goods_search import Goods, GoodsSearch
-from bot.shop.kinship import Kinship
-from bot.shop.names import Names, spellings_of
+from bot.shop.names import NameIndex, spellings_of
+from bot.shop.namesakes import Namesakes
 from bot.shop.period import WEEKDAYS
 from bot.shop.snapshot import Shop, for_this_revision
 from bot.shop.word_forms import fold, words_of
-
-__all__ = ["Catalogue", "Goods", "Listing", "Product", "Variant", "catalogue_of"]
 
 MAX_CANDIDATES = 8
 _TABLES = {
@@ -53,7 +51,7 @@ class Catalogue(Assortment):
             **{kind: names.get(kind, {}) for kind in _TABLES},
             "weekday": dict(enumerate(WEEKDAYS)),
         }
-        self._indexes: dict[str, Names] = {}
+        self._indexes: dict[str, NameIndex] = {}
         self.has_word = lru_cache(maxsize=20_000)(self._has_word)
         self.find = lru_cache(maxsize=512)(self._find)
         self.goods_named = lru_cache(maxsize=64)(self._goods_named)
@@ -67,15 +65,17 @@ class Catalogue(Assortment):
         return GoodsSearch(self, self._among)
 
     @cached_property
-    def kinship(self) -> Kinship:
-        return Kinship(self, self.search.names)
+    def namesakes(self) -> Namesakes:
+        return Namesakes(self, self.search.names)
 
-    def index(self, kind: str) -> Names:
+    def index(self, kind: str) -> NameIndex:
         if kind == "product":
             return self.search.names
         if kind not in self._indexes:
             names = self.names[kind].items()
-            self._indexes[kind] = Names((key, spelling) for key, name in names for spelling in spellings_of(kind, name))
+            self._indexes[kind] = NameIndex(
+                (key, spelling) for key, name in names for spelling in spellings_of(kind, name)
+            )
         return self._indexes[kind]
 
     @property

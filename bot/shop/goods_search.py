@@ -12,7 +12,7 @@ from polars import col
 from bot.shop.assortment import ATTRIBUTES, Assortment, Product
 from bot.shop.attributes import colour_of, size_of
 from bot.shop.errors import ToolError
-from bot.shop.names import Names
+from bot.shop.names import NameIndex
 from bot.shop.word_forms import forms, words_of
 
 MAX_KNOWN = 30
@@ -43,7 +43,9 @@ class GoodsSearch:
         named = self._listed.filter(col("name") != "").with_columns(on_channel=pl.len().over("product", "channel"))
         # A model's own name has no variant.
         self._spellings = pl.concat([pl.DataFrame(own, schema, orient="row"), named], how="diagonal")
-        self.names = Names(zip(self._spellings["product"].to_list(), self._spellings["name"].to_list(), strict=True))
+        self.names = NameIndex(
+            zip(self._spellings["product"].to_list(), self._spellings["name"].to_list(), strict=True)
+        )
 
     def by_words(self, text: str, meant: Product | None = None) -> Goods:
         """`meant` is a model whose exact name this is. What is sold beside it under a longer name is another."""

@@ -75,7 +75,7 @@ def spellings_of(kind: str, name: str) -> Sequence[str]:
     return (*nicknames, *(spell(text) for text in written for spell in (str, in_latin, in_cyrillic)))
 
 
-class Names:
+class NameIndex:
     """Built by columns, and turned into sets a word at a time, so that 100,000 names take a moment."""
 
     def __init__(self, names: Iterable[tuple[int, str]]) -> None:

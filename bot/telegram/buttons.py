@@ -11,7 +11,7 @@ from bot.reports.watches import Watches
 from bot.telegram.behind import Behind
 from bot.telegram.keyboard import ROW_LENGTH, Button, Rows, halved_if_long, in_rows_of
 from bot.watching.finding import WATCHES, Finding
-from bot.watching.own import Crossing
+from bot.watching.own import OwnFinding
 from bot.words.wording import Wording
 
 CURRENCIES = ("RUB", "BYN", "KZT", "UAH", "UZS", "KGS", "AMD", "GEL", "USD", "EUR", "GBP", "TRY")
@@ -57,7 +57,7 @@ def under_alert(shown: Sequence[Finding], key: str, say: Wording) -> Rows:
     rows, offered = [], set()
     for finding, why in zip(shown, _why_buttons(shown, key, say), strict=True):
         mute = _mute_button(finding.matter.watch, say)
-        if isinstance(finding, Crossing):
+        if isinstance(finding, OwnFinding):
             mute = say("alerts.button.stop"), f"remove::{finding.watch.entry}"
         rows.append([button for button in (why, mute) if button and button not in offered])
         offered.add(mute)

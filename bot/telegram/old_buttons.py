@@ -8,7 +8,7 @@ from bot.notes.note import Note
 from bot.shop.catalogue import catalogue_of
 from bot.shop.errors import ToolError
 from bot.telegram.behind import Behind
-from bot.tools.stored import stored_asks
+from bot.tools.old_calls import stored_asks
 
 _OF_A_NOTE = ("kind", "name", "amount", "day", "channel")
 

@@ -12,7 +12,7 @@ from bot.telegram.chat import Chat
 from bot.telegram.corrections import listed_entries
 from bot.telegram.keyboard import Rows, halved_if_long, markup
 from bot.telegram.state import Kept
-from bot.watching.next_step import Step, next_step
+from bot.watching.next_step import NextStep, next_step
 from bot.words.wording import paragraphs
 
 log = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ class Receipts:
         made = (entry for entry in listed_entries(self._chat.dependencies) if entry.id in outcome.entries)
         return [entry.id for entry in made if entry.label == name]
 
-    def _buttons(self, outcome: Outcome, step: Step | None, undo_label: str) -> Rows:
+    def _buttons(self, outcome: Outcome, step: NextStep | None, undo_label: str) -> Rows:
         say, key = self._say, self._chat.keep(Behind(entries=tuple(outcome.entries), details=outcome.details))
         buttons = {
             (say("chat.button.details"), f"details:{key}:"): outcome.details,
@@ -72,7 +72,7 @@ class Receipts:
         rows = one_to_a_row("proposal", key, [offer.label for offer in proposal.offers])
         await self._chat.outbox.send(proposal.text, markup([*rows, [(self._say("chat.button.goods"), "goods::")]]))
 
-    async def _new_step(self) -> Step | None:
+    async def _new_step(self) -> NextStep | None:
         """Each is told once, so that an owner who keeps no stock is not asked for it every week."""
         try:
             step = await on_query_thread(self._next_step)
@@ -85,7 +85,7 @@ class Receipts:
         with self._chat.dependencies.snapshot().shop() as shop:
             return None if shop.about.is_demo else goods_workbook(shop.db, self._say)
 
-    def _next_step(self) -> Step | None:
+    def _next_step(self) -> NextStep | None:
         dependencies = self._chat.dependencies
         with dependencies.snapshot().shop() as shop:
             return next_step(shop, dependencies.assumptions(dependencies.now()).as_stated(shop.about.stated))

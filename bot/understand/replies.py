@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.ask import Ask, Asks, saying
 from bot.query.dimensions import DIMENSIONS
-from bot.shop.names import Names
+from bot.shop.names import NameIndex
 from bot.understand.before import Before
 from bot.understand.entries import wish_about_the_list, with_watch_name
 from bot.understand.meanings import takes
@@ -82,7 +82,7 @@ def _chosen_name(choices: dict[str, str], sentence: Sentence) -> str | None:
     if (place := _place(sentence)) and place <= len(codes):
         return codes[place - 1]
     spellings = [(place, text) for place, code in enumerate(codes) for text in (choices[code], code)]
-    found = Names(spellings).matching(_plain_words(sentence))
+    found = NameIndex(spellings).matching(_plain_words(sentence))
     return codes[min(found)] if len(found) == 1 else None
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from bot.watching.charges import unusual_charges
 from bot.watching.conditions import QueryOf
 from bot.watching.fees import fee_rates
-from bot.watching.files import missing_files
 from bot.watching.finding import Finding, Verdict, by_money
 from bot.watching.limits import short_stock, vat_threshold
+from bot.watching.missing_files import missing_files
 from bot.watching.own import own_watches
 from bot.watching.products import returns_and_losses
 from bot.watching.sales import buyouts, revenues

@@ -19,7 +19,7 @@ ENOUGH_DAYS = 7 * (FEWEST_WEEKS + 1)
 _RECENT = timedelta(days=89)
 
 
-class Step(NamedTuple):
+class NextStep(NamedTuple):
     name: str  # its text under `alerts.next`
     channels: tuple[str, ...] = ()  # whose files are wanted
     figure: object = None
@@ -29,31 +29,31 @@ class Step(NamedTuple):
         return "\n".join([what, *where_to_get(_FILES.get(self.name, "sales"), self.channels, say)])
 
 
-def next_step(shop: Shop, assumed: Assumptions) -> Step | None:
+def next_step(shop: Shop, assumed: Assumptions) -> NextStep | None:
     return None if shop.about.is_demo else next(_steps(shop, assumed), None)
 
 
-def _steps(shop: Shop, assumed: Assumptions) -> Iterator[Step]:
+def _steps(shop: Shop, assumed: Assumptions) -> Iterator[NextStep]:
     """What makes more answers possible, or true, comes first."""
     span, channels = shop.about.span, shop.about.channels
     if span is None:
-        yield Step("sales")
+        yield NextStep("sales")
         return
     for channel in channels:
         if channel.name in MARKETPLACES and not channel.runs.get("fees"):
-            yield Step("fees", (channel.name,))
+            yield NextStep("fees", (channel.name,))
     recent = Period(max(span.first, span.last - _RECENT), span.last)
     known = run(shop, Query(recent, ("no_cost_percent", "stock")), assumed).total
     if not shop.about.has_costs:
-        yield Step("costs")
+        yield NextStep("costs")
     elif (share := known["no_cost_percent"] or 0) >= UNCOSTED_PERCENT:
-        yield Step("more_costs", figure=share)
+        yield NextStep("more_costs", figure=share)
     names = tuple(channel.name for channel in channels)
     if known["stock"] is None:
-        yield Step("stock", names)
+        yield NextStep("stock", names)
     if span.days < ENOUGH_DAYS:
-        yield Step("history", names)
+        yield NextStep("history", names)
     if assumed.tax is None and shop.about.currency == "RUB":
-        yield Step("tax")
+        yield NextStep("tax")
     if not any(runs.get("expenses") for runs in shop.about.runs.values()):
-        yield Step("expenses")
+        yield NextStep("expenses")

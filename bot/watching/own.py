@@ -32,7 +32,7 @@ class OwnWatch(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Crossing(Finding):
+class OwnFinding(Finding):
     watch: OwnWatch
     table: Table
     row: Row | None
@@ -81,7 +81,7 @@ def _rows_judged(watch: OwnWatch, query: Query, scene: Scene) -> Iterator[Verdic
         yield from scene.calm("own", calm, _judged_days(watch, table))
 
 
-def _crossing(watch: OwnWatch, table: Table, row: Row | None) -> Crossing:
+def _crossing(watch: OwnWatch, table: Table, row: Row | None) -> OwnFinding:
     days = _judged_days(watch, table)
     is_sifted = bool(watch.ask.by) and not watch.ask.by_change
     why = replace(
@@ -92,7 +92,7 @@ def _crossing(watch: OwnWatch, table: Table, row: Row | None) -> Crossing:
         compare=watch.ask.compare or ("previous" if watch.ask.by_change else None),
         by_change=watch.ask.by_change and bool(watch.ask.by),
     )
-    return Crossing(Matter("own", _subject(watch, row)), "own", days=days, why=why, watch=watch, table=table, row=row)
+    return OwnFinding(Matter("own", _subject(watch, row)), "own", days=days, why=why, watch=watch, table=table, row=row)
 
 
 def _judged_days(watch: OwnWatch, table: Table) -> Period | None:

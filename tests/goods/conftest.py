@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from bot.importing import linking, taking_back
-from bot.ledger.goods.told import facts_of
+from bot.ledger.goods.from_notes import facts_of
 from bot.ledger.saving import save
 from bot.ledger.told import Told
 from bot.notes.note import Note

@@ -4,7 +4,8 @@ from decimal import Decimal
 import pytest
 
 from bot.notes.reading import read_note
-from bot.shop.catalogue import Catalogue, Listing, Product, Variant
+from bot.shop.assortment import Listing, Product, Variant
+from bot.shop.catalogue import Catalogue
 
 TODAY = date(2026, 12, 16)  # a Wednesday
 CATALOGUE = Catalogue(

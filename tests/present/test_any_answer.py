@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from bot.answering.draft import footer, written
-from bot.present.files import csv_text
+from bot.present.spreadsheets import csv_text
 from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import DECLARED
 from bot.reports import kinds

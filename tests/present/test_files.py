@@ -3,7 +3,7 @@ import io
 import pytest
 from openpyxl import load_workbook
 
-from bot.present.files import csv_text, workbook
+from bot.present.spreadsheets import csv_text, workbook
 from bot.query.query import Assumptions
 from bot.reports.books import open_books
 from tests.present.reading import EN, RU, report

@@ -7,8 +7,8 @@ import pytest
 
 from bot.ask import Ask, Name, Supposition
 from bot.config import Tax
-from bot.present.files import workbook
 from bot.present.results import as_json
+from bot.present.spreadsheets import workbook
 from bot.reports import kinds, report_on
 from bot.reports.books import open_books
 from tests import weekly

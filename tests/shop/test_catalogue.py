@@ -1,6 +1,7 @@
 import pytest
 
-from bot.shop.catalogue import Catalogue, Product
+from bot.shop.assortment import Product
+from bot.shop.catalogue import Catalogue
 from bot.shop.errors import ToolError
 
 NAMES = ["Кружка синяя", "Кружка белая", "Лейка", "Носки тёплые", "Чай", "Чайник", "Семена", "Семена укропа", "Battery"]

@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot.shop.catalogue import Catalogue, Listing, Product, Variant
+from bot.shop.assortment import Listing, Product, Variant
+from bot.shop.catalogue import Catalogue
 from bot.shop.errors import ToolError
 
 WB, OZON, SITE = 1, 2, 3

@@ -10,7 +10,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from bot.ask import Ask
-from bot.present.files import workbook
+from bot.present.spreadsheets import workbook
 from bot.query.shortages import shortages
 from bot.reports import report_on
 from bot.reports.books import open_books

@@ -5,7 +5,8 @@ from datetime import date
 from itertools import product
 
 from bot.ask import Name
-from bot.shop.catalogue import Catalogue, Listing, Product, Variant
+from bot.shop.assortment import Listing, Product, Variant
+from bot.shop.catalogue import Catalogue
 from bot.understand import Before, Understood, plain_asks, understand
 from bot.understand.offers import worded
 from bot.words.wording import Wording

@@ -15,11 +15,11 @@ from bot.files.reading.cells import without_full_stop
 from bot.ledger.goods.costs import costs_of
 from bot.ledger.goods.counts import Counts, Place, Places, day_of
 from bot.ledger.goods.describing import Colours, described
-from bot.ledger.goods.models import Resolved
+from bot.ledger.goods.models import ResolvedGoods
 from bot.ledger.goods.purchases import purchases_of, transfers_of
 from bot.ledger.goods.statements import KEY, Statement, distilled
 from bot.ledger.goods.statements import sold as sold
-from bot.ledger.goods.variants import Variant
+from bot.ledger.goods.variants import JoinedVariant
 from bot.shop.names import MARKETPLACES
 from bot.shop.stored import DAY, QUANTITY_SCALE
 
@@ -33,7 +33,7 @@ _COSTS_OF_LISTINGS = "SELECT l.id, c.since, c.cost FROM listings l JOIN costs c 
 
 
 @dataclass(frozen=True)
-class Goods:
+class BuiltGoods:
     ids: dict[str, int]  # of listings, by their keys
     listings: pl.DataFrame  # listing, variant, product; a row at the place of each id
     costs: pl.DataFrame  # listing, since, cost
@@ -60,12 +60,12 @@ class Goods:
         return found.select(pl.when(is_its_own).then("cost")).to_series()
 
 
-def build_goods(db: sqlite3.Connection, facts: pl.DataFrame, channel_id: Callable[[str], int]) -> Goods:
+def build_goods(db: sqlite3.Connection, facts: pl.DataFrame, channel_id: Callable[[str], int]) -> BuiltGoods:
     """`facts` are the GOODS rows of all entries, with `entry` and `as_of`."""
     essence, old_ids, old_costs = distilled(facts), _ids(db), set(db.execute(_COSTS_OF_LISTINGS))
     ids, costs = old_ids, old_costs
     if (digest := _digest(essence, channel_id)) not in {built for (built,) in db.execute("SELECT * FROM goods_built")}:
-        goods = Resolved(essence)
+        goods = ResolvedGoods(essence)
         ids = _numbered(goods, facts, old_ids)
         _write(db, _Tables(goods, ids, channel_id).rows | {"goods_built": [(digest,)]})
         costs = set(db.execute(_COSTS_OF_LISTINGS))
@@ -73,7 +73,7 @@ def build_goods(db: sqlite3.Connection, facts: pl.DataFrame, channel_id: Callabl
     changed = _frame((step[:2] for step in costs ^ old_costs if step[0] in known), "listing", "since")
     links = _frame(db.execute("SELECT id, variant, product FROM listings"), "listing", "variant", "product")
     every = pl.select(listing=pl.int_range(max(ids.values(), default=0) + 1))
-    return Goods(
+    return BuiltGoods(
         ids=ids,
         listings=every.join(links, "listing", "left", maintain_order="left").fill_null(0).cast(pl.UInt32),
         costs=_frame(costs, "listing", "since", "cost").sort("listing", "since"),
@@ -104,7 +104,7 @@ def _frame(rows: Iterable[tuple[int, ...]], *names: str) -> pl.DataFrame:
     return pl.DataFrame(list(rows), dict.fromkeys(names, pl.Int64), orient="row")
 
 
-def _numbered(goods: Resolved, facts: pl.DataFrame, old_ids: dict[str, int]) -> dict[str, int]:
+def _numbered(goods: ResolvedGoods, facts: pl.DataFrame, old_ids: dict[str, int]) -> dict[str, int]:
     """A new listing takes the next id, in the order in which they came."""
     keys = {key for variant in goods.model_of for key in variant.listings}
     ids = {key: old_ids[key] for key in keys & old_ids.keys()}
@@ -120,7 +120,7 @@ def _units(quantity: int | None) -> float:
 
 
 class _Tables:
-    def __init__(self, goods: Resolved, ids: dict[str, int], channel_id: Callable[[str], int]) -> None:
+    def __init__(self, goods: ResolvedGoods, ids: dict[str, int], channel_id: Callable[[str], int]) -> None:
         self.ids, self._goods, self._channel_id = ids, goods, channel_id
         self.rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
         self._variant = {variant: min(map(ids.__getitem__, variant.listings)) for variant in goods.model_of}
@@ -135,7 +135,7 @@ class _Tables:
             product = self._product[goods.model_of[variant]]
             self.rows["costs"] += [(product, day * DAY, cost, self._variant[variant]) for day, cost in steps.items()]
 
-    def _add_goods(self, stock: dict[Variant, int]) -> None:
+    def _add_goods(self, stock: dict[JoinedVariant, int]) -> None:
         colours, prices = Colours(), self._prices()
         for model, product in sorted(self._product.items(), key=lambda pair: pair[1]):
             about = described(model, colours)
@@ -153,7 +153,7 @@ class _Tables:
                 self.rows["variants"].append((self._variant[variant], product, *cut, prices.get(variant)))
                 self.rows["listings"] += [self._listing(key, variant, product) for key in variant.listings]
 
-    def _listing(self, key: str, variant: Variant, product: int) -> tuple[Any, ...]:
+    def _listing(self, key: str, variant: JoinedVariant, product: int) -> tuple[Any, ...]:
         told = self._goods.statements.by_listing[key]
         said = told[-1]
         names = [one.name for one in told if one.fact == "sold"] + [one.name for one in told]
@@ -163,22 +163,22 @@ class _Tables:
             *(said.fact == "sold", key),
         )
 
-    def _prices(self) -> dict[Variant, int]:
+    def _prices(self) -> dict[JoinedVariant, int]:
         """The owner's newest, and else a platform's."""
-        found: dict[Variant, int] = {}
+        found: dict[JoinedVariant, int] = {}
         priced = (said for said in self._goods.statements.all if said.price is not None)
         for said in sorted(priced, key=lambda said: not said.is_the_owners):
             for variant in self._goods.meant_by(said):
                 found.setdefault(variant, said.price or 0)
         return found
 
-    def _add_counts(self) -> dict[Variant, int]:
+    def _add_counts(self) -> dict[JoinedVariant, int]:
         counts = Counts(self._goods, self._places, self._goods.statements.all)
         self.rows["counts"] = [
             (self._variant[variant], self._place(place), day, _units(quantity))
             for (variant, place, day), quantity in counts.by_day.items()
         ]
-        stock: dict[Variant, int] = defaultdict(int)
+        stock: dict[JoinedVariant, int] = defaultdict(int)
         for latest in counts.latest.values():
             for variant, quantity in latest.items():
                 stock[variant] += quantity

@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bot.files.goods.facts import CORRECTION, FROM_ITS_DAY
-from bot.ledger.goods.models import Resolved
+from bot.ledger.goods.models import ResolvedGoods
 from bot.ledger.goods.statements import Statement
-from bot.ledger.goods.variants import Variant
+from bot.ledger.goods.variants import JoinedVariant
 
 Steps = dict[int, int]  # a cost by the day from which it holds; the first is from day 0
 
@@ -18,8 +18,8 @@ class _Step(NamedTuple):
     is_dated: bool
 
 
-def costs_of(goods: Resolved, statements: Sequence[Statement]) -> dict[Variant, Steps]:
-    told: dict[Variant, list[tuple[tuple[int, ...], Statement]]] = defaultdict(list)
+def costs_of(goods: ResolvedGoods, statements: Sequence[Statement]) -> dict[JoinedVariant, Steps]:
+    told: dict[JoinedVariant, list[tuple[tuple[int, ...], Statement]]] = defaultdict(list)
     for said in statements:
         has_no_day_to_come = said.is_expected and said.day is None
         if said.cost is not None and not has_no_day_to_come and (meant := goods.meant_by(said)):

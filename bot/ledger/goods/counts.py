@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bot.files.goods.places import place_named
-from bot.ledger.goods.models import Resolved
+from bot.ledger.goods.models import ResolvedGoods
 from bot.ledger.goods.statements import Statement
-from bot.ledger.goods.variants import Variant
+from bot.ledger.goods.variants import JoinedVariant
 from bot.shop.names import MARKETPLACES
 from bot.shop.word_forms import fold
 
@@ -35,19 +35,19 @@ class Places:
 
 
 class Counts:
-    def __init__(self, goods: Resolved, places: Places, statements: Sequence[Statement]) -> None:
-        self.by_day: dict[tuple[Variant, Place, int], int] = {}
-        self.latest: dict[Place, dict[Variant, int]] = defaultdict(dict)
-        self._told_by: dict[tuple[Variant, Place], Statement] = {}  # a row of the count that was the last
-        self._entries: dict[tuple[Variant, Place, int], int] = {}
-        self._wholes: dict[Variant, list[Variant]] = defaultdict(list)
+    def __init__(self, goods: ResolvedGoods, places: Places, statements: Sequence[Statement]) -> None:
+        self.by_day: dict[tuple[JoinedVariant, Place, int], int] = {}
+        self.latest: dict[Place, dict[JoinedVariant, int]] = defaultdict(dict)
+        self._told_by: dict[tuple[JoinedVariant, Place], Statement] = {}  # a row of the count that was the last
+        self._entries: dict[tuple[JoinedVariant, Place, int], int] = {}
+        self._wholes: dict[JoinedVariant, list[JoinedVariant]] = defaultdict(list)
         for variant in goods.model_of:
             for size in variant.covered:
                 self._wholes[size].append(variant)
         told = sorted((said for said in statements if said.fact == "count"), key=_occasion)
         for (day, _), run in groupby(told, _occasion):
             rows = list(run)
-            sums: dict[tuple[Variant, Place], int] = defaultdict(int)
+            sums: dict[tuple[JoinedVariant, Place], int] = defaultdict(int)
             for said in rows:
                 sums[goods.variant_of(said), places.of(said)] += said.quantity or 0
             whole = {places.of(said): said.channel for said in rows if said.is_whole}
@@ -58,7 +58,7 @@ class Counts:
                 self._entries[variant, place, day] = rows[0].entry
         self._follow_notes(goods, places, statements)
 
-    def _follow_notes(self, goods: Resolved, places: Places, statements: Sequence[Statement]) -> None:
+    def _follow_notes(self, goods: ResolvedGoods, places: Places, statements: Sequence[Statement]) -> None:
         """A count is of its day's end, so what a note tells of that day after it was sent is put into it."""
         for said in statements:
             if said.fact in ("purchase", "write_off") and not said.row and not said.is_expected:
@@ -70,12 +70,12 @@ class Counts:
                     self.by_day[variant, place, day] += change
                     self.latest[place][variant] += change * (day_of(self._told_by[variant, place]) == day)
 
-    def stocked_at(self, places: set[Place]) -> set[Variant]:
+    def stocked_at(self, places: set[Place]) -> set[JoinedVariant]:
         """Where a count of these places would have to name them."""
         reached = self._with_their_parts(places)
         return {variant for place in reached for variant, quantity in self.latest[place].items() if quantity > 0}
 
-    def with_their_kin(self, named: set[Variant]) -> set[Variant]:
+    def with_their_kin(self, named: set[JoinedVariant]) -> set[JoinedVariant]:
         """A count of an article and the counts of its sizes are of the same goods."""
         return named | {kin for variant in named for kin in (*variant.covered, *self._wholes.get(variant, ()))}
 
@@ -85,8 +85,8 @@ class Counts:
         return places | {place for place in self.latest if not place.is_a_marketplace} if own == {OWN_STORE} else places
 
     def _replaced_by(
-        self, sums: dict[tuple[Variant, Place], int], whole: dict[Place, str], *, is_a_table: bool
-    ) -> set[tuple[Variant, Place]]:
+        self, sums: dict[tuple[JoinedVariant, Place], int], whole: dict[Place, str], *, is_a_table: bool
+    ) -> set[tuple[JoinedVariant, Place]]:
         places = {place for _, place in sums}
         reached = self._with_their_parts(places)
         if is_a_table and any(not place.is_a_marketplace for place in places):

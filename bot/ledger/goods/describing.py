@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.ledger.goods.models import Model
+from bot.ledger.goods.models import JoinedModel
 from bot.ledger.goods.services import is_service
 from bot.ledger.goods.statements import Cut
-from bot.ledger.goods.variants import Variant
+from bot.ledger.goods.variants import JoinedVariant
 from bot.shop.attributes import colour_key, colour_of, split_name
 from bot.shop.word_forms import fold
 
@@ -31,7 +31,7 @@ class Colours:
         return self._spellings.setdefault(key, key if colour_of(text) and not text.isascii() else text.lower())
 
 
-def described(model: Model, colours: Colours) -> Description:
+def described(model: JoinedModel, colours: Colours) -> Description:
     cuts = [_cut_of(variant, colours, is_alone=len(model.variants) == 1) for variant in model.variants]
     code = _code_of(model)
     name = model.name or _name_of(model, cuts) or code
@@ -46,7 +46,7 @@ def described(model: Model, colours: Colours) -> Description:
     )
 
 
-def label_of(variant: Variant | None, model: Model) -> str:
+def label_of(variant: JoinedVariant | None, model: JoinedModel) -> str:
     """For a message: the model, or one of its variants."""
     about = described(model, Colours())
     if variant is None or len(model.variants) == 1:
@@ -59,7 +59,7 @@ def _first(texts: Iterable[str]) -> str:
     return next(filter(None, texts), "")
 
 
-def _cut_of(variant: Variant, colours: Colours, *, is_alone: bool) -> Cut:
+def _cut_of(variant: JoinedVariant, colours: Colours, *, is_alone: bool) -> Cut:
     """A column wins over a name. «Чай черный», which has no size and no kin, has no colour either."""
     size, colour = variant.cut.size, _first(said.colour for said in variant.said)
     if not (size and colour):
@@ -69,7 +69,7 @@ def _cut_of(variant: Variant, colours: Colours, *, is_alone: bool) -> Cut:
     return Cut(size, colours.spelt(colour))
 
 
-def _name_of(model: Model, cuts: list[Cut]) -> str:
+def _name_of(model: JoinedModel, cuts: list[Cut]) -> str:
     """A variant's name loses what its kin do not share."""
     named = [said for said in model.said if said.name and said.name != said.sku]
     # A name in a table with no codes only points at the goods.
@@ -79,7 +79,7 @@ def _name_of(model: Model, cuts: list[Cut]) -> str:
     return split_name(name, keep_colour=len({cut.colour for cut in cuts}) == 1).base
 
 
-def _code_of(model: Model) -> str:
+def _code_of(model: JoinedModel) -> str:
     """One that all its variants go by."""
     shared = set.intersection(
         *(variant.codes | {fold(said.parent) for said in variant.said if said.parent} for variant in model.variants)

@@ -17,10 +17,10 @@ from bot.ledger.goods.costs import Steps, cost_on, costs_of
 from bot.ledger.goods.counts import Counts, Places, day_of
 from bot.ledger.goods.describing import label_of
 from bot.ledger.goods.likeness import ShorterNames, stems_of
-from bot.ledger.goods.models import Resolved
+from bot.ledger.goods.models import ResolvedGoods
 from bot.ledger.goods.purchases import Purchase, purchases_of
 from bot.ledger.goods.statements import Statement, distilled
-from bot.ledger.goods.variants import Variant
+from bot.ledger.goods.variants import JoinedVariant
 from bot.shop.attributes import split_name
 from bot.shop.stored import QUANTITY_SCALE, day_number, money, to_date
 
@@ -59,16 +59,16 @@ class _Doubts:
         self.questions: list[Question] = []
 
     @cached_property
-    def _goods(self) -> Resolved:
+    def _goods(self) -> ResolvedGoods:
         dated = self.new.with_columns(entry=pl.lit(_NEW, pl.Int64), as_of=pl.lit(self._as_of, pl.Int64))
-        return Resolved(distilled(pl.concat([self._stored, dated], how="diagonal_relaxed")))
+        return ResolvedGoods(distilled(pl.concat([self._stored, dated], how="diagonal_relaxed")))
 
     @cached_property
     def _earlier(self) -> list[Statement]:
         return [said for said in self._goods.statements.all if said.entry != _NEW]
 
     @cached_property
-    def _earlier_costs(self) -> dict[Variant, Steps]:
+    def _earlier_costs(self) -> dict[JoinedVariant, Steps]:
         return costs_of(self._goods, self._earlier)
 
     def _told(self, fact: str) -> list[Statement]:
@@ -80,7 +80,7 @@ class _Doubts:
         offered = [GoodsAnswer(meaning, (option,)) for meaning, option in answers.items()]
         self.questions.append(GoodsQuestion(topic, offered, details))
 
-    def _label(self, variant: Variant) -> str:
+    def _label(self, variant: JoinedVariant) -> str:
         return label_of(variant, self._goods.model_of[variant])
 
     def _set(self, rows: pl.Expr, field: str, value: object) -> None:
@@ -118,19 +118,19 @@ class _Doubts:
             given = (said.sku or said.name for said in unmatched)
             self._ask("no_match", {"keep_unmatched": "--unmatched=keep"}, given=some(given), sold=some(sold))
 
-    def _model_name(self, variant: Variant) -> str:
+    def _model_name(self, variant: JoinedVariant) -> str:
         return split_name(label_of(None, self._goods.model_of[variant])).base
 
-    def _is_of_a_sold_model(self, variant: Variant) -> bool:
+    def _is_of_a_sold_model(self, variant: JoinedVariant) -> bool:
         return self._goods.model_of[variant].is_sold
 
-    def _alike(self, unmatched: list[Statement], costs: list[Statement]) -> dict[Statement, list[Variant]]:
+    def _alike(self, unmatched: list[Statement], costs: list[Statement]) -> dict[Statement, list[JoinedVariant]]:
         """For each row, the sold goods whose names hold its words, and no other row's more fully."""
         if not unmatched:
             return {}
         priced = {variant for said in costs for variant in self._goods.meant_by(said)}
         names = ShorterNames((said, stems_of(_words(said))) for said in unmatched)
-        found: dict[Statement, list[Variant]] = defaultdict(list)
+        found: dict[Statement, list[JoinedVariant]] = defaultdict(list)
         for variant, model in self._goods.model_of.items():
             if variant not in priced and variant.is_sold:
                 fitting = names.fullest([model.name, *(said.name for said in variant.said)])
@@ -186,7 +186,7 @@ class _Doubts:
     def settle_goods_on_the_way(self, file: str) -> None:
         """A delivery whose day has moved looks like a second one."""
         told = self._told("purchase")
-        days: dict[Variant, set[int | None]] = defaultdict(set)
+        days: dict[JoinedVariant, set[int | None]] = defaultdict(set)
         for said in told:
             days[self._goods.variant_of(said)].add(said.day)
         expected = {self._goods.variant_of(said) for said in told if said.is_expected and said.quantity}
@@ -223,7 +223,7 @@ def _sum(stored: int) -> str:
     return f"{money(stored)}".removesuffix(".00")
 
 
-def _for_each(said: Statement, variants: list[Variant]) -> list[dict[str, object]]:
+def _for_each(said: Statement, variants: list[JoinedVariant]) -> list[dict[str, object]]:
     """The row's cost under the codes of each variant, so that it holds for just those that the owner saw."""
     cost = {"row": said.row, "cost": said.cost, "cost_from": said.cost_from}
     return [next(own for own in variant.said if own.fact == "sold").identity | cost for variant in variants]

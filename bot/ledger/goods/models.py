@@ -9,15 +9,15 @@ import polars as pl
 
 from bot.ledger.goods.groups import Groups
 from bot.ledger.goods.statements import Statement, Statements, statements_of
-from bot.ledger.goods.variants import Variant, variants_of
+from bot.ledger.goods.variants import JoinedVariant, variants_of
 from bot.shop.word_forms import fold
 
 _NAMED = "named"
 
 
 @dataclass(eq=False)
-class Model:
-    variants: list[Variant] = field(default_factory=list)
+class JoinedModel:
+    variants: list[JoinedVariant] = field(default_factory=list)
     said: list[Statement] = field(default_factory=list)  # the owner's word first, and the newest first
     name: str = ""  # where the owner gave one
     is_parted: bool = False
@@ -27,7 +27,7 @@ class Model:
         return any(variant.is_sold for variant in self.variants)
 
 
-class Resolved:
+class ResolvedGoods:
     """The goods that the distilled facts come to."""
 
     def __init__(self, facts: pl.DataFrame) -> None:
@@ -51,13 +51,13 @@ class Resolved:
             model.said.sort(key=_precedence)
 
     @cached_property
-    def model_of(self) -> dict[Variant, Model]:
+    def model_of(self) -> dict[JoinedVariant, JoinedModel]:
         return {variant: model for model in self.models for variant in model.variants}
 
-    def variant_of(self, said: Statement) -> Variant:
+    def variant_of(self, said: Statement) -> JoinedVariant:
         return self._variant_of[said.key]
 
-    def meant_by(self, said: Statement) -> list[Variant]:
+    def meant_by(self, said: Statement) -> list[JoinedVariant]:
         """Whose cost or price a row gives: with no size, that of every size."""
         if id(said) in self._by_name:
             cut = said.cut
@@ -66,7 +66,7 @@ class Resolved:
         return [one for one in (variant, *variant.covered) if one in self.model_of]
 
     @cached_property
-    def _named(self) -> dict[str, list[Variant]]:
+    def _named(self) -> dict[str, list[JoinedVariant]]:
         found = defaultdict(list)
         for variant, model in self.model_of.items():
             for name in {fold(name) for said in variant.said for name in (said.name, said.sku)} | {fold(model.name)}:
@@ -81,26 +81,26 @@ def _precedence(said: Statement) -> tuple[int, int, int, int]:
     return not said.is_the_owners, 0, -said.as_of, -said.entry
 
 
-def _is_only_a_cost(model: Model) -> bool:
+def _is_only_a_cost(model: JoinedModel) -> bool:
     """A cost sheet creates no products. Its row waits until something of that code is sold or counted."""
     tells_more = (said.fact != "listed" or said.price is not None or said.channel for said in model.said)
     return any(said.cost is not None for said in model.said) and not any(tells_more)
 
 
-def _only_bears_its_name(variant: Variant) -> bool:
+def _only_bears_its_name(variant: JoinedVariant) -> bool:
     """A cost under a code that nothing else has. As one more variant it would seem to have matched the model."""
     is_unknown = all(said.fact == "listed" and not (said.channel or said.parent) for said in variant.said)
     return is_unknown and not any(variant.cut) and any(said.cost is not None for said in variant.said)
 
 
-def _models_of(variants: Sequence[Variant], statements: Statements) -> list[Model]:
-    groups: Groups[Variant] = Groups()
+def _models_of(variants: Sequence[JoinedVariant], statements: Statements) -> list[JoinedModel]:
+    groups: Groups[JoinedVariant] = Groups()
     names, parted = _follow_the_owner(groups, variants, statements)
     for variant in variants:
         for code in _codes_of_its_model(variant):
             groups.share(variant, code)
     _join_names_to_models(groups, variants)
-    found: dict[Variant, Model] = defaultdict(Model)
+    found: dict[JoinedVariant, JoinedModel] = defaultdict(JoinedModel)
     for variant in variants:
         model = found[groups.root(variant)]
         model.variants.append(variant)
@@ -110,18 +110,18 @@ def _models_of(variants: Sequence[Variant], statements: Statements) -> list[Mode
     return list(found.values())
 
 
-def _codes_of_its_model(variant: Variant) -> Iterator[str]:
+def _codes_of_its_model(variant: JoinedVariant) -> Iterator[str]:
     yield from sorted(variant.codes)
     yield from (fold(said.parent) for said in variant.said if said.parent)
 
 
 def _follow_the_owner(
-    groups: Groups[Variant], variants: Sequence[Variant], statements: Statements
-) -> tuple[dict[Variant, str], set[Variant]]:
+    groups: Groups[JoinedVariant], variants: Sequence[JoinedVariant], statements: Statements
+) -> tuple[dict[JoinedVariant, str], set[JoinedVariant]]:
     """A variant is where the newest word put it. Returns the names of models, and what was parted from one."""
     variant_of = {key: variant for variant in variants for key in variant.listings}
-    names: dict[Variant, str] = {}
-    parted: set[Variant] = set()
+    names: dict[JoinedVariant, str] = {}
+    parted: set[JoinedVariant] = set()
     for said in statements.all:
         if said.fact == "apart":
             variant = variant_of[said.key]
@@ -136,10 +136,10 @@ def _follow_the_owner(
     return names, parted
 
 
-def _join_names_to_models(groups: Groups[Variant], variants: Sequence[Variant]) -> None:
+def _join_names_to_models(groups: Groups[JoinedVariant], variants: Sequence[JoinedVariant]) -> None:
     """A count of «Футболка», with no code, is of the one model that is so named."""
     uncoded = {variant for variant in variants if not any(said.has_a_code for said in variant.said)}
-    namesakes: dict[str, set[Variant]] = defaultdict(set)
+    namesakes: dict[str, set[JoinedVariant]] = defaultdict(set)
     for variant in variants if uncoded else ():
         for said in variant.said if variant not in uncoded else ():
             for name in filter(None, (said.name, said.model)):
@@ -149,10 +149,10 @@ def _join_names_to_models(groups: Groups[Variant], variants: Sequence[Variant]) 
             groups.join(variant, next(iter(models)))
 
 
-def _find_covered(variants: Sequence[Variant]) -> None:
+def _find_covered(variants: Sequence[JoinedVariant]) -> None:
     if len(variants) < 2:
         return
-    by_code: dict[str, list[Variant]] = defaultdict(list)
+    by_code: dict[str, list[JoinedVariant]] = defaultdict(list)
     for variant in variants:
         names = {fold(name) for said in variant.said for name in (said.parent, said.name, said.model) if name}
         for code in variant.codes | names:
@@ -164,6 +164,6 @@ def _find_covered(variants: Sequence[Variant]) -> None:
         variant.covered = [other for other in kin if other is not variant and _is_part_of(other, variant)]
 
 
-def _is_part_of(variant: Variant, whole: Variant) -> bool:
+def _is_part_of(variant: JoinedVariant, whole: JoinedVariant) -> bool:
     is_its_child = any(fold(said.parent) in whole.codes for said in variant.said if said.parent)
     return is_its_child or (variant.cut != whole.cut and whole.cut.agrees_with(variant.cut))

@@ -12,7 +12,7 @@ import polars as pl
 
 from bot.files.goods.asking import some
 from bot.files.goods.facts import goods_frame
-from bot.ledger.goods.kinship import Family, guess_sizes, kin_of
+from bot.ledger.goods.families import Family, guess_sizes, kin_of
 from bot.ledger.goods.likeness import colour_in_code, has_a_colour
 from bot.ledger.goods.stored import StoredModel, StoredVariant, linking_row, models_with
 from bot.shop.word_forms import fold
@@ -44,7 +44,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Proposal:
+class ProposedLinks:
     links: list[Link]
 
     @property
@@ -77,9 +77,9 @@ class Proposal:
         )
 
 
-def propose(db: sqlite3.Connection) -> Proposal | None:
+def propose(db: sqlite3.Connection) -> ProposedLinks | None:
     links = links_among(models_with(db))
-    return Proposal(links) if links else None
+    return ProposedLinks(links) if links else None
 
 
 def links_among(models: Sequence[StoredModel]) -> list[Link]:

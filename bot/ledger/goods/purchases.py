@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from bot.ledger.goods.counts import Places, day_of
-from bot.ledger.goods.models import Resolved
+from bot.ledger.goods.models import ResolvedGoods
 from bot.ledger.goods.statements import Statement
-from bot.ledger.goods.variants import Variant
+from bot.ledger.goods.variants import JoinedVariant
 
 _EARLIEST_ARRIVAL = 30  # days before it was expected, for goods that came before the expectation was told
 
@@ -23,15 +23,15 @@ class Purchase:
         return self.said.day if self.said.is_expected else day_of(self.said)
 
 
-def purchases_of(goods: Resolved, statements: Sequence[Statement]) -> dict[Variant, list[Purchase]]:
-    told: dict[Variant, list[Statement]] = defaultdict(list)
+def purchases_of(goods: ResolvedGoods, statements: Sequence[Statement]) -> dict[JoinedVariant, list[Purchase]]:
+    told: dict[JoinedVariant, list[Statement]] = defaultdict(list)
     bought = (said for said in statements if said.fact == "purchase")
     for said in sorted(bought, key=lambda said: (said.as_of, said.entry, said.row)):
         told[goods.variant_of(said)].append(said)
     return {variant: _standing(own) for variant, own in told.items()}
 
 
-def transfers_of(goods: Resolved, places: Places) -> list[Statement]:
+def transfers_of(goods: ResolvedGoods, places: Places) -> list[Statement]:
     """Only a marketplace's latest report knows what is still on its way there."""
     latest: dict[str, int] = {}
     for said in goods.statements.all:

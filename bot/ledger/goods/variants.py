@@ -15,12 +15,12 @@ _UNCUT = Cut("", "")
 
 
 @dataclass(eq=False)
-class Variant:
+class JoinedVariant:
     listings: list[str] = field(default_factory=list)  # their keys
     said: list[Statement] = field(default_factory=list)  # the owner's word first, and the newest first
     codes: set[str] = field(default_factory=set)  # without the barcodes
     cut: Cut = _UNCUT
-    covered: list["Variant"] = field(default_factory=list)  # where it has no size: the sizes that go by its code
+    covered: list["JoinedVariant"] = field(default_factory=list)  # where it has no size: the sizes that go by its code
 
     @property
     def is_sold(self) -> bool:
@@ -95,7 +95,7 @@ class Tokens:
         return fuller[0] if len(fuller) == 1 and (own.size or code in self._told_by) else own
 
 
-def variants_of(statements: Statements) -> list[Variant]:
+def variants_of(statements: Statements) -> list[JoinedVariant]:
     """The owner's newest word is taken first, and no older link undoes it."""
     listed = [said for said in statements.all if said.fact != "sold" and said.key in statements.by_listing]
     distinct = {(said.entry, said.key, said.codes, said.model): said for said in listed}
@@ -166,8 +166,8 @@ def _join_names_to_codes(groups: Groups[str], rows: Sequence[Row], statements: S
             groups.join(row.said.key, fitting.pop())
 
 
-def _gathered(groups: Groups[str], rows: Sequence[Row], statements: Statements) -> list[Variant]:
-    found: dict[str, Variant] = defaultdict(Variant)
+def _gathered(groups: Groups[str], rows: Sequence[Row], statements: Statements) -> list[JoinedVariant]:
+    found: dict[str, JoinedVariant] = defaultdict(JoinedVariant)
     of_listing = {key: found[groups.root(key)] for key in statements.by_listing}
     for key, variant in of_listing.items():
         variant.listings.append(key)

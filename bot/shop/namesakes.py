@@ -8,7 +8,7 @@ import polars as pl
 from polars import col
 
 from bot.shop.assortment import Assortment
-from bot.shop.names import Names
+from bot.shop.names import NameIndex
 from bot.shop.word_forms import forms, words_of
 
 _ADJECTIVE = re.compile("(?:[ыио]й|ая|яя|[оеыи]е)$")
@@ -16,8 +16,8 @@ _PREPOSITIONS = frozenset(["для", "с", "со", "под", "к", "на", "из
 _MOST_NAMES_READ, _MOST_LISTINGS_READ = 50, 2000
 
 
-class Kinship:
-    def __init__(self, goods: Assortment, names: Names) -> None:
+class Namesakes:
+    def __init__(self, goods: Assortment, names: NameIndex) -> None:
         """`names` finds products by the words of their names."""
         self._goods, self._names = goods, names
         sold = goods.listed.filter(col("channel") != 0).select(col("variant").cast(pl.UInt32), "channel", "name")
@@ -46,7 +46,7 @@ class Kinship:
         variants = self._goods.variants.filter(is_inside | col("product").is_in(strays.implode()))["variant"]
         return frozenset(variants.to_list()) if called else None
 
-    def namesakes(self, variants: pl.Series, channels: Collection[int]) -> dict[int, str]:
+    def left_out(self, variants: pl.Series, channels: Collection[int]) -> dict[int, str]:
         """For each of these channels that lists none of the variants, a name under which it may sell them."""
         if not self._has_several_channels:
             return {}

@@ -8,20 +8,20 @@ from bot.shop.snapshot import Shop, for_this_revision
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_MOST_KEPT = 24
+_MOST_CACHED = 24
 
 
 @for_this_revision
-def _kept(shop: Shop) -> dict[Hashable, Any]:
+def _cache(shop: Shop) -> dict[Hashable, Any]:
     return {}
 
 
-def kept(make: Callable[Concatenate[Shop, P], T]) -> Callable[Concatenate[Shop, P], T]:
+def cached(make: Callable[Concatenate[Shop, P], T]) -> Callable[Concatenate[Shop, P], T]:
     @wraps(make)
     def latest(shop: Shop, /, *args: P.args, **named: P.kwargs) -> T:
-        made, key = _kept(shop), (make, args, *named.items())
+        made, key = _cache(shop), (make, args, *named.items())
         if (found := made.get(key)) is None:
-            if len(made) >= _MOST_KEPT:
+            if len(made) >= _MOST_CACHED:
                 made.clear()
             found = made[key] = make(shop, *args, **named)
         return found

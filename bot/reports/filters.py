@@ -38,7 +38,7 @@ def _named(name: Name, catalogue: Catalogue, *, is_kept: bool) -> Named:
     ids = catalogue.require(dimension, text, every=not is_kept or dimension not in _NAMED_SINGLY)
     first = catalogue.names[dimension][ids[0]]
     variants = (
-        catalogue.kinship.with_strays(dimension, tuple(ids), first) if dimension in ("category", "brand") else None
+        catalogue.namesakes.with_strays(dimension, tuple(ids), first) if dimension in ("category", "brand") else None
     )
     is_short = len(ids) <= _MOST_SPELLED_OUT
     shown = " + ".join(catalogue.names[dimension][key] for key in ids) if is_short else shared_words(first, text)
