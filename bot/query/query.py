@@ -1,7 +1,7 @@
 """What can be asked of the engine."""
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -19,7 +19,9 @@ from bot.shop.stored import Facet
 
 Direction = Literal["top", "bottom"]
 Sign = Literal[">", ">=", "<", "<=", "="]
-SIGNS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
+SIGNS: dict[Sign, Callable[[Any, Any], Any]] = {  # over figures, or over columns of them
+    ">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq,
+}  # fmt: skip
 
 
 class Named(NamedTuple):
