@@ -15,7 +15,7 @@ from bot.files.reading.batches import cell_of
 from bot.files.reading.cells import CellReaders
 from bot.files.reading.dates import YEARS
 from bot.files.refusals import BadCell
-from bot.shop.stored import DAY, day_number
+from bot.shop.stored import DAY, SCALE, day_number
 
 _WHOLE, _FRACTION, _TEXT, _FLAG = pl.Int64(), pl.Float64(), pl.String(), pl.Boolean()
 # What a kind of cell gives: a column under its field's name, and perhaps others with a suffix. Any other gives text.
@@ -29,7 +29,8 @@ _COLUMNS: dict[str, dict[str, pl.DataType]] = {
     "flag_or_moment": {"": _FLAG, "_at": _WHOLE},
 }
 _KEPT_CELLS = 30_000
-# Codes and moments hardly repeat, so their plainest spellings are read by polars.
+# Codes, sums and moments hardly repeat, so their plainest spellings are read by polars.
+_PLAIN_SUM = r"^-?[0-9]{1,9}(?:[.,][0-9]{1,2})?$"  # a third digit might make thousands of it
 _PLAIN_CODE = r"^[A-Za-z#_./-]{0,50}[0-9][0-9A-Za-z_./-]{0,100}$"
 _ISO_DAY, _DOTTED_DAY = r"[0-9]{4}-[0-9]{2}-[0-9]{2}", r"[0-9]{2}\.[0-9]{2}\.[0-9]{4}"
 _MINUTES, _SECONDS = "[0-9]{2}:[0-9]{2}", "[0-9]{2}:[0-9]{2}:[0-5][0-9]"
@@ -67,6 +68,7 @@ class ColumnReader:
         self._read = readers.zoned_moment if kind == "moment" else getattr(readers, kind)
         if kind.startswith(("money", "quantity")) and scale != 1:
             self._read = partial(self._read, scale=scale)
+        self._is_unscaled_money = kind.startswith("money") and scale == 1
         self._columns = columns_of(field, kind)
         self._known = pl.DataFrame(schema={"cell": _TEXT, "is_known": _FLAG, **self._columns, "fault": _TEXT})
 
@@ -111,6 +113,10 @@ class ColumnReader:
         """Null for a cell that is spelled otherwise."""
         if self._kind == "code":
             return pl.select(pl.when(cells.str.contains(_PLAIN_CODE)).then(cells)).to_series()
+        if self._is_unscaled_money:
+            figures = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+            stored = (pl.when(cells.str.contains(_PLAIN_SUM)).then(figures) * SCALE).round().cast(pl.Int64)
+            return pl.select(stored).to_series()
         first = cells.drop_nulls().first() if self._kind == "moment" else None
         shape = next((shape for shape in _PLAIN_MOMENTS if re.match(shape, str(first))), None)
         if not shape or (_DOTTED_DAY in shape and self._readers.date_order() == "mdy"):
