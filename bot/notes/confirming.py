@@ -11,7 +11,7 @@ from bot.notes.proposal import Proposal, Proposer
 from bot.present.phrases import metric_text
 from bot.shop.names import NameIndex
 from bot.shop.period import ONE_DAY, calendar_unit
-from bot.shop.stored import day_number, money, to_date
+from bot.shop.stored import DEFAULT_CHANNEL, day_number, money, to_date
 from bot.shop.word_forms import fold, words_of
 
 _OF_THE_MONTH = "SELECT day, name, amount, is_recurring FROM expenses WHERE day BETWEEN ? AND ? ORDER BY day"
@@ -89,6 +89,12 @@ def _rate(note: Note, proposer: Proposer) -> Proposal:
     return proposer.proposal(note, label, "" if since else proposer.say("notes.remark.all_time"), since=since)
 
 
+def _no_fees(note: Note, proposer: Proposer) -> Proposal:
+    if all(channel.name != DEFAULT_CHANNEL for channel in proposer.shop.about.channels):
+        raise NoteRefused("named_channels")
+    return proposer.proposal(note, "no_fees", channel=proposer.say.channel(DEFAULT_CHANNEL))
+
+
 def _days(note: Note, proposer: Proposer) -> Proposal:
     return proposer.proposal(note, note.kind)
 
@@ -100,6 +106,7 @@ _BY_KIND: dict[NoteKind, Callable[[Note, Proposer], Proposal]] = {
     "plan": _plan,
     "tax": _rate,
     "vat": _rate,
+    "no_fees": _no_fees,
     "lead_days": _days,
     "cover_days": _days,
     "cost": confirming_goods.cost,

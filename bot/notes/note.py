@@ -13,7 +13,7 @@ from bot.words.wording import Wording
 
 NoteKind = Literal[
     "expense", "recurring", "stop_recurring", "cost", "plan", "purchase", "count", "write_off", "sale",
-    "link", "part", "tax", "vat", "lead_days", "cover_days", "watch",
+    "link", "part", "tax", "vat", "no_fees", "lead_days", "cover_days", "watch",
     "several", "correction", "refund", "takings",  # never saved: the owner is told what to do instead
 ]  # fmt: skip
 

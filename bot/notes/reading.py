@@ -18,7 +18,18 @@ from bot.words.lexicon import lexicon, tokenize
 LONGEST = 300
 LARGEST = 10**10
 LONGEST_EXPENSE_NAME = 3
-_NEEDING_NO_NUMBER = {"link", "part", "stop", "no_vat", "lead_days", "cover_days", "write_off", "sold", "self_employed"}
+_NEEDING_NO_NUMBER = {
+    "link",
+    "part",
+    "stop",
+    "no_vat",
+    "lead_days",
+    "cover_days",
+    "write_off",
+    "sold",
+    "self_employed",
+    "no_fees",
+}
 _DATES = ("period", "ahead")
 _OF_TAKINGS = ("sold", "spending", "cash", "number", "currency", "units", "period")
 _NOT_THIS_BUT_THAT = re.compile(r"\bне \d{2,},? а \d{2,}$|\d{3},? а не \d{3,}$")
@@ -34,7 +45,19 @@ def read_note(question: str, catalogue: Catalogue, today: date) -> Note | None:
     message = marked(question, catalogue, today)
     if any(number >= LARGEST for number in message.numbers()):
         return None
-    for reader in (link_note, cost_note, movement_note, _plan, _tax, _vat, _wait, _stop, _expense, _unsavable):
+    for reader in (
+        link_note,
+        cost_note,
+        movement_note,
+        _plan,
+        _tax,
+        _vat,
+        _no_fees,
+        _wait,
+        _stop,
+        _expense,
+        _unsavable,
+    ):
         with suppress(UnclearDate):
             if note := reader(message):
                 return note
@@ -95,6 +118,10 @@ def _vat(message: Message) -> Note | None:
         return Note("vat", amount=Decimal(0), day=since)
     rate = _only_number(message)
     return Note("vat", amount=rate, day=since) if message.of("vat") and rate is not None and rate < 100 else None
+
+
+def _no_fees(message: Message) -> Note | None:
+    return Note("no_fees") if message.of("no_fees") and message.holds_only("no_fees") else None
 
 
 def _wait(message: Message) -> Note | None:

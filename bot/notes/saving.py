@@ -14,7 +14,7 @@ from bot.ledger.told import Recurring, Told
 from bot.notes.note import Note
 from bot.shop.catalogue import Catalogue, catalogue_of
 from bot.shop.entries import WATCH_KEY
-from bot.shop.snapshot import Shop
+from bot.shop.snapshot import NO_FEES, Shop
 from bot.shop.stored import DAY, QUANTITY_SCALE, SCALE, STATUS_CODES, day_number
 
 
@@ -34,6 +34,8 @@ def told_by(note: Note, shop: Shop, today: date) -> Told:
             return Told(stated={f"tax:{day.year}" if note.day else "tax": f"{note.name}:{note.amount}"})
         case "vat":
             return Told(stated={f"vat:{day}" if note.day else "vat": str(note.amount)})
+        case "no_fees":
+            return Told(stated={NO_FEES: "yes"})
         case "lead_days" | "cover_days":
             return Told(stated={note.kind: str(note.amount)})
         case "watch" if note.watch:

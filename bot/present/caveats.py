@@ -17,7 +17,7 @@ from bot.present.unknowns import uncosted_products, unnamed_charges
 from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import METRICS, OF_A_KIND_OF_FEE, Value, base_of, is_about_stock
 from bot.query.table import Gap, Table
-from bot.shop.stored import FEE_KINDS
+from bot.shop.stored import DEFAULT_CHANNEL, FEE_KINDS
 from bot.words.wording import Wording, has_text
 
 _OF_FEES = ("fees", *FEE_KINDS)
@@ -128,7 +128,8 @@ def _remedies(table: Table, say: Wording) -> list[str]:
     """How the owner can put right what `warnings` names."""
     without_fees = [gap.channel for gap in table.gaps if gap.facet == "fees"]
     lacks = {
-        "fees": any(not is_a_site(channel) for channel in without_fees),
+        "fees": any(not is_a_site(channel) and channel != DEFAULT_CHANNEL for channel in without_fees),
+        "unnamed_fees": DEFAULT_CHANNEL in without_fees,
         "own_fees": any(map(is_a_site, without_fees)),
         "kinds": _unsorted_fees(table),
         "cost" if _knows_no_cost(table) else "more_costs": _uncosted_share(table),

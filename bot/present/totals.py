@@ -157,10 +157,14 @@ def is_of_one_product(query: Query) -> bool:
 
 
 def _verdict(table: Table, say: Wording) -> list[str]:
-    """What a decision's figure means for the owner."""
+    """What a figure means for the owner."""
     lead, value, is_one_product = table.query.lead, Decimal(table.value or 0), is_of_one_product(table.query)
     if lead == "reorder" and is_one_product and not value:
         return [say("answers.figure.enough_stock")]
+    if lead == "profit" and not table.query.filters and (expenses := table.total.get("expenses")):
+        # «Сколько я заработала» is read as profit, which is before the rent.
+        key = "before_expenses" if table.total.get("no_cost_percent") else "after_expenses"
+        return [say(f"money.caveat.{key}", expenses=expenses, left=value - expenses)]
     if lead != "discount_room":
         return []
     if value <= 0:

@@ -124,6 +124,8 @@ def _total_metrics(query: Query) -> list[str]:
         metrics += ["stock"]
     if "stock_value" in asked:
         metrics += ["unvalued_products"]
+    if query.lead == "profit" and not query.by and not query.filters:
+        metrics += ["expenses"]
     if "net_profit" in asked:
         metrics += ["profit", "expenses", "vat", "tax", "net_profit_at_most"]
     if "tax" in asked:

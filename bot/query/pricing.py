@@ -1,6 +1,7 @@
 """What sales leave, parted into what falls with the price and what stays, and what a change would make of that."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from decimal import Decimal
@@ -11,13 +12,14 @@ from polars import col
 from bot.query.grouping import grouped
 from bot.query.query import Assumptions, Filter, Query
 from bot.shop.snapshot import Shop
-from bot.shop.stored import QUANTITY_SCALE, SCALE, money
+from bot.shop.stored import DAY, QUANTITY_SCALE, SCALE, day_number, money
 
 _ZERO = Decimal(0)
 _MEASURES = (
     "sales", "refunds", "sold_units", "returned_units", "commission", "fees", "cost", "vat", "tax_on_sales",
     "shared_charges",
 )  # fmt: skip
+_NEW_COSTS = "SELECT variant, cost, max(since) FROM costs WHERE since < ? GROUP BY variant HAVING max(since) > ?"
 _LAST_SALE = """SELECT CAST(round((amount + discount) * 1.0 / quantity) AS INTEGER) FROM lines
     WHERE variant IN (SELECT value FROM json_each(?)) AND kind = 0 AND quantity > 0 AND amount > 0
     ORDER BY at DESC LIMIT 1"""
@@ -84,9 +86,9 @@ def of_goods_alone(query: Query) -> Query:
 
 
 def earnings_by(dimension: str, shop: Shop, query: Query, assumed: Assumptions) -> dict[int, Earnings]:
-    """At today's rates of tax, since it is for a decision. Every cost must be known."""
+    """At today's costs and rates of tax, since it is for a decision. Every cost must be known."""
     split = replace(of_goods_alone(query), by=(dimension,))
-    found = {}
+    found, dearer = {}, _dearer_today(shop, split, assumed)
     for row in grouped(shop, split, _MEASURES, assumed.on(assumed.now.date())).iter_rows(named=True):
         sums = {name: Decimal(row[name]) / SCALE for name in _MEASURES}
         earnings = Earnings(
@@ -94,13 +96,28 @@ def earnings_by(dimension: str, shop: Shop, query: Query, assumed: Assumptions) 
             revenue=sums["sales"] - sums["refunds"],
             commission=sums["commission"],
             taxes=sums["vat"] + sums["tax_on_sales"],
-            cost=sums["cost"],
+            cost=sums["cost"] + dearer.get(row[dimension], _ZERO),
             fees=sums["fees"] - sums["commission"],
             shared=sums["shared_charges"],
         )
         if earnings != Earnings():
             found[row[dimension]] = earnings
     return found
+
+
+def _dearer_today(shop: Shop, split: Query, assumed: Assumptions) -> dict[int, Decimal]:
+    """For each row, how much more its units would cost at the costs that came in after the period began."""
+    bounds = ((day_number(assumed.now.date()) + 1) * DAY, day_number(split.period.first) * DAY)
+    costs = {variant: cost for variant, cost, _ in shop.db.execute(_NEW_COSTS, bounds)}
+    if not costs:
+        return {}
+    by_variant, measures = replace(split, by=(*split.by, "variant")), ("cost", "sold_units", "returned_units")
+    dearer: dict[int, Decimal] = defaultdict(Decimal)
+    for row in grouped(shop, by_variant, measures, assumed).iter_rows(named=True):
+        if row["variant"] in costs:
+            units = Decimal(row["sold_units"] - row["returned_units"]) / QUANTITY_SCALE
+            dearer[row[split.by[0]]] += (units * costs[row["variant"]] - row["cost"]) / SCALE
+    return dearer
 
 
 def commission_effect(shop: Shop, now: Query, before: Query, assumed: Assumptions) -> Decimal | None:

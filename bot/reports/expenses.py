@@ -6,15 +6,16 @@ from typing import Self
 
 from bot.ask import Ask
 from bot.present.cells import Cells, column
-from bot.present.phrases import Passage, and_more, paired
+from bot.present.phrases import Passage, and_more, metric_text, paired
 from bot.present.rows import MAX_LISTED
 from bot.present.totals import total_passage
 from bot.reports.books import Books
 from bot.reports.report import SCOPE, TableReport
-from bot.shop.stored import day_number, money
+from bot.shop.stored import FEE_KINDS, day_number, money
 from bot.shop.word_forms import fold
 from bot.words.wording import Wording
 
+_FEES = (*FEE_KINDS, "unsorted_fees")
 _ROWS = "SELECT name, amount FROM expenses WHERE kind = 'expenses' AND day BETWEEN ? AND ?"
 
 
@@ -27,7 +28,8 @@ class Expenses(TableReport, kind="expenses"):
 
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:
-        table = books.table(books.query(replace(ask, compare=ask.compare or "previous"), metric="expenses"))
+        query = books.query(replace(ask, compare=ask.compare or "previous"), metric="expenses")
+        table = books.table(replace(query, beside_total=_FEES))
         days = (day_number(table.period.first), day_number(table.period.last))
         spellings: dict[str, str] = {}
         sums: dict[str, int] = {}
@@ -40,6 +42,12 @@ class Expenses(TableReport, kind="expenses"):
         passage = total_passage(self.table, say)
         lines = [f"• {paired(name, say.money(amount))}" for name, amount in self.by_name.items()]
         passage.more = [*lines[:MAX_LISTED], *and_more(len(lines) - MAX_LISTED, say)]
+        total = self.table.total
+        if not self.table.query.filters and (rest := (self.table.value or 0) - sum(self.by_name.values())) >= 1:
+            passage.more.append(f"• {paired(say('money.caveat.written_off'), say.money(rest))}")
+        # An owner's table of expenses has advertising and delivery too, which count as fees.
+        if fees := [f"{metric_text(kind, say)} {say.money(spent)}" for kind in _FEES if (spent := total[kind])]:
+            passage.first.insert(0, say("money.caveat.fees_apart", fees=", ".join(fees)))
         return passage
 
     def cells(self, say: Wording) -> Cells:

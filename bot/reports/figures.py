@@ -1,6 +1,7 @@
 """Any metric: as a total, by rows, ranked, sifted, or against another period."""
 
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any, Self
 
 from bot.ask import Ask
@@ -11,8 +12,11 @@ from bot.present.phrases import Passage
 from bot.present.results import table_result
 from bot.present.totals import total_passage
 from bot.query.metrics import METRICS, is_about_stock
+from bot.query.pricing import Earnings, earnings_by
+from bot.query.table import Table
 from bot.reports.books import Books
 from bot.reports.report import DAYS_OF_SUPPLY, SCOPE, USUAL_PERIODS, TableReport
+from bot.shop.stored import rounded
 from bot.words.wording import Wording
 
 LISTED, RANKED, SIFTED = 10, 5, 20
@@ -34,6 +38,8 @@ class Figures(TableReport, kind="figures"):
     takes = (*SCOPE, "metrics", "compare", "by", "where", "order", "by_change", "limit", "per", "share_of")
     options = DAYS_OF_SUPPLY
 
+    cost_today: Decimal | None = None  # of a unit, where it is not the period's
+
     @classmethod
     def run(cls, ask: Ask, books: Books) -> Self:
         is_long = is_a_long_list(ask.by)
@@ -42,10 +48,14 @@ class Figures(TableReport, kind="figures"):
             query = replace(query, beside_total=SUMMARY, beside_rows=(*query.beside_rows, *SUMMARY_OF_A_ROW))
         if ask.order and ask.by in (("product",), ("category",)):
             query = replace(query, beside_rows=("revenue", "units", *query.beside_rows))
-        return cls(books.table(query))
+        table = books.table(query)
+        return cls(table, _cost_today(table, books))
 
     def text_of_figures(self, say: Wording) -> Passage:
-        return rows_passage(self.table, say) if self.table.query.by else total_passage(self.table, say)
+        passage = rows_passage(self.table, say) if self.table.query.by else total_passage(self.table, say)
+        if self.cost_today is not None:
+            passage.first.insert(0, say("money.caveat.cost_today", amount=self.cost_today))
+        return passage
 
     def drawing(self) -> Drawing | None:
         return self.table if can_be_drawn(self.table) else None
@@ -58,6 +68,14 @@ class Figures(TableReport, kind="figures"):
         if any(map(is_about_stock, query.metrics)):
             return ()
         return _PERIODS_OF_SERIES.get(query.by[0], USUAL_PERIODS) if query.by else USUAL_PERIODS
+
+
+def _cost_today(table: Table, books: Books) -> Decimal | None:
+    if table.query.lead != "unit_cost" or table.query.by or not table.value:
+        return None
+    sold = sum(earnings_by("channel", books.shop, table.query, books.assumed).values(), Earnings())
+    cost = rounded(sold.cost / sold.units, 2)
+    return None if cost == table.value else cost
 
 
 def _with_its_defaults(ask: Ask) -> Ask:

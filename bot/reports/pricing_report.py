@@ -30,7 +30,7 @@ class NewRate(NamedTuple):
 
 def sales_behind(ask: Ask, books: Books) -> tuple[Table, dict[str, Earnings], dict[str, NewRate]]:
     """With their earnings and latest rates by channel. There are none where a cost is lacking or nothing was sold."""
-    query = replace(of_goods_alone(books.query(ask, metric="unit_profit")), beside_total=("units", "profit"))
+    query = replace(of_goods_alone(books.query(ask, metric="unit_profit")), beside_total=("units", "profit", "cost"))
     table = books.table(query)
     if table.value is None:
         return table, {}, {}
@@ -106,7 +106,8 @@ class PricingReport(TableReport):
     def grounds(self, say: Wording) -> list[str]:
         now, units = self.now, self.table.total["units"]
         sold = say("money.pricing.grounds", period=counted_days(self.table), units=units, price=each(now.revenue, now))
-        return [sold, *warnings_of_spending(self.table, say)]
+        is_new = abs(now.cost - (self.table.total["cost"] or 0)) >= 1
+        return [sold, *[say("money.pricing.new_cost")] * is_new, *warnings_of_spending(self.table, say)]
 
     def assumptions(self, say: Wording) -> list[str]:
         """It has its own line about the charges that name no product."""

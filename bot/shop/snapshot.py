@@ -12,11 +12,12 @@ from typing import NamedTuple, TypeVar
 
 from bot.failure import Failure
 from bot.shop.period import Period
-from bot.shop.stored import CASH_CHANNEL, DEFAULT_CURRENCY, Facet, to_date, to_moment, wall_seconds
+from bot.shop.stored import CASH_CHANNEL, DEFAULT_CHANNEL, DEFAULT_CURRENCY, Facet, to_date, to_moment, wall_seconds
 
 T = TypeVar("T")
 FORMAT_VERSION = 3
 APPLICATION_ID = 0x504F4C4B  # "POLK"
+NO_FEES = "no_fees"  # stated: the sales that name no channel pay no commission, so none is lacking
 _CHANNELS = """SELECT id, name, first_day, last_day, coalesce(newest_at, 0), coalesce(imported_at, 0)
     FROM channels WHERE first_day NOT NULL"""
 
@@ -135,6 +136,10 @@ def read_about(db: sqlite3.Connection) -> About:
         Channel(key, name, Period(to_date(first), to_date(last)), to_moment(newest), to_moment(came), runs.get(key, {}))
         for key, name, first, last, newest, came in db.execute(_CHANNELS)
     ]
+    stated = dict(db.execute("SELECT key, value FROM stated"))
+    for channel in channels:
+        if channel.name == DEFAULT_CHANNEL and NO_FEES in stated and (selling := channel.runs.get("sales")):
+            channel.runs.update(fees=selling, commission=selling)
     return About(
         is_demo=kind == "demo",
         currency=currency or DEFAULT_CURRENCY,
@@ -145,7 +150,7 @@ def read_about(db: sqlite3.Connection) -> About:
         revision=revision,
         channels=tuple(channels),
         runs=runs,
-        stated=dict(db.execute("SELECT key, value FROM stated")),
+        stated=stated,
         is_empty=db.execute("SELECT 1 FROM live_entries").fetchone() is None,
     )
 

@@ -1,0 +1,72 @@
+"""A shop kept in the owner's own tables: no platform, a cost that rose, and expenses of several kinds."""
+
+from decimal import Decimal
+
+import pytest
+
+from bot.ask import Name, Supposition
+from bot.ledger.saving import save
+from bot.notes.confirming import proposal_of
+from bot.notes.proposal import Proposer
+from bot.notes.reading import read_note
+from bot.notes.saving import told_by
+from bot.shop.catalogue import catalogue_of
+from tests.present.reading import RU
+from tests.query.asking import said
+from tests.shops import NOW, plain
+
+SOAP = {"period": "2026-02", "keep": (Name("product", "мыло"),)}
+
+
+@pytest.fixture
+def shop(empty):
+    empty.load(
+        "date,sku,name,quantity,amount\n2026-02-01,S,Мыло,10,3000\n2026-02-28,S,Мыло,10,3000\n",
+        "sku,cost\nS,100\n",
+        "date,expense,amount\n2026-02-01,Аренда,1500\n2026-02-28,Реклама,400\n",
+    )
+    return empty
+
+
+def tell(shop, text):
+    today = NOW.date()
+    with shop.snapshot.shop() as opened:
+        catalogue = catalogue_of(opened)
+        proposal = proposal_of(read_note(text, catalogue, today), Proposer(opened, catalogue, today, RU))
+        told = told_by(proposal.note, opened, today)
+    save(shop.snapshot, NOW, proposal.note.label, told)
+    return plain(" ".join(proposal.lines))
+
+
+def profit(shop):
+    return " ".join(said(shop, "figures", metrics=("profit",), period="2026-02"))
+
+
+def test_profit_says_what_is_left_after_the_owners_expenses(shop):
+    assert "3 600 ₽" in profit(shop) and "После своих расходов (1 500 ₽) остаётся 2 100 ₽" in profit(shop)
+
+
+def test_an_owner_who_pays_no_commission_can_say_so(shop):
+    assert "завышен" in profit(shop) and "«у меня нет комиссий»" in profit(shop)
+    tell(shop, "у меня нет комиссий")
+    assert "3 600 ₽" in profit(shop) and "комисси" not in profit(shop)
+
+
+def test_expenses_add_up_and_name_what_counts_as_a_fee(shop):
+    tell(shop, "списала 2 мыла 10 февраля")
+    lines = said(shop, "expenses", period="2026-02")
+    assert lines[0].endswith("1 700 ₽") and lines[1] == "Сюда не вошли: реклама 400 ₽."
+    assert {"• Аренда — 1 500 ₽", "• Списанный товар — 200 ₽"} <= set(lines)
+
+
+def test_a_decision_about_a_price_takes_todays_cost(shop):
+    tell(shop, "себестоимость мыла теперь 150")
+    lines = said(shop, "what_if", suppose=(Supposition("price", "to", Decimal(200)),), **SOAP)
+    assert "− себестоимость: 150 ₽" in lines and "Себестоимость с тех пор изменилась, беру сегодняшнюю." in lines
+    assert "159,57 ₽" in said(shop, "lowest_price", **SOAP)[0]
+    first, second = said(shop, "figures", metrics=("unit_cost",), **SOAP)[:2]
+    assert first.endswith("100 ₽") and second == "По сегодняшней себестоимости: 150 ₽."
+
+
+def test_a_cash_sale_with_no_sum_takes_the_last_price(shop):
+    assert "2 шт. на 600 ₽" in tell(shop, "продала 2 мыла за наличку")
