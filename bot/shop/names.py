@@ -17,7 +17,7 @@ _NO_ROWS = np.zeros(0, np.uint32)
 _NICKNAMES: dict[str, tuple[tuple[str, ...], ...]] = {
     "channel": (
         ("ozon", "озон", "азон", "озончик", "oz"),
-        ("wildberries", "wb", "вб", "вбшка", "вэбэ", "вайлдберриз", "вайлдберис", "валберис", "вайлдбериз", "вайлберис",
+        ("wildberries", "wb", "вб", "вбшка", "вэбэ", "вэбэшка", "вайлдберриз", "вайлдберис", "валберис", "вайлдбериз", "вайлберис",
          "валдберис", "вайлд", "вайлды", "ягодки", "wildberies"),
         ("яндекс маркет", "yandex market", "яндекс", "yandex", "маркет", "ям"),
         ("shopify", "шопифай"),
@@ -37,7 +37,7 @@ _NICKNAMES: dict[str, tuple[tuple[str, ...], ...]] = {
 
 MARKETPLACES = ("Wildberries", "Ozon", "Яндекс Маркет")  # those whose reports of money and stock are read
 _EVERY_MARKETPLACE = ("ozon", "wildberries", "yandex market", "amazon", "ebay", "etsy", "мегамаркет", "lamoda")
-_ANY_MARKETPLACE = ("маркетплейс", "мп", "маркеты", "marketplace")
+_ANY_MARKETPLACE = ("маркетплейс", "мп", "маркеты", "маркетос", "marketplace")
 _SITE_BUILDERS = ("tilda", "shopify", "woocommerce")
 _ANY_SITE = ("сайт", "site", "website")
 _OWN_STORE = (

@@ -14,14 +14,17 @@ from bot.understand.asides import without_asides
 from bot.understand.before import Before
 from bot.understand.building import MAX_ASKS, asks_for
 from bot.understand.clauses import clauses_of
+from bot.understand.continuing import answered, leans_back
 from bot.understand.grammar import plain_meaning
 from bot.understand.guessing import Candidate, candidates_for, meaning_as
 from bot.understand.marking import mark_up
-from bot.understand.meanings import meanings
+from bot.understand.meanings import lead_of, meanings
+from bot.understand.own_reports import as_figures
 from bot.understand.passed_over import passed_over
 from bot.understand.periods import with_its_unit
 from bot.understand.replies import answer_to_a_note, reply_to
 from bot.understand.sentence import NotUnderstood, Sentence, require
+from bot.understand.subject import RATES
 from bot.understand.watches import asks_to_be_told, watch_in
 
 __all__ = ["Before", "Candidate", "Understood", "plain_asks", "understand"]
@@ -73,7 +76,8 @@ def understand(
     candidates = candidates_for(sentence, before)
     with suppress(NotUnderstood):
         return Understood(_as_taught(taught(sentence.wording), sentence, before), candidates, sentence.wording)
-    if asks := _of_two_questions(sentence, before) or _sure(candidates):
+    sure = _sure(candidates)
+    if asks := _of_two_questions(sentence, before) or (() if _drops_the_subject(sure, sentence, before) else sure):
         return Understood(asks, candidates, sentence.wording)
     return Understood((), worth_offering(candidates, sentence, before), sentence.wording)
 
@@ -120,6 +124,16 @@ def _of_two_questions(sentence: Sentence, before: Before) -> Asks:
         clauses = clauses_of(sentence)
         return _joined([of_one(clause) for clause in clauses]) if len(clauses) > 1 else ()
     return ()
+
+
+def _drops_the_subject(asks: Asks, sentence: Sentence, before: Before) -> bool:
+    """The classifier knows no context: «а в процентах от выручки» is like all the fees to it, whatever came before."""
+    previous = answered(before)
+    refines = sentence.of("share", "split", "sign", "per") and not sentence.of("metric", "hint", "topic")
+    if not (asks and previous and refines and leans_back(sentence, previous)):
+        return False
+    was = lead_of(as_figures(previous[0]))
+    return asks[0].kind == "figures" and lead_of(asks[0]) not in (was, RATES.get(was))
 
 
 def _sure(candidates: list[Candidate]) -> Asks:

@@ -10,7 +10,7 @@ from bot.query.metrics import METRICS
 from bot.query.query import Direction
 from bot.understand.before import Before
 from bot.understand.building import asks_for
-from bot.understand.follow_ups import answered, leans_back
+from bot.understand.continuing import answered, leans_back
 from bot.understand.grammar import DOUBTFUL, has_a_subject, plain_meaning
 from bot.understand.guessing import Candidate, candidates_for
 from bot.understand.meanings import Meaning, lead_of, meanings

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from bot.ask import Ask, Asks
 from bot.understand.before import Before
+from bot.understand.continuing import answered, is_bare, lacks_its_subject, leans_back
 from bot.understand.entries import with_entry, with_watch_name
-from bot.understand.follow_ups import answered, following, is_bare, lacks_its_subject, leans_back
+from bot.understand.follow_ups import following
 from bot.understand.lookups import as_a_basket, of_the_site, with_order_details, with_target
 from bot.understand.meanings import Meaning, lead_of, takes
 from bot.understand.own_reports import in_its_own_kind, is_sound
@@ -53,7 +54,8 @@ def asks_for(meaning: Meaning, sentence: Sentence, before: Before, *, loosely: b
 
 def _is_incomplete(said: Ask, sentence: Sentence) -> bool:
     """«А что заканчивается?» is a whole question, whatever came before."""
-    stands_alone = said.kind not in ("figures", "versus", "why") or lead_of(said) in ("stock_days", "reorder")
+    stands_alone = said.kind not in ("figures", "versus", "why") or lead_of(said) in ("stock", "stock_days", "reorder")
+    stands_alone = stands_alone and not (lead_of(said) == "stock" and sentence.is_follow_up)
     return not stands_alone or bool(sentence.of("pronoun", "pronouns", "same", "if"))
 
 

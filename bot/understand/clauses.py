@@ -17,7 +17,7 @@ def clauses_of(sentence: Sentence) -> list[Sentence]:
         opener = sentence.after(joiner, ("joiner",))
         if sentence.text_of(opener) in ("еще", "заодно", "также", "also", "the", "а"):
             opener = sentence.after(opener, ())
-        parts = joiner.kind == "joiner" or sentence.text_of(joiner) in ("?", ".", ";")
+        parts = joiner.kind == "joiner" or sentence.text_of(joiner) in ("?", ".", ";", "во - вторых")
         if not parts or not _opens_a_question(opener, sentence):
             continue
         first = [mark for mark in sentence.marks if mark.end <= joiner.start]
@@ -30,6 +30,12 @@ def clauses_of(sentence: Sentence) -> list[Sentence]:
 def _opens_a_question(mark: Mark, sentence: Sentence) -> bool:
     if sentence.words[mark.start : mark.start + 1] == ["по"]:
         return False  # «по убыванию» orders the list that was just asked for
+    if (
+        mark.kind == "metric"
+        and is_about_stock(mark.value)
+        and sentence.before(mark, ("filler", "joiner")).kind == "period"
+    ):
+        return True  # «налог за год и стоимость склада»
     if sentence.text_of(mark) == "отдельно" and sentence.after(mark).kind == "metric":
         return True
     is_a_ranked_thing = mark.kind == "level" and sentence.after(mark).kind == "rank"
@@ -44,5 +50,7 @@ def _half(own: list[Mark], other: list[Mark], sentence: Sentence) -> Sentence:
         lacking.discard("period")
     if any(mark.kind in ("except", "drop", "minus") for mark in other):
         lacking -= {*NAMES}  # a name that one half leaves out is not what the other is about
+    if own[0].start < other[0].start and any(mark.kind == "period" for mark in own):
+        lacking -= {*NAMES}  # «сколько заказов вчера и сколько осталось свечей»
     marks = [*own, *(mark for mark in other if mark.kind in lacking)]
     return replace(sentence.only(marks), is_follow_up=False)

@@ -20,7 +20,8 @@ def asks_to_change_an_entry(sentence: Sentence) -> bool:
     is_an_expense = sentence.of("expense") and not sentence.of("metric", "hint")
     # «Убери свечи из отчёта» is an exclusion, and «убери расход на рекламу из прибыли» is no note.
     is_named = things and not sentence.has("из", "from") and not sentence.of("split", "rank")
-    return bool(is_an_expense or is_named or _file_name(sentence))
+    is_the_latest = {cue.kind for cue in cues} == {"action", "latest"} and len(sentence.words) <= 3
+    return bool(is_an_expense or is_named or is_the_latest or _file_name(sentence))
 
 
 def with_entry(ask: Ask, slots: Slots, sentence: Sentence) -> Ask:

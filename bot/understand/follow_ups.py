@@ -1,30 +1,26 @@
 """A follow-up is the question before, with what it says in place of what that one said."""
 
-import re
 from dataclasses import fields, replace
 from datetime import timedelta
 from typing import Any
 
-from bot.ask import Ask, Asks, Name
+from bot.ask import Ask, Name
 from bot.query.dimensions import DIMENSIONS, NEVER_PAIRED
 from bot.query.metrics import METRICS, is_about_stock
 from bot.reports import kinds
 from bot.shop.period import calendar_unit
 from bot.understand.before import Before
+from bot.understand.continuing import answered, is_bare, subject_marks
 from bot.understand.meanings import SOMETHING, lead_of, takes
 from bot.understand.own_reports import as_figures, is_sound
 from bot.understand.periods import days_of
 from bot.understand.rows import without_rows_for_names
 from bot.understand.scope import EXCLUDING, group_of, is_several, listed_dimension
-from bot.understand.sentence import MODELS, SUBJECT, TRAITS, Sentence, require
-from bot.understand.subject import IN_UNITS, RATES, is_a_label, with_its_rate
-from bot.words.lexicon import Mark
+from bot.understand.sentence import MODELS, TRAITS, Sentence, require
+from bot.understand.subject import IN_UNITS, RATES, with_its_rate
 
 MOST_COMPARED = 10
-_VERB = re.compile(r".{2,}(?:[аиуя]ли|ло|лось|ит|ает)")
 _BUYING = ("берут", "брал", "покуп", "купил", "заказыв", "уход", "разбир", "ходов", "идут", "идет", "buy", "popular")
-_AMENDING = ("оставь", "раскро", "разверн", "пересчит", "оттуда", "наоборот", "оговори", "отсортир")
-_QUESTION_WORDS = ("как", "где", "кто", "когда", "какой", "какая", "какое", "how", "where", "who", "when")
 _NO_ROWS: dict[str, Any] = {"by": (), "order": None, "by_change": False, "where": (), "limit": None}
 _IN_MONEY = {rate: metric for metric, rate in reversed(RATES.items())} | {
     "returned_units": "refunds",
@@ -33,72 +29,11 @@ _IN_MONEY = {rate: metric for metric, rate in reversed(RATES.items())} | {
     "stock_days": "stock_value",
     "reorder": "reorder",
 }
+_OF_BUYERS = ("customers", "new_customers", "repeat_customers", "repeat_rate")
 _OF_THE_WHOLE_SHOP = ("tax", "vat", "expenses")
 _HAVE_NO_SUM = ("cancelled_orders", "cancel_rate", "buyout_rate", "discount_room", "markup")
 # These have days of their own, whatever the talk was about.
 _TAKE_NO_EARLIER_PERIOD = ("todo", "entries", "orders", "vat_threshold", "tax_choice")
-
-
-def answered(before: Before) -> Asks:
-    return tuple(ask for ask in before.asks if ask.kind != "saying")
-
-
-def leans_back(sentence: Sentence, previous: Asks) -> bool:
-    """Whether it goes on from these. A message starts afresh only if it names a subject and points at nothing."""
-    is_about_it = sentence.has("это", "that") and (sentence.words[0] == "это" or not sentence.names)
-    asks_why = {"why", "charges"} & {*sentence.values("topic")} and not sentence.of("period", "hint", "metric")
-    is_of_a_trait = sentence.of("size", "colour") and not sentence.of(*MODELS, "period", "hint")
-    amends = sentence.of("addition") or sentence.has_stem(*_AMENDING)
-    return bool(
-        sentence.is_follow_up
-        or (is_about_it and not (sentence.of("period") and sentence.of("metric", "hint", "topic")))
-        or asks_why
-        or is_of_a_trait
-        or amends
-        or _is_set_against(sentence)
-        or _points_back(sentence)
-        or _is_a_fragment(sentence)
-        or _is_terse(sentence, previous)
-        or _is_elliptic(sentence, previous)
-    )
-
-
-def _is_set_against(sentence: Sentence) -> bool:
-    """«Что выросло к октябрю» names only what the earlier period is compared with."""
-    periods = sentence.of("period")
-    return len(periods) == 1 and sentence.word_before(periods[0]) == "к" and bool(sentence.of("trend", "compare"))
-
-
-def _is_a_fragment(sentence: Sentence) -> bool:
-    """It names no figure: «по месяцам», «в процентах», «у меня не сходится, проверьте», «убери оттуда свечи»."""
-    subject = _subject(sentence)
-    if any(mark.kind in ("metric", "hint", "topic") for mark in subject):
-        return False
-    asks_anew = sentence.of("what", "how_many") or sentence.has(*_QUESTION_WORDS)
-    if (asks_anew and sentence.of("hint")) or (sentence.of("compare") and sentence.of("period")[1:]):
-        return False  # «что дала чёрная пятница», «сравни ноябрь и октябрь»
-    names_its_rows = any(mark.kind == "level" for mark in subject) and sentence.of("rank")
-    return (
-        is_bare(sentence) or bool(sentence.of(*EXCLUDING)) or not (asks_anew or names_its_rows or sentence.of("period"))
-    )
-
-
-def is_bare(sentence: Sentence) -> bool:
-    """Whether it names no subject of its own, as «за месяц» or «по пледам» do."""
-    return not sentence.of("word") and all(mark.kind == "compare" for mark in _subject(sentence))
-
-
-def lacks_its_subject(sentence: Sentence, before: Before) -> bool:
-    """«А в Казани?» or «его прибыль» after a question that got no figures, whose conditions may still hold."""
-    if answered(before) or (sentence.of("period") and sentence.of("metric", "topic")):
-        return False
-    if _points_back(sentence) and not sentence.of("period", "level", "what") and not sentence.names:
-        return True
-    if before.offered and sentence.of("if") and not sentence.names:
-        return True
-    was_left_open = before.offered or any("cannot." in (ask.option("text") or "") for ask in before.asks)
-    is_a_fragment = is_bare(sentence) and not sentence.of("how_many")
-    return bool(was_left_open and (sentence.is_follow_up or is_a_fragment or _is_terse(sentence, ())))
 
 
 def following(said: Ask, is_vague: bool, sentence: Sentence, before: Before) -> list[Ask]:
@@ -109,6 +44,8 @@ def following(said: Ask, is_vague: bool, sentence: Sentence, before: Before) -> 
     if (said.compare or said.kind == "versus") and sentence.of("pronouns") and not sentence.of("period"):
         return [_compared(previous, sentence, before)]
     again = [_with_names(ask, said, sentence, before) for ask in previous]
+    if "brought" in sentence.values("hint") and METRICS[lead_of(again[0])].unit != "money":
+        return [replace(_of_another_kind(again[0], Ask()), as_file=said.as_file)]  # «сколько принесли» is money
     if sentence.values("compare") == ["earlier"] and not sentence.of("period"):
         again = [ask.with_period(_period_before(ask, sentence)) for ask in again]
     elif said.compare:
@@ -128,43 +65,6 @@ def _period_before(ask: Ask, sentence: Sentence) -> str:
     shift = timedelta(7 if sentence.has_stem("недел", "week") else days.days)
     require(days.days >= 28 or not sentence.has_stem("месяц", "month", "кварт", "quarter"))
     return f"{days.first - shift}..{days.last - shift}"
-
-
-def _subject(sentence: Sentence) -> list[Mark]:
-    marks = (mark for mark in sentence.of(*SUBJECT) if mark.value != "brought")
-    return [mark for mark in marks if mark.kind != "level" or not is_a_label(mark, sentence)]
-
-
-def _points_back(sentence: Sentence) -> bool:
-    return bool(sentence.of("same_days") or (sentence.of("pronoun", "pronouns", "same") and not sentence.of(*MODELS)))
-
-
-def _is_terse(sentence: Sentence, previous: Asks) -> bool:
-    """«Прибыль?», «худшие?» or «по категориям» can only lean on what came before."""
-    subject = _subject(sentence)
-    is_one_thing = len(subject) == 1 or (subject and all(mark.kind == "split" for mark in subject))
-    is_long = len([word for word in sentence.words if word.isalnum()]) > 2
-    is_a_sentence = (is_long and sentence.of("word", "file")) or sentence.has("были", "был", "была", "есть")
-    if not is_one_thing or is_a_sentence or sentence.of("period", "topic") or sentence.names:
-        return False
-    if sentence.of("what"):
-        return subject[0].kind == "level" and not sentence.of("word")  # «какие товары?»
-    was_about_goods = any(name.dimension in (*MODELS, "variant") for ask in previous for name in ask.keep)
-    return not sentence.of("how_many") or (was_about_goods and subject[0].value in ("stock", "reorder"))
-
-
-def _is_elliptic(sentence: Sentence, previous: Asks) -> bool:
-    """«Что там берут?» or «сколько вернули?», with no names or days of its own, after a question that had names."""
-    if sentence.names or sentence.of("period", "whole_shop", "together"):
-        return False
-    if not any(ask.keep or ask.where for ask in previous):
-        return False
-    if sentence.of("if"):  # «если поднять цену» is the same product's, and «если поднять цены» the shop's
-        return not (sentence.of("every") or sentence.has("цены", "prices") or sentence.has_stem("комисс", "commission"))
-    said = [word for word in sentence.words if word.isalnum()]
-    is_only_a_verb = len(said) <= 3 and any(map(_VERB.fullmatch, said)) and not sentence.of("what")
-    is_there = "там" in said[1:] and not {"у", "с", "по"} & {*said[said.index("там") :]}
-    return (is_only_a_verb or is_there) and not sentence.of("topic")
 
 
 def _as_it_was_asked(ask: Ask) -> Ask:
@@ -246,6 +146,7 @@ def _with_new_subject(previous: Ask, said: Ask, sentence: Sentence) -> Ask:
         added_to = previous.metrics if sentence.of("addition") else ()  # «добавь маржу»
         changes["metrics"] = tuple(dict.fromkeys([*added_to, *_in_the_unit_said(previous, said, sentence)]))
     if previous.kind not in ("figures", "versus"):
+        require(not (previous.kind == "orders" and sentence.of("pronouns")))  # «среди них» are those very orders
         # «А по прибыли?» suits «почему упала выручка», and «а прибыль?» after a price is a new question.
         same_kind = replace(previous, **changes)
         if is_sound(same_kind) and not sentence.of("how_many", "what") and _stays_in_its_kind(same_kind):
@@ -256,7 +157,7 @@ def _with_new_subject(previous: Ask, said: Ask, sentence: Sentence) -> Ask:
     if previous.by and said.order and not sentence.of("level", "split", "what", "product"):
         ask = replace(ask, by=previous.by, limit=previous.limit)  # «а худшие?»
     # «Сколько из них вернулось» is about those very buyers.
-    require(not (sentence.of("pronouns") and "customers" in lead_of(previous) and "customers" not in lead_of(ask)))
+    require(not (sentence.of("pronouns") and "customers" in lead_of(previous) and lead_of(ask) not in _OF_BUYERS))
     return with_its_rate(ask)
 
 
@@ -293,7 +194,7 @@ def _cleared_for(said: Ask, previous: Ask, sentence: Sentence) -> Ask:
 
 def _in_the_unit_said(previous: Ask, said: Ask, sentence: Sentence) -> tuple[str, ...]:
     """«А в рублях?» after the return rate asks for refunds, and not for revenue."""
-    lead, subject = lead_of(previous), _subject(sentence)
+    lead, subject = lead_of(previous), subject_marks(sentence)
     if len(subject) != 1 or sentence.of("word"):
         return said.metrics
     if (

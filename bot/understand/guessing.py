@@ -91,14 +91,24 @@ def _candidates(sentence: Sentence, before: Before) -> Iterator[Candidate]:
             meaning, misfits = meaning_as(label, sentence), []
         except NotUnderstood:
             meaning, misfits = meanings()[label], _marks_that_add(label, sentence) or sentence.marks[:1]
-        for loosely in (False, True):
+        if misfits and likelihood < _WORTH_A_MISFIT:
+            continue
+        for said, loosely in _attempts(sentence, likelihood):
             with suppress(NotUnderstood):
-                asks = asks_for(meaning, sentence, before, loosely=loosely)
-                if misfits and likelihood < _WORTH_A_MISFIT:
-                    break
+                asks = asks_for(meaning, said, before, loosely=loosely)
                 doubts = _doubts(label, asks, misfits, sentence) if asks[0].kind not in WITHOUT_FIGURES else ((), ())
                 yield Candidate(asks, label, likelihood, *doubts, is_whole=not loosely)
                 break
+
+
+def _attempts(sentence: Sentence, likelihood: float) -> Iterator[tuple[Sentence, bool]]:
+    """Each with whether it is only to be offered. A story has days and numbers of its own, such as «с января»."""
+    yield from ((sentence, False), (sentence, True))
+    if likelihood >= _WORTH_A_MISFIT:
+        periods = sentence.of("period")
+        counts = [mark for mark in sentence.of("number") if sentence.after(mark, ()).kind == "word"]
+        for unused in (counts, periods[:-1], periods[1:], periods, [*periods, *counts, *sentence.of("sign", "rest")]):
+            yield from [(sentence.without(unused), True)] if unused else []
 
 
 def _doubts(label: str, asks: Asks, misfits: list[Mark], sentence: Sentence) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot.shop.catalogue import Catalogue
+from bot.understand.breakdowns import COUNTED_UNITS, with_listed_splits
 from bot.understand.corrections import corrected
 from bot.understand.echoes import with_echoes_settled
-from bot.understand.naming import is_a_name, name_at, with_letter_codes, with_names_mended
-from bot.understand.senses import COUNTED_UNITS, in_context, with_listed_splits
+from bot.understand.naming import is_a_name, name_at, with_letter_codes
+from bot.understand.senses import in_context
 from bot.understand.sentence import PUNCTUATION, Sentence, require
+from bot.understand.slang import with_names_mended
 from bot.understand.spelling import in_the_right_layout, mended
 from bot.understand.traits import with_traits
 from bot.words.lexicon import Mark, lexicon, tokenize

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.shop.catalogue import Catalogue
 from bot.shop.word_forms import fold, forms, words_of
-from bot.understand.spelling import is_an_everyday_word, is_in_the_lexicon, with_a_key_beside
+from bot.understand.spelling import is_an_everyday_word, is_in_the_lexicon
 from bot.words.lexicon import Mark, Token, lexicon
 
 LONGEST_NAME = 12
@@ -13,8 +13,6 @@ _LOOKED_AT = 50  # of the names that hold a word
 _KINDS = ("channel", "category", "brand", "region", "place", "coupon", "product")
 _QUOTES = '«»"“”„'
 _POINTING = ("по", "для", "без", "кроме", "у", "с", "от", "на", "там", "of", "for")
-_LONGEST_SHORT_NAME = 5  # a slip in a longer one is found by the catalogue itself
-_RUN_IN = ("без", "кроме", "за")
 _GENERIC = ("магазин", "shop", "store", "товар", "product")
 
 
@@ -30,26 +28,6 @@ def with_letter_codes(question: str, catalogue: Catalogue) -> str:
 
     question = re.sub(r"(?i)\b[aа][ ,/-]+[bбв][ ,/-]+(?:(?:и|and) )?[cсв]\b", "abc", question)
     return re.sub(r"(?<![\w'’«“\"-])[^\W\d_](?![\w'’-])", quoted, question)
-
-
-def with_names_mended(text: str, catalogue: Catalogue) -> str:
-    """A channel's short name with a slip, «на вю», and a name run into the word before it, «безпледа»."""
-
-    def mend(match: re.Match[str]) -> str:
-        word = match[0]
-        if is_in_the_lexicon(word) or catalogue.has_word(word, False) or is_an_everyday_word(word):
-            return word
-        channels = catalogue.index("channel")
-        near = with_a_key_beside(word) if len(word) <= _LONGEST_SHORT_NAME else []
-        if slipped := next((one for one in near if channels.matching([one], loosely=False)), None):
-            return slipped
-        for tie in _RUN_IN:
-            rest = word.removeprefix(tie)
-            if rest != word and len(rest) > 3 and (catalogue.has_word(rest, False) or lexicon("periods").at([rest], 0)):
-                return f"{tie} {rest}"
-        return word
-
-    return re.sub(r"\b[а-я]{2,}\b", mend, text)
 
 
 def is_a_name(word: str, catalogue: Catalogue) -> bool:
@@ -187,7 +165,7 @@ def _best(run: Sequence[str], catalogue: Catalogue, label: str | None, is_strict
 
 
 def _holds_a_trait(run: Sequence[str], keys: set[int], catalogue: Catalogue) -> bool:
-    """In «кардиган бежевый, размер M» only the first word is the model's, though a channel's name for it has them all."""
+    """In «кардиган бежевый, размер M» only the first word is the model's, though a channel's name has them all."""
     labels = [word for word in run if word.startswith(("размер", "цвет", "size", "colo"))]
     traits = [word for word in run if catalogue.has_variants and (catalogue.is_colour(word) or catalogue.is_size(word))]
     return not all(_is_in_their_names(word, keys, catalogue) for word in (*labels, *(traits if run[1:] else ())))

@@ -43,7 +43,7 @@ def in_its_own_kind(ask: Ask, sentence: Sentence) -> Ask:
         return ask
     if ask.kept("reason") and not ask.metrics:
         own = replace(ask, kind="charges", metrics=("fees",))
-    elif lead in FEES and (ask.compare or (lead == "commission" and sentence.of("now"))):
+    elif lead in FEES and lead != "ads" and (ask.compare or (lead == "commission" and sentence.of("now"))):
         own = replace(ask, kind="fee_change", metrics=(lead,))
     elif lead == "compensations":
         own = replace(ask, kind="charges")

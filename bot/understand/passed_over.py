@@ -169,6 +169,22 @@ def _is_no_guess_at_demand(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     return ask.kind != "what_if" or not is_foretold or sentence.has_stem("надо", "нужн", "должн", "need", "must")
 
 
+def _is_of_own_expenses(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    """«А на упаковку?» is not the advertising again, and the rent is no target for revenue."""
+    counts_them = ask.kind in ("expenses", "statement", "break_even", "todo") or lead_of(ask) in (
+        "expenses",
+        "net_profit",
+    )
+    return counts_them or (ask.kind != "pace" and bool(sentence.of("metric", "topic")))
+
+
+def _is_of_spending(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    """«Расходы по месяцам» are not the figure of the question before."""
+    is_a_noun = sentence.text_of(mark).startswith(("расход", "трат", "expense"))
+    is_of_one_sum = ask.kind == "figures" and lead_of(ask) not in ("expenses", "net_profit", "fees", "profit", "cost")
+    return not (is_a_noun and is_of_one_sum) or bool(sentence.of("metric")) or not sentence.of("split", "period")
+
+
 def _is_of_one(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     """«На одного клиента» and «один заказ» are not answered by the sum of all."""
     is_a_sum = ask.kind == "figures" and METRICS[lead_of(ask)].adds_up and not (ask.per or ask.by)
@@ -199,11 +215,13 @@ _TRACES: dict[str, Callable[[Mark, Ask, Sentence], bool]] = {
     "filler": _is_a_filler,
     "pronoun": lambda mark, ask, _: not mark.value or bool(ask.keep or ask.leave_out),
     "wait": lambda _, ask, __: ask.kind in ("reorder", "transfer") or is_about_stock(lead_of(ask)),
+    "whole_shop": lambda mark, ask, sentence: not (ask.kept("channel") and "вместе" in sentence.text_of(mark)),
     "hint": _is_no_guess_at_demand,
     "number": _is_of_one,
     "metric": _is_in_units,
     "condition": lambda _, ask, __: ask.kind in ("reorder", "transfer", "todo") or is_about_stock(lead_of(ask)),
-    "expense": lambda _, ask, __: ask.kind != "pace",  # the rent is no target for revenue
+    "expense": _is_of_own_expenses,
+    "spending": _is_of_spending,
 }
 
 

@@ -179,7 +179,11 @@ class _Words:
 
     def _supposed(self, one: Supposition) -> str:
         what, size = self.say(f"questions.supposed.{one.of}"), abs(one.size)
-        shown = self.say.percent(size) if one.how == "percent" or one.of == "commission" else self.say.money(size)
+        shown = (
+            self.say.percent(size)
+            if one.how == "percent" or one.of == "commission"
+            else f"{self.say.number(size)} {self.say.currency_sign()}"
+        )
         if one.how == "to":
             return self.say("questions.supposed.to", what=what, size=shown)
         return f"{what} {'−' if one.size < 0 else '+'}{shown}"

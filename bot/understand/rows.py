@@ -159,8 +159,8 @@ def _with_a_row_for_each_product(ask: Ask, sentence: Sentence) -> Ask:
     lead = lead_of(ask)
     if ask.by or not (lead in _OF_EACH_PRODUCT or (is_about_stock(lead) and (ask.order or sentence.of("sign")))):
         return ask
-    if lead == "discount_room" and _names_goods(ask) and not sentence.of("rank"):
-        return ask
+    if lead == "discount_room" and _names_goods(ask):
+        return replace(ask, order=None)  # «максимальная скидка на лосины» is their one figure
     return replace(ask, by=("product",), order=ask.order or _USUAL_ORDER.get(lead))
 
 

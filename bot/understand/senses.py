@@ -4,9 +4,10 @@ import re
 
 from bot.query.metrics import METRICS
 from bot.shop.stored import FEE_KINDS
+from bot.understand.breakdowns import COUNTED_UNITS, UNITS_AS_ROWS
 from bot.understand.sentence import MODELS, NAMES, Sentence
 from bot.understand.unknown_words import FILTERING_WORDS
-from bot.words.lexicon import Mark, lexicon
+from bot.words.lexicon import Mark
 from bot.words.period_phrases import find_periods
 
 _COMPARATIVES = (
@@ -16,47 +17,11 @@ _COMMANDS = ("refund", "return", "cancel")  # before an order, these are verbs a
 _LENGTH = re.compile(
     r"\d+ (?:дн|нед|мес|day|week|month)|мес|недел|год|квартал|пол|дв|тр|пят[иь]|(?:a )?(?:week|month|year)"
 )
-_UNITS_AS_ROWS = {
-    **dict.fromkeys(("день", "day"), "day"),
-    **dict.fromkeys(("неделя", "неделе", "week"), "week"),
-    **dict.fromkeys(("месяц", "месяце", "month"), "month"),
-}
-COUNTED_UNITS = {
-    **dict.fromkeys(("дня", "дней", "days"), "day"),
-    **dict.fromkeys(("недели", "недель", "weeks"), "week"),
-    **dict.fromkeys(("месяца", "месяцев", "months"), "month"),
-}
 _FEES_AND_RATES = ("fees", *FEE_KINDS, "commission_rate")
+_FIRST_DAYS = 15
 _LAST_ROW = 5
 _INTO_ROWS = {"дни": "day", "недели": "week", "месяцы": "month"}
 _WEEK_BY_NUMBER = re.compile(r"(?!1 )\d+ недел[юяе]")
-
-
-def with_listed_splits(sentence: Sentence) -> Sentence:
-    """«По товарам и месяцам» and «каналы х недели» are two breakdowns each."""
-    marks = list(sentence.marks)
-    for place in range(len(marks) - 2):
-        first, tie, second = marks[place : place + 3]
-        if tie.kind not in ("joiner", "times") or second.kind in (*NAMES, "split"):
-            continue
-        one, other = _rows_named(first, sentence), _rows_named(second, sentence)
-        is_a_list = first.kind == "split" or tie.kind == "times" or "level" in (first.kind, second.kind)
-        # In «по каналам, месяц» and «по товарам и неделю» the second is the period.
-        is_a_period = second.kind == "period" and sentence.words[second.start] not in ("недели", "weeks", "months")
-        if one and other and is_a_list and not (is_a_period and sentence.text_of(tie) not in ("and", "x", "х")):
-            marks[place] = first._replace(kind="split", value=one)
-            marks[place + 1] = tie._replace(kind="joiner")
-            marks[place + 2] = second._replace(kind="split", value=other)
-    return sentence.only(marks)
-
-
-def _rows_named(mark: Mark, sentence: Sentence) -> str | None:
-    if mark.kind in ("split", "level"):
-        return None if sentence.after(mark, ()).kind == mark.value else mark.value
-    words = sentence.words[mark.start : mark.end]
-    after_by = (lexicon("questions").at([by, *words], 0) for by in ("по", "by"))
-    split = next((found.value for found in after_by if found and found.kind == "split"), None)
-    return split or (COUNTED_UNITS | _UNITS_AS_ROWS).get(" ".join(words))
 
 
 def in_context(mark: Mark, sentence: Sentence) -> Mark:
@@ -94,7 +59,9 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             return mark._replace(kind="share")
         case "currency" if "number" not in (sentence.before(mark, ()).kind, sentence.after(mark, ()).kind):
             return mark._replace(kind="hint", value="money")
-        case "spending" if sentence.text_of(mark) in ("расходы", "expenses") and _is_alone(mark, sentence, "period"):
+        case "spending" if sentence.text_of(mark) in ("расходы", "expenses") and _is_alone(
+            mark, sentence, "period", "split", "what"
+        ):
             return mark._replace(kind="metric", value="expenses")
         case "ordinal" if _is_a_bare_date(mark, sentence):
             return mark._replace(kind="period", value=next(find_periods([mark.value, "числа"], sentence.today)).value)
@@ -122,6 +89,10 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             return mark._replace(value="why")
         case "what" if sentence.words[-1 - sentence.has("?")] == "for" and {*sentence.values("metric")} & {*FEE_KINDS}:
             return mark._replace(kind="topic", value="charges")  # "what was that fine for?"
+        case "number" if sentence.text_of(mark).startswith("пар") and sentence.before(mark, ()).kind == "number":
+            return mark._replace(kind="filler")  # «две пары»
+        case "word" if mark.value in ("где", "where") and sentence.after(mark, ()).kind == "sign":
+            return mark._replace(kind="filler")
         case "address":
             return mark._replace(kind="filler")
     return mark
@@ -208,8 +179,8 @@ def _is_the_one_before(mark: Mark, sentence: Sentence) -> bool:
     return mark.value.startswith(("позапрошл", "предыдущ") if "прошл" in periods[0] else ("прошл", "предыдущ"))
 
 
-def _is_alone(mark: Mark, sentence: Sentence, but_for: str) -> bool:
-    return all(other == mark or other.kind in ("filler", but_for) for other in sentence.marks)
+def _is_alone(mark: Mark, sentence: Sentence, *but_for: str) -> bool:
+    return all(other == mark or other.kind in ("filler", *but_for) for other in sentence.marks)
 
 
 def _is_a_bare_date(mark: Mark, sentence: Sentence) -> bool:
@@ -235,12 +206,15 @@ def _as_a_word(mark: Mark, sentence: Sentence) -> Mark:
 
 def _period_in_context(mark: Mark, sentence: Sentence) -> Mark:
     word, before = sentence.text_of(mark), sentence.before(mark, ())
+    if before.value == "summary" and word in ("года", "месяца"):  # «итоги года» are a calendar year's
+        is_just_over = sentence.today.day <= _FIRST_DAYS and (word == "месяца" or sentence.today.month == 1)
+        return mark._replace(value=f"{'last' if is_just_over else 'this'}_{mark.value}")
     if _WEEK_BY_NUMBER.fullmatch(word):
         return mark._replace(value="")  # the fiftieth week is not fifty weeks
-    if word in _UNITS_AS_ROWS and sentence.word_before(mark) not in ("за", "на", "for", "a", "the", "past"):
+    if word in UNITS_AS_ROWS and sentence.word_before(mark) not in ("за", "на", "for", "a", "the", "past"):
         asks_which = before.kind in ("rank", "what") or sentence.word_before(mark) in ("какой", "какая")
         if asks_which or word in ("день", "day"):
-            return mark._replace(kind="level", value=_UNITS_AS_ROWS[word])
+            return mark._replace(kind="level", value=UNITS_AS_ROWS[word])
     # Three letters among unknown words are as likely anything else as a month or a weekday cut short.
     is_stray = len(word) <= 3 and before.kind == "word" and _is_alone(mark, sentence, "word")
     return _as_a_word(mark, sentence) if is_stray else mark

@@ -140,6 +140,9 @@ def _with_order(ask: Ask, said: Sentence, sentence: Sentence) -> Ask:
     # «Самая большая выручка» does not say among what, where «топ по выручке» is among products.
     is_of_the_metric = any(sentence.before(mark, ()).kind == "rank" for mark in sentence.of("metric"))
     require(sentence.of("what", "limit", "number", "or") or not is_of_the_metric)
+    # «Было лучше?» and «какой у нас рейтинг» ask for no list of products.
+    is_no_superlative = all(sentence.text_of(mark) in ("лучше", "хуже", "рейтинг") for mark in ranks)
+    require(not is_no_superlative or sentence.of("what", "or", "number") or sentence.names[1:] or sentence.has("по"))
     which = [mark.kind for mark in sentence.of("channel") if _is_asked_which(mark, sentence)]
     return replace(ask, by=(*which, "product")[:1])
 

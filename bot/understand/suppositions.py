@@ -44,7 +44,7 @@ def is_a_plain_what_if(sentence: Sentence) -> bool:
 def with_suppositions(ask: Ask, slots: Slots, sentence: Sentence) -> Ask:
     """`ask` holds those of the turn before, which «а если −15» changes."""
     numbers = _numbers(sentence)
-    require(all(mark.value in (*_OUTCOMES, *_CHANGED, "fees") for mark in sentence.of("metric")))
+    require(all(mark.value in (*_OUTCOMES, *_CHANGED, "fees", "units") for mark in sentence.of("metric")))
     said = []
     for place, number in enumerate(numbers):
         start = numbers[place - 1].end if place else 0

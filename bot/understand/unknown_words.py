@@ -35,8 +35,8 @@ NARROWING_WORDS = (
 # After these come goods or a channel, which the shop may lack: «начали продавать самокаты».
 OF_TRADE = ("прода", "торг", "завез", "запуст", "добав", "новин", "вышл", "откры", "подключ", "sell", "launch", "add")
 _SMALL = (
-    "word", "filler", "negation", "joiner", "with", "greeting", "thanks", "now", "every", "what", "yes", "or", "pronoun",
-    "pronouns", "if", "future", "debt", "spending", "same", "rest",
+    "word", "filler", "negation", "joiner", "with", "greeting", "thanks", "now", "every", "what", "yes", "or",
+    "pronoun", "pronouns", "if", "future", "debt", "spending", "same", "rest",
 )  # fmt: skip
 _PERSONAL = frozenset(
     ["я", "мне", "меня", "мы", "нам", "ты", "вы", "вас", "ой", "господи", "извините", "i", "me", "we"]
@@ -82,8 +82,8 @@ def is_unfamiliar(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
 def told_in_passing(sentence: Sentence) -> list[Mark]:
     """The marks of a story that is told around the question: «…а то я уже не помню, сколько там было».
 
-    A condition is short and stands by what it narrows. So a long run of words with no figure, name or day in it is talk,
-    but for a noun at its very edge and a word that looks like a filter wherever it stands.
+    A condition is short and stands by what it narrows. So a long run of words with no figure, name or day in it is
+    talk, but for a noun at its very edge and a word that looks like a filter wherever it stands.
     """
     talk: list[Mark] = []
     for is_small, marks in groupby(sentence.marks, lambda mark: mark.kind in _SMALL or mark.kind == "sign"):
@@ -100,7 +100,7 @@ def _may_narrow(mark: Mark, run: list[Mark], sentence: Sentence) -> bool:
     if mark.kind != "word" or _spread(word) >= TALK_AFTER_A_PREPOSITION:
         return False
     is_often_seen = sum(labels_by_stem().get(stem_of(word), {}).values()) >= _OFTEN_SEEN
-    if before in NARROWING_WORDS or (is_often_seen and belongs_to_the_unanswerable(word)):
+    if before in (*NARROWING_WORDS, "the") or (is_often_seen and belongs_to_the_unanswerable(word)):
         return True
     opening = sentence.words[run[0].start : mark.start]
     follows_the_question = run[0].start > 0 and all(one in (*FILTERING_WORDS, "the", "my", "our") for one in opening)

@@ -45,6 +45,8 @@ def watch_in(sentence: Sentence) -> Note:
     known = {place for cue in cues for place in range(cue.start, cue.end)}
     # What is told before the wish is no part of the condition, unless the wish comes last.
     start = requests[-1].start if any(cue.kind == "when" and cue.start > requests[-1].start for cue in cues) else 0
+    if not start and any(sign.start < requests[0].start for sign in sentence.of("sign")):
+        sentence = sentence.only(mark for mark in sentence.marks if mark.start < requests[0].end)
     is_named_later = any(name.start >= start for name in sentence.names)
     said = (mark for mark in sentence.marks if mark.start >= start or (mark in sentence.names and not is_named_later))
     condition = sentence.only(mark for mark in said if mark.kind == "sign" or mark.start not in known)

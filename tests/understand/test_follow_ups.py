@@ -42,6 +42,11 @@ SUBJECTS = {
     "вазы на озоне за февраль > сколько вернули": "refunds 2026-02 product:вазы channel:Ozon",
     "выручка на озоне > а остатки?": "stock channel:Ozon",
     "почему упала выручка > а прибыль": "why profit",
+    "выкуп по товарам > где ниже 60": "buyout_rate month by=product buyout_rate<60 bottom",
+    "выручка по каналам > добавь прибыль и маржу": "revenue,profit,margin month by=channel",
+    "логистика на одну штуку > штрафы были?": "fines month",
+    "реклама за февраль > расходы по месяцам": "expenses year by=month",
+    "сколько ваз продано > сколько принесли пледы": "revenue month product:пледы",
     "штрафы за февраль > за что": "charges fines 2026-02",
     "вб поднял комиссию? > а логистику": "fee_change logistics channel:Wildberries",
 }

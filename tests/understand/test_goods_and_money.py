@@ -20,6 +20,8 @@ GOODS = {
     "сколько платьев продано": "units month category:Платья",
     "платье миди или макси что лучше": "versus month product:платье миди product:платье макси",
     "выручка белых кружек": "revenue month product:белых кружек",
+    "остаток курток чорных": "stock product:курток colour:черный",
+    "выручка безпледа на вю": "revenue month channel:Wildberries -product:пледа",
     "топ 44": "revenue month by=product top limit=44",
 }
 STOCK = {

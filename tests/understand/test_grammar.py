@@ -46,7 +46,7 @@ COMBINATIONS = {
     "какие товары упали за неделю": "revenue week by=product bottom by_change",
     "прибыль озон или вб": "versus profit month channel:Ozon channel:Wildberries",
     "заказы есть?": "orders today",
-    "какая сейчас комиссия": "commission month",
+    "какая сейчас комиссия": "fee_change commission",
     "какая будет выручка в этом месяце": "pace",
     "average order value over the last 30 days": "average_order month",
     "я тут в очереди стою, какая выручка за вчера": "revenue yesterday",
@@ -79,6 +79,8 @@ PERIODS = {
     "сравни февраль с прошлым февралем": "revenue 2026-02 compare=2025-02",
     "выручка в феврале 25 года": "revenue 2025-02",
     "прибыль за прошлую неделю с пн по вс": "profit last_week",
+    "итоги года": "revenue this_year",
+    "налог за 9 месяцев 2025 года": "tax 2025-01-01..2025-09-30",
     "выручка за вторую неделю февраля": "revenue 2026-02-08..2026-02-14",
     "выручка за последние 10 дней февраля": "revenue 2026-02-19..2026-02-28",
 }
@@ -93,6 +95,7 @@ LOOK_UPS = {
 TWO_QUESTIONS = {
     "выручка за январь и февраль 2025": "revenue 2025-01 + revenue 2025-02",
     "сколько заказов вчера и какой товар лучший": "orders yesterday + revenue yesterday by=product top",
+    "сколько заказов вчера и сколько осталось ваз": "orders yesterday + stock product:ваз",
     "выручка вчера и сколько заказов сейчас в работе": "revenue yesterday + orders",
 }
 
@@ -149,7 +152,7 @@ def test_to_close_is_to_close_a_calendar_unit(today, month, year):
         "а за месяц?",
         "один заказ",
         "мы начали продавать самокаты, какая выручка",
-        "ваза " * 100,
+        "ваза " * 101,
     ],
     ids=lambda text: text[:40],
 )

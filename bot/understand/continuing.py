@@ -1,0 +1,120 @@
+"""Whether a message goes on from the turn before, or starts afresh."""
+
+import re
+
+from bot.ask import Asks
+from bot.understand.before import Before
+from bot.understand.scope import EXCLUDING
+from bot.understand.sentence import MODELS, SUBJECT, Sentence
+from bot.understand.subject import is_a_label
+from bot.words.lexicon import Mark
+
+_VERB = re.compile(r".{2,}(?:[аиуя]ли|ло|лось|ит|ает)")
+_AMENDING = ("оставь", "раскро", "разверн", "пересчит", "оттуда", "наоборот", "оговори", "отсортир")
+_QUESTION_WORDS = ("как", "где", "кто", "когда", "какой", "какая", "какое", "how", "where", "who", "when")
+
+
+def answered(before: Before) -> Asks:
+    return tuple(ask for ask in before.asks if ask.kind != "saying")
+
+
+def leans_back(sentence: Sentence, previous: Asks) -> bool:
+    """Whether it goes on from these. A message starts afresh only if it names a subject and points at nothing."""
+    is_about_it = sentence.has("это", "that") and (sentence.words[0] == "это" or not sentence.names)
+    is_of_the_same_sum = {*sentence.values("metric")} <= {name for ask in previous for name in ask.metrics}
+    asks_why = (
+        {"why", "charges"} & {*sentence.values("topic")} and not sentence.of("period", "hint") and is_of_the_same_sum
+    )
+    is_of_a_trait = sentence.of("size", "colour") and not sentence.of(*MODELS, "period", "hint")
+    amends = sentence.of("addition") or sentence.has_stem(*_AMENDING)
+    return bool(
+        sentence.is_follow_up
+        or (is_about_it and not (sentence.of("period") and sentence.of("metric", "hint", "topic")))
+        or asks_why
+        or is_of_a_trait
+        or amends
+        or _is_set_against(sentence)
+        or _points_back(sentence)
+        or _is_a_fragment(sentence)
+        or _is_terse(sentence, previous)
+        or _is_elliptic(sentence, previous)
+    )
+
+
+def _is_set_against(sentence: Sentence) -> bool:
+    """«Что выросло к октябрю» names only what the earlier period is compared with."""
+    periods = sentence.of("period")
+    return len(periods) == 1 and sentence.word_before(periods[0]) == "к" and bool(sentence.of("trend", "compare"))
+
+
+def _is_a_fragment(sentence: Sentence) -> bool:
+    """It names no figure: «по месяцам», «в процентах», «у меня не сходится, проверьте», «убери оттуда свечи»."""
+    subject = subject_marks(sentence)
+    if any(mark.kind in ("metric", "hint", "topic") for mark in subject) or sentence.of("expense", "spending"):
+        return False
+    asks_anew = sentence.of("what", "how_many") or sentence.has(*_QUESTION_WORDS)
+    if (asks_anew and sentence.of("hint")) or (sentence.of("compare") and sentence.of("period")[1:]):
+        return False  # «что дала чёрная пятница», «сравни ноябрь и октябрь»
+    if {mark.value for mark in subject if mark.kind == "level"} == {"channel"} and not sentence.of("period"):
+        return True  # «где больше всего, на какой площадке»
+    names_its_rows = any(mark.kind == "level" for mark in subject) and sentence.of("rank")
+    return (
+        is_bare(sentence) or bool(sentence.of(*EXCLUDING)) or not (asks_anew or names_its_rows or sentence.of("period"))
+    )
+
+
+def is_bare(sentence: Sentence) -> bool:
+    """Whether it names no subject of its own, as «за месяц» or «по пледам» do."""
+    return not sentence.of("word") and all(mark.kind == "compare" for mark in subject_marks(sentence))
+
+
+def lacks_its_subject(sentence: Sentence, before: Before) -> bool:
+    """«А в Казани?» or «его прибыль» after a question that got no figures, whose conditions may still hold."""
+    if answered(before) or (sentence.of("period") and sentence.of("metric", "topic")):
+        return False
+    if _points_back(sentence) and not sentence.of("period", "level", "what") and not sentence.names:
+        return True
+    if before.offered and sentence.of("if") and not sentence.names:
+        return True
+    was_left_open = before.offered or any("cannot." in (ask.option("text") or "") for ask in before.asks)
+    is_a_fragment = _is_a_fragment(sentence) and not sentence.of("how_many")
+    return bool(was_left_open and (sentence.is_follow_up or is_a_fragment or _is_terse(sentence, ())))
+
+
+def subject_marks(sentence: Sentence) -> list[Mark]:
+    marks = (mark for mark in sentence.of(*SUBJECT) if mark.value != "brought")
+    return [mark for mark in marks if mark.kind != "level" or not is_a_label(mark, sentence)]
+
+
+def _points_back(sentence: Sentence) -> bool:
+    return bool(sentence.of("same_days") or (sentence.of("pronoun", "pronouns", "same") and not sentence.of(*MODELS)))
+
+
+def _is_terse(sentence: Sentence, previous: Asks) -> bool:
+    """«Прибыль?», «худшие?» or «по категориям» can only lean on what came before."""
+    subject = subject_marks(sentence)
+    is_one_thing = len(subject) == 1 or (subject and all(mark.kind == "split" for mark in subject))
+    is_long = len([word for word in sentence.words if word.isalnum()]) > 2
+    is_a_sentence = (is_long and sentence.of("word", "file")) or sentence.has("были", "был", "была", "есть")
+    if not is_one_thing or is_a_sentence or sentence.of("period", "topic") or sentence.names:
+        return False
+    if sentence.of("what"):
+        return subject[0].kind == "level" and not sentence.of("word")  # «какие товары?»
+    was_about_goods = any(name.dimension in (*MODELS, "variant") for ask in previous for name in ask.keep)
+    return not sentence.of("how_many") or (was_about_goods and subject[0].value in ("stock", "reorder"))
+
+
+def _is_elliptic(sentence: Sentence, previous: Asks) -> bool:
+    """«Что там берут?» or «сколько вернули?», with no names or days of its own, after a question that had names."""
+    if sentence.names or sentence.of("period", "whole_shop", "together"):
+        return False
+    if not any(ask.keep or ask.where for ask in previous):
+        return False
+    if sentence.has("скидку") and not sentence.of("level", "every"):
+        return True
+    if sentence.of("if"):  # «если поднять цену» is the same product's, and «если поднять цены» the shop's
+        return not (sentence.of("every") or sentence.has("цены", "prices") or sentence.has_stem("комисс", "commission"))
+    said = [word for word in sentence.words if word.isalnum()]
+    is_only_a_verb = len(said) <= 3 and any(map(_VERB.fullmatch, said)) and not sentence.of("what")
+    is_there = "там" in said[1:] and not {"у", "с", "по"} & {*said[said.index("там") :]}
+    return (is_only_a_verb or is_there) and not sentence.of("topic")
