@@ -1,10 +1,10 @@
 """Words that add nothing beside the right mark: «ушло» in «сколько ушло на рекламу»."""
 
-from bot.shop.stored import FEE_KINDS
+from bot.understand.own_reports import FEES
 from bot.understand.sentence import MODELS, Sentence
 from bot.words.lexicon import Mark
 
-_SPENDING = {"fees", *FEE_KINDS, "expenses", "discounts"}
+_SPENDING = {*FEES, "expenses", "discounts"}
 _TAKINGS = {"revenue", "profit", "net_profit", "orders", "payout"}
 _GOING = ("ушло", "ушли", "уходит", "уходят", "взяли", "берут")  # said of money as well as of goods
 

@@ -40,10 +40,10 @@ def following(said: Ask, is_vague: bool, sentence: Sentence, before: Before) -> 
     """`said` holds only what this message says. Its period and its numbers are put in afterwards."""
     previous = [_as_it_was_asked(ask) for ask in answered(before)]
     if not (is_bare(sentence) or (is_vague and sentence.is_follow_up and said.parts <= {"keep", "leave_out"})):
-        return [_with_new_subject(_with_names(previous[0], said, sentence, before), said, sentence)]
+        return [_with_new_subject(_with_inherited_names(previous[0], said, sentence, before), said, sentence)]
     if (said.compare or said.kind == "versus") and sentence.of("pronouns") and not sentence.of("period"):
         return [_compared(previous, sentence, before)]
-    again = [_with_names(ask, said, sentence, before) for ask in previous]
+    again = [_with_inherited_names(ask, said, sentence, before) for ask in previous]
     if "brought" in sentence.values("hint") and METRICS[lead_of(again[0])].unit != "money":
         return [replace(_of_another_kind(again[0], Ask()), as_file=said.as_file)]  # «сколько принесли» is money
     if sentence.values("compare") == ["earlier"] and not sentence.of("period"):
@@ -72,7 +72,7 @@ def _as_it_was_asked(ask: Ask) -> Ask:
     return replace(ask, share_of=SOMETHING if ask.share_of and not ask.keep[1:] else ask.share_of, as_file=False)
 
 
-def _with_names(previous: Ask, said: Ask, sentence: Sentence, before: Before) -> Ask:
+def _with_inherited_names(previous: Ask, said: Ask, sentence: Sentence, before: Before) -> Ask:
     """A new product takes the place of the earlier product or category, and a new channel of the earlier channel."""
     if sentence.of("whole_shop"):
         return replace(previous, keep=said.keep, leave_out=said.leave_out)

@@ -47,10 +47,11 @@ def meanings() -> dict[str, Meaning]:
     return {label: _meaning(**declared) for label, declared in vocabulary("meanings").items()}
 
 
-def _meaning(says: str = "", words: str = "", **declared: Any) -> Meaning:
+def _meaning(says: str = "", **declared: Any) -> Meaning:
     given: dict[str, Any] = {
         name: tuple(value) if isinstance(value, list) else value for name, value in declared.items()
     }
+    given.pop("words", None)  # the lexicon reads those
     own = {name: given.pop(name) for name in Meaning.__dataclass_fields__ if name in given}
     where = (text.split() for text in given.pop("where", ()))
     thresholds = tuple(Threshold(metric, cast(Sign, sign), Decimal(bound)) for metric, sign, bound in where)

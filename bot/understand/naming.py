@@ -54,7 +54,7 @@ def name_at(
     for end in range(_reach(tokens, start, last, catalogue), shortest - 1, -1):
         run = [token.text for token in tokens[start:end] if token.text.isalnum()]
         if _can_end_a_name(tokens[end - 1].text) and (
-            found := _best(run, catalogue, label, _is_strict(run, words, start, rival, label))
+            found := _best(run, catalogue, label, _is_strict(run, rival, label))
         ):
             return Mark(*found, start, end)
     return None
@@ -96,7 +96,7 @@ def _may_yield(rival: Mark, words: Sequence[str], label: str | None) -> bool:
     return rival.kind in ("topic", "expense") and (is_pointed_at or rival.value == "carts")
 
 
-def _is_strict(run: Sequence[str], words: Sequence[str], start: int, rival: Mark | None, label: str | None) -> bool:
+def _is_strict(run: Sequence[str], rival: Mark | None, label: str | None) -> bool:
     """Everyday words are a name only where they are all of one, or begin one."""
     return (rival is not None and not label) or all(map(is_an_everyday_word, run))
 
