@@ -5,8 +5,9 @@ import sqlite3
 import polars as pl
 from polars import col
 
-from bot.ledger.rows import EXPENSE, counts, day
+from bot.ledger.rows import EXPENSE, day
 from bot.ledger.sql import insert, selected
+from bot.query.measures import counts
 from bot.shop.stored import DAY, FEE_KINDS, QUANTITY_SCALE
 
 _AS_RESOLVED = """at order_id position kind product variant listing amount discount fee cost paid points reason

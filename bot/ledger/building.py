@@ -19,6 +19,7 @@ from bot.ledger.goods.building import build_goods
 from bot.ledger.months import days_in, lines_by_month, month_of, months_touched_by
 from bot.ledger.recurring import next_due, payments
 from bot.ledger.rows import DELIVERED, EXPENSE, MONEY
+from bot.ledger.shares import day_by_day
 from bot.ledger.sources import all_sources, end_of, mask_of, ranks_of
 from bot.ledger.sql import selected
 from bot.ledger.told import Recurring
@@ -206,12 +207,8 @@ class _Months:
         parts = [shares for _, shares in self._draft.parts.each("shares", live)]
         if not parts:
             return None
-        span, gone = col("last_day") - col("first_day") + 1, col("day") - col("first_day")
         by_day = (
-            pl.concat(parts)
-            .with_columns(product=self._listing, day=pl.int_ranges("first_day", col("last_day") + 1))
-            .explode("day")
-            .with_columns(amount=col("amount") * (gone + 1) // span - col("amount") * gone // span)
+            day_by_day(pl.concat(parts).with_columns(product=self._listing))
             .join(self.ranks, "source")
             .sort("as_of", "source", "day", "product", maintain_order=True)
         )

@@ -9,11 +9,23 @@ import polars as pl
 from polars import col
 
 from bot.files.facts import Export
-from bot.ledger.coverage import FEE_FACETS, GAP_DAYS, LAGGING, Claim
+from bot.ledger.coverage import GAP_DAYS, LAGGING, Claim
 from bot.ledger.rows import by_slices, day, is_numbered
 from bot.ledger.sources import end_of
 from bot.shop.period import month_end
-from bot.shop.stored import DAY, FEE, FEE_KINDS, HOUR, SALE, STATUS_CODES, ExpenseKind, Facet, day_number, to_date
+from bot.shop.stored import (
+    DAY,
+    FEE,
+    FEE_FACETS,
+    FEE_KINDS,
+    HOUR,
+    SALE,
+    STATUS_CODES,
+    ExpenseKind,
+    Facet,
+    day_number,
+    to_date,
+)
 
 _SHOWN_BY: dict[Facet, pl.Expr] = {
     "customers": col("customer") != 0,

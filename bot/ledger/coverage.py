@@ -12,11 +12,10 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from bot.ledger.sources import facets_of, mask_of
-from bot.shop.stored import CASH_CHANNEL, DAY, FEE_KINDS, Facet, to_moment, wall_seconds
+from bot.shop.stored import CASH_CHANNEL, DAY, FEE_FACETS, Facet, to_moment, wall_seconds
 
 # Fewer days than this between two files are taken for days without orders, since a file shows only its first and last.
 GAP_DAYS = 7
-FEE_FACETS: tuple[Facet, ...] = ("fees", *FEE_KINDS)
 # A money report books these when an order is delivered. Storage and ads it has for each of its own days.
 LAGGING: tuple[Facet, ...] = ("sales", "numbers", "fees", "commission", "logistics")
 _CLAIMS = """SELECT DISTINCT channel, first_at, last_at, is_instant, facets, is_whole, lag FROM claims

@@ -5,8 +5,8 @@ import sqlite3
 import polars as pl
 from polars import col
 
-from bot.ledger.rows import counts
 from bot.ledger.sql import ANY_OF, insert, listed, selected
+from bot.query.measures import counts
 
 _STORED = "SELECT id, customer, first_order, first_at, FALSE AS is_changed FROM customers"
 _NEXT_ORDER = """SELECT id, at FROM orders WHERE customer = ? AND at >= ? AND +status BETWEEN 2 AND 5

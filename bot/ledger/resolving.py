@@ -7,12 +7,13 @@ finished status an unfinished one, then the later arrival. What the winner has n
 import polars as pl
 from polars import col
 
-from bot.ledger.rows import BASKET, DELIVERED, TELLING, THING, counts, is_numbered, is_plain_sale, is_sale
+from bot.ledger.rows import BASKET, DELIVERED, TELLING, THING, is_numbered, is_plain_sale, is_sale
 from bot.ledger.sources import mask_of
-from bot.shop.stored import DAY, FEE, FEE_KINDS, REFUND, Facet
+from bot.query.measures import counts
+from bot.shop.stored import DAY, FEE, FEE_FACETS, FEE_KINDS, REFUND, Facet
 
 _RANK = ("is_money_report", "as_of", "is_finished", "source")
-_OF_FEES = mask_of(("fees", *FEE_KINDS))
+_OF_FEES = mask_of(FEE_FACETS)
 _OF_AN_ORDER = ("number", "channel", "customer", "region", "coupon")
 _status = col("status")
 # The least of these over an order's rows is its status: that of a sale that counts, else of any sale, else of any row.

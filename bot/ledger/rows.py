@@ -48,10 +48,6 @@ WHAT = (
 )
 
 
-def counts(status: pl.Expr) -> pl.Expr:
-    return status.is_between(STATUS_CODES["paid"], DELIVERED)
-
-
 def by_slices(rows: pl.DataFrame, work: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame:
     """Work on millions of rows at once takes as much memory again as the rows do."""
     return pl.concat(work(rows[start:stop]) for start, stop in _batches(rows))

@@ -26,18 +26,21 @@ def shared_out(month: date, shares: pl.DataFrame, lines: pl.DataFrame) -> list[p
     return moves
 
 
-def _by_day(month: date, shares: pl.DataFrame) -> pl.DataFrame:
-    """A sum for several days is spread evenly over them."""
-    first, last = day_number(month), day_number(month_end(month))
-    shares = shares.cast(dict.fromkeys(("first_day", "last_day", "channel", "product"), pl.Int64))
-    days = pl.int_ranges(col("first_day").clip(lower_bound=first), col("last_day").clip(upper_bound=last) + 1)
+def day_by_day(shares: pl.DataFrame) -> pl.DataFrame:
+    """With a row for each `day`. A sum for several days is spread evenly over them."""
     span, gone = col("last_day") - col("first_day") + 1, col("day") - col("first_day")
     return (
-        shares.filter(col("first_day") <= last, col("last_day") >= first, col("product") != 0)
-        .with_columns(day=days)
+        shares.with_columns(day=pl.int_ranges("first_day", col("last_day") + 1))
         .explode("day")
         .with_columns(amount=col("amount") * (gone + 1) // span - col("amount") * gone // span)
     )
+
+
+def _by_day(month: date, shares: pl.DataFrame) -> pl.DataFrame:
+    first, last = day_number(month), day_number(month_end(month))
+    shares = shares.cast(dict.fromkeys(("first_day", "last_day", "channel", "product"), pl.Int64))
+    touching = shares.filter(col("first_day") <= last, col("last_day") >= first, col("product") != 0)
+    return day_by_day(touching).filter(col("day").is_between(first, last))
 
 
 def _with_channels(kind: str, shares: pl.DataFrame, lines: pl.DataFrame) -> pl.DataFrame:

@@ -3,7 +3,8 @@
 import polars as pl
 from polars import col
 
-from bot.ledger.rows import LOST_IDENTITY, TELLING, THING, WHAT, counts, day, is_numbered
+from bot.ledger.rows import LOST_IDENTITY, TELLING, THING, WHAT, day, is_numbered
+from bot.query.measures import counts
 from bot.shop.stored import FEE
 
 

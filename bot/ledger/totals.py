@@ -11,7 +11,8 @@ from polars import col
 
 from bot.ledger.coverage import GAP_DAYS
 from bot.ledger.resolving import FATE
-from bot.ledger.rows import DELIVERED, by_slices, counts, is_sale
+from bot.ledger.rows import DELIVERED, by_slices, is_sale
+from bot.query.measures import counts
 from bot.shop.period import Period
 from bot.shop.stored import FEE_KINDS, REFUND, SALE, STATUS_NAMES, Facet, Status, to_date
 

@@ -12,8 +12,9 @@ from bot.ledger.drafts import Draft
 from bot.ledger.judging import Judge, Judged
 from bot.ledger.recalling import ready, recalled
 from bot.ledger.resolving import resolved
-from bot.ledger.rows import TELLING, counts, day, joined
+from bot.ledger.rows import TELLING, day, joined
 from bot.ledger.sources import all_sources, ranks_of, struck_rows
+from bot.query.measures import counts
 from bot.shop.period import Period
 from bot.shop.stored import to_date
 

@@ -17,10 +17,8 @@ from bot.present.unknowns import uncosted_products, unnamed_charges
 from bot.query.dimensions import DIMENSIONS
 from bot.query.metrics import METRICS, OF_A_KIND_OF_FEE, Value, base_of, is_about_stock
 from bot.query.table import Gap, Table
-from bot.shop.stored import DEFAULT_CHANNEL, FEE_KINDS
+from bot.shop.stored import DEFAULT_CHANNEL, FEE_FACETS, FEE_KINDS
 from bot.words.wording import Wording, has_text
-
-_OF_FEES = ("fees", *FEE_KINDS)
 
 
 def _asked_metrics(table: Table) -> list[str]:
@@ -58,8 +56,8 @@ def warnings(table: Table, say: Wording, *, is_compared: bool = False) -> list[s
         return [*of_goods, *([say("answers.gap.unvalued", count=unvalued)] if unvalued else [])]
     gaps = _telling_gaps(table, is_compared=is_compared or not table.are_rows_alike)
     lines = of_goods + missing_days(table.gaps, table.coverage != "full", say)
-    lines += missing_facets([gap for gap in gaps if gap.facet not in _OF_FEES], say)
-    of_fees = missing_facets([gap for gap in gaps if gap.facet in _OF_FEES], say)
+    lines += missing_facets([gap for gap in gaps if gap.facet not in FEE_FACETS], say)
+    of_fees = missing_facets([gap for gap in gaps if gap.facet in FEE_FACETS], say)
     if _lacks_fees(table) and any(is_net_of_fees(name) and table.total.get(name) for name in table.query.asked):
         of_fees[-1] = say("answers.gap.overstated", lack=of_fees[-1])
     elif of_fees and table.query.lead == "ad_share":

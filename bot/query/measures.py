@@ -7,7 +7,13 @@ from polars import col
 
 from bot.shop.stored import FEE_KINDS, QUANTITY_SCALE, REFUND, SALE, STATUS_CODES
 
-_counts = col("status").is_between(STATUS_CODES["paid"], STATUS_CODES["delivered"])
+
+def counts(status: pl.Expr) -> pl.Expr:
+    """Whether a line or an order of this status is in revenue."""
+    return status.is_between(STATUS_CODES["paid"], STATUS_CODES["delivered"])
+
+
+_counts = counts(col("status"))
 _is_sale, _is_refund = col("kind") == SALE, col("kind") == REFUND
 _sold, _returned = _counts & _is_sale, _counts & _is_refund
 _costed = col("cost") >= 0

@@ -1,6 +1,6 @@
 """Every metric, declared once. Its words are in `words/texts/metrics.toml`, under the same name.
 
-A metric is an expression over a group's measures (see measures.py, stock.py, tax.py and untied.py), the `has_…` flags
+A metric is an expression over a group's measures (see measures.py, stock.py, tax.py and shared_charges.py), the `has_…` flags
 of what the data holds for that group, its number of `days`, and the `Assumptions`.
 """
 
@@ -13,7 +13,7 @@ from typing import Literal
 import polars as pl
 from polars import col
 
-from bot.shop.stored import FEE_KINDS, QUANTITY_SCALE, SCALE, Facet, rounded
+from bot.shop.stored import FEE_FACETS, FEE_KINDS, QUANTITY_SCALE, SCALE, Facet, rounded
 
 Unit = Literal["money", "quantity", "count", "percent", "days"]
 Value = Decimal | int | None  # None is "not known", never zero
@@ -94,7 +94,6 @@ def _of_revenue(spent: Metric) -> Metric:
     return replace(spent, unit="percent", known=_has("sales") & spent.known, per=_revenue, times=100, adds_up=False)
 
 
-_ALL_FEES: tuple[Facet, ...] = ("fees", *FEE_KINDS)
 _revenue = col("sales") - col("refunds")
 _units = col("sold_units") - col("returned_units")
 # With no line at all the profit is a true zero, but only in a shop that keeps costs.
@@ -110,13 +109,13 @@ _falls_with_price = _revenue - col("commission") - col("vat") - col("tax_on_sale
 _stays = col("cost") + col("fees") - col("commission")
 
 _profit = Metric(
-    "money", col("profit"), _has_profit, rests_on=_ALL_FEES, rests_on_cost=True, adds_up=True, may_be_negative=True
+    "money", col("profit"), _has_profit, rests_on=FEE_FACETS, rests_on_cost=True, adds_up=True, may_be_negative=True
 )
 _margin = replace(_profit, unit="percent", known=_has_every_cost, per=_revenue, times=100, adds_up=False)
 _at_most = replace(
-    _profit, value=BEFORE_TAX - col("tax") * _has_tax_base, known=_has("sales"), rests_on=(*_ALL_FEES, "expenses")
+    _profit, value=BEFORE_TAX - col("tax") * _has_tax_base, known=_has("sales"), rests_on=(*FEE_FACETS, "expenses")
 )
-_fees = replace(_spent("fees"), rests_on=_ALL_FEES)
+_fees = replace(_spent("fees"), rests_on=FEE_FACETS)
 _refunds = replace(_sum("money", col("refunds")), doubts_zero_of="refunds")
 _discounts = replace(_sum("money", col("discounts")), doubts_zero_of="discounts")
 _has_stock = col("stocked_products") > 0
@@ -162,7 +161,7 @@ DECLARED: dict[str, Metric] = {
     "other_share": _of_revenue(_spent("other")),
     "ad_share": _of_revenue(_spent("ads")),
     "payout": replace(
-        _sum("money", _revenue - col("fees")), known=_has("sales") & _is_known("fees"), rests_on=_ALL_FEES
+        _sum("money", _revenue - col("fees")), known=_has("sales") & _is_known("fees"), rests_on=FEE_FACETS
     ),
     "cost": replace(_profit, value=col("cost"), rests_on=(), may_be_negative=False),
     "profit": _profit,

@@ -27,6 +27,7 @@ Facet = Literal[
     ExpenseKind, "sales", "fees", "numbers", "times", "customers", "regions", "coupons", "cancellations", "shipping"
 ]
 FACETS: tuple[Facet, ...] = get_args(Facet)
+FEE_FACETS: tuple[Facet, ...] = ("fees", *FEE_KINDS)
 
 DEFAULT_CURRENCY = "RUB"
 DEFAULT_CHANNEL = "shop"

@@ -11,6 +11,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from bot.importing.outcome import Asked
+from bot.json_store import JsonStore
 
 log = logging.getLogger(__name__)
 
@@ -67,9 +68,7 @@ class Pending:
     def save(self, upload: Upload) -> None:
         upload.saved_at = time.time()
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft = self._folder / f"{upload.key}.new"
-        draft.write_bytes(_RECORD.dump_json(upload))
-        draft.replace(draft.with_suffix(".json"))
+        JsonStore(self._folder / f"{upload.key}.json", upload.version).write(_RECORD.dump_python(upload, mode="json"))
 
     def place_for(self, upload: Upload, number: int, name: str) -> Path:
         """Where one of its files can be held. Two may have the same name."""
