@@ -17,8 +17,8 @@ from typing import Any
 
 from bot.ask import Ask, Name
 from bot.config import Settings
+from bot.ledger.given_facts import GivenFacts
 from bot.ledger.saving import save
-from bot.ledger.told import Told
 from bot.query.query import Threshold
 from bot.shop.entries import entries
 from scripts.running_bot import API_KEY, environment, start_bot
@@ -71,7 +71,7 @@ class Soak:
         )
         with self.shop.snapshot.shop() as shop:
             self.removable = [entry.id for entry in entries(shop.db) if entry.label.startswith("spare")]
-        save(self.shop.snapshot, NOW, "a watch", Told(stated={"watch:soak": json.dumps(WATCH.as_json())}))
+        save(self.shop.snapshot, NOW, "a watch", GivenFacts(stated={"watch:soak": json.dumps(WATCH.as_json())}))
 
     def _telegram_fault(self, method: str) -> Any:
         if self.rng.random() < 0.04:

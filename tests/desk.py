@@ -9,8 +9,8 @@ from bot.files.choices import Choices
 from bot.importing import taking_back
 from bot.importing.importing import Job
 from bot.importing.outcome import outcome_of
+from bot.ledger.given_facts import GivenFacts
 from bot.ledger.saving import save
-from bot.ledger.told import Told
 from bot.query.columns import read_columns
 from bot.shop.period import EVER
 from bot.shop.stored import FEE_KINDS, SCALE
@@ -46,7 +46,7 @@ class Desk(TestShop):
         return plain(outcome.text)
 
     def note(self, now=NOW, **told):
-        return save(self.snapshot, now, "a note", Told(**told)).entry
+        return save(self.snapshot, now, "a note", GivenFacts(**told)).entry
 
     def undo(self, now=NOW):
         return plain(taking_back.undo(self.snapshot, now, Wording("en")))

@@ -3,12 +3,12 @@
 from bot.answering.draft import DraftAnswer
 from bot.answering.open_question import OpenQuestion
 from bot.files.refusals import Refused
-from bot.importing.receipt import change_lines
+from bot.importing.receipt import month_change_lines
 from bot.ledger.saving import save
 from bot.notes.confirming import proposal_of
 from bot.notes.note import Note, NoteRefused
 from bot.notes.proposal import Proposal, Proposer
-from bot.notes.saving import told_by
+from bot.notes.saving import facts_of_note
 from bot.present.errors import error_text
 from bot.reports.books import open_books
 from bot.reports.watches import Watched
@@ -37,11 +37,11 @@ def settle(note: Note, is_confirmed: bool, asked: OpenQuestion) -> DraftAnswer:
         return _unsaved(say("notes.demo" if is_confirmed else "notes.dropped"))
     try:
         with asked.snapshot.shop() as shop:
-            told = told_by(note, shop, asked.now.date())
-        saved = save(asked.dependencies.own_snapshot, asked.now, note.label, told)
+            given = facts_of_note(note, shop, asked.now.date())
+        saved = save(asked.dependencies.own_snapshot, asked.now, note.label, given)
     except Refused as refusal:
         return DraftAnswer("unavailable", refusal.text(say), failure="failed", is_note_saved=False)
-    text = paragraphs(say("notes.saved"), change_lines(saved.changes, say))
+    text = paragraphs(say("notes.saved"), month_change_lines(saved.changes, say))
     return DraftAnswer("instant", text, is_note_saved=True, saved_entry=saved.entry)
 
 

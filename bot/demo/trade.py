@@ -11,8 +11,8 @@ import polars as pl
 from bot.demo.goods import GOODS, ROBE, ROBES, Good, Robe, goods_on, sold_out_on
 from bot.demo.spending import CHANNELS, Channel, Line, day_of_charges, day_of_expenses
 from bot.files.facts import EVENTS, LINES, Export, Field, shaped
+from bot.ledger.given_facts import GivenFacts
 from bot.ledger.saving import save_demo
-from bot.ledger.told import Told
 from bot.shop.snapshot import Snapshot
 from bot.shop.stored import (
     DAY,
@@ -57,7 +57,7 @@ def write_demo(snapshot: Snapshot, now: datetime) -> None:
     # An unpaid order at midnight counts in no sum, and gives today data at any hour.
     unpaid: Line = {"order": _number(now.date(), 0), "at": day_number(now.date()) * DAY, "channel": "Сайт"}
     unpaid |= {"sku": "A", "quantity": QUANTITY_SCALE, "amount": 120 * SCALE, "status": STATUS_CODES["new"]}
-    told = Told(
+    told = GivenFacts(
         lines=_frame([*lines, *charges, unpaid], LINES),
         export=Export({"shipping"}, period=(day_number(days[0]), day_number(days[-1]))),
         expenses=[expense for day in days for expense in day_of_expenses(day)],

@@ -14,7 +14,7 @@ from bot.files.choices import Choices
 from bot.files.facts import EVENTS, LINES, SHARES
 from bot.files.lines import as_facts
 from bot.files.meaning.doubts import rows_of
-from bot.files.meaning.recognition import Reading, Remembered, Survey, check_named_columns, readings_of, survey
+from bot.files.meaning.recognition import Plan, Remembered, Survey, check_named_columns, plans_of, survey
 from bot.files.reading.files import Part, parts_of
 from bot.files.reading.grid import PassedOver
 from bot.files.reading.remarks import Remarks
@@ -41,10 +41,10 @@ class Context:
     progress: Callable[[str, float], None] = lambda table, share: None
 
 
-class Table:
+class FileTable:
     """`export`, `remarks` and `currencies` are whole only once `facts()` has been read to its end."""
 
-    def __init__(self, plan: Reading, file: "File", context: Context) -> None:
+    def __init__(self, plan: Plan, file: "File", context: Context) -> None:
         self.plan, self._file = plan, file
         self.name, self.layout, self.choices = plan.grid.name, plan.layout, plan.choices
         self.header_id = plan.header.id
@@ -88,7 +88,7 @@ class File:
     path: Path
     parts: list[Part]
     context: Context
-    tables: list[Table] = field(default_factory=list)  # to be read in this order
+    tables: list[FileTable] = field(default_factory=list)  # to be read in this order
     passed_over: list[PassedOver] = field(default_factory=list)
     shared: dict[str, Any] = field(default_factory=dict)  # what one sheet leaves for the next
 
@@ -97,8 +97,8 @@ class File:
 
     def recognise(self, found: Survey) -> None:
         with self.weighing_answers():
-            plans, self.passed_over = readings_of(found)
-        self.tables = [Table(plan, self, self.context) for plan in plans]
+            plans, self.passed_over = plans_of(found)
+        self.tables = [FileTable(plan, self, self.context) for plan in plans]
 
     @contextmanager
     def weighing_answers(self) -> Iterator[None]:
@@ -139,7 +139,7 @@ class _Trial(File):
         return None
 
 
-def _revenue_of(table: Table) -> int | None:
+def _revenue_of(table: FileTable) -> int | None:
     is_counted = ~col("status").is_in([STATUS_CODES[status] for status in UNCOUNTED])
     revenue = sum(lines.filter(is_counted)["amount"].sum() for lines in table.facts())
     return None if any(error.reason == "disagree" for error in table.remarks.bad_rows) else revenue

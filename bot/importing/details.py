@@ -5,7 +5,7 @@ from collections import Counter
 from decimal import Decimal
 
 from bot.files.reading.columns import header_key
-from bot.files.tables import Table
+from bot.files.tables import FileTable
 from bot.importing.importing import ImportedTable
 from bot.ledger.totals import Totals
 from bot.shop.stored import FEE_KINDS, UNCOUNTED, money, rounded
@@ -35,7 +35,7 @@ def details_of(imported: ImportedTable, goods: list[str], say: Wording) -> str:
     return paragraphs(*blocks, effects, *notes_of(table, say), _how_read(table, say), left_out(table, say))
 
 
-def kind_of(table: Table, say: Wording) -> str:
+def kind_of(table: FileTable, say: Wording) -> str:
     name = "returns" if table.plan.holds_returns else table.layout.name
     return say(next(key for key in (f"imports.layout.{name}", f"goods.layout.{name}") if has_text(key)))
 
@@ -102,14 +102,14 @@ def _sums(holds: str, totals: Totals, say: Wording) -> list[str]:
     ]
 
 
-def notes_of(table: Table, say: Wording) -> list[str]:
+def notes_of(table: FileTable, say: Wording) -> list[str]:
     return [
         say(f"imports.note.{remark}", **{name: n if name in _COUNTS else money(n) for name, n in figures.items()})
         for remark, figures in table.remarks.notes.items()
     ]
 
 
-def _how_read(table: Table, say: Wording) -> list[str]:
+def _how_read(table: FileTable, say: Wording) -> list[str]:
     plan = table.plan
     if plan.layout.name != "orders":
         return []
@@ -131,7 +131,7 @@ def _how_read(table: Table, say: Wording) -> list[str]:
     ]
 
 
-def left_out(table: Table, say: Wording) -> list[str]:
+def left_out(table: FileTable, say: Wording) -> list[str]:
     remarks, titles = table.remarks, table.plan.header.titles
     sums = remarks.unread_money
     unused = [

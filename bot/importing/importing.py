@@ -13,14 +13,14 @@ import polars as pl
 from bot.files.choices import Choices
 from bot.files.reading.grid import PassedOver
 from bot.files.refusals import Refused
-from bot.files.tables import Context, File, Table, opened
+from bot.files.tables import Context, File, FileTable, opened
 from bot.ledger.admitting import NewEntry
 from bot.ledger.arrivals import Arrival, arrival_of
 from bot.ledger.building import build, currency_of, goods_facts
 from bot.ledger.changes import ClosedMonths, MonthChange
+from bot.ledger.database_readings import compact, supersede
 from bot.ledger.drafts import Draft
 from bot.ledger.goods.doubts import settled
-from bot.ledger.readings import compact, supersede
 from bot.ledger.saving import changing
 from bot.ledger.totals import Totals
 from bot.ledger.weighing import Doubt
@@ -41,7 +41,7 @@ _REMEMBERED = """SELECT choices FROM remembered WHERE header = ? AND entry IN (
 
 @dataclass(frozen=True)
 class ImportedTable:
-    table: Table
+    table: FileTable
     totals: Totals | None = None
     goods: pl.DataFrame | None = None  # of GOODS, where it is a table of goods
 
@@ -160,7 +160,7 @@ class _Import:
         self._imported.entries.append(entry.id)
         self._doubts += entry.doubts
 
-    def _arrival(self, table: Table) -> Arrival | None:
+    def _arrival(self, table: FileTable) -> Arrival | None:
         holds = table.layout.holds
         channel = table.channel if holds == "orders" else table.choices.channel or table.layout.channel
         arrival = arrival_of(self._draft, table.name, holds, table.facts(), channel, table.export)
@@ -170,7 +170,7 @@ class _Import:
             self._imported.passed_over.append(PassedOver(table.name, "empty"))
         return arrival
 
-    def _origin(self, path: Path, tables: list[Table], *, is_a_database: bool) -> str:
+    def _origin(self, path: Path, tables: list[FileTable], *, is_a_database: bool) -> str:
         if is_a_database:
             return hashlib.sha256(repr((str(path.resolve()), self._job.query)).encode()).hexdigest()
         with path.open("rb") as file:
@@ -192,7 +192,7 @@ class _Import:
         found = {key for (key,) in self._draft.db.execute(f"SELECT id FROM live_entries WHERE {condition}", values)}
         return [entry for entry in entries(self._draft.db) if entry.id in found] if found else []
 
-    def _admit(self, entry: NewEntry, table: Table, arrival: Arrival) -> None:
+    def _admit(self, entry: NewEntry, table: FileTable, arrival: Arrival) -> None:
         draft = self._draft
         if arrival.holds == "goods":
             draft.db.execute("UPDATE about SET currency = ?", currency_of(draft)[:1])
@@ -209,7 +209,7 @@ class _Import:
                 "INSERT INTO remembered VALUES (?, ?, ?)", (table.header_id, json.dumps(choices), entry.id)
             )
 
-    def _accept_currency(self, entry: NewEntry, table: Table) -> None:
+    def _accept_currency(self, entry: NewEntry, table: FileTable) -> None:
         if not table.currencies:
             return
         codes = table.currencies | set(filter(None, currency_of(self._draft)[:1]))

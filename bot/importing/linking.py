@@ -7,11 +7,11 @@ from pathlib import Path
 
 from bot.files.goods.asking import GoodsRefused
 from bot.files.refusals import Refused
-from bot.importing.receipt import change_lines
+from bot.importing.receipt import month_change_lines
+from bot.ledger.given_facts import GivenFacts
 from bot.ledger.goods.proposing import ProposedLinks, propose
 from bot.ledger.goods.workbook import goods_workbook
 from bot.ledger.saving import bring_up_to_date, save
-from bot.ledger.told import Told
 from bot.shop.snapshot import Shop, Snapshot
 from bot.words.wording import Wording, paragraphs
 
@@ -31,8 +31,8 @@ def confirm(snapshot: Snapshot, proposal_id: str, now: datetime, say: Wording) -
     if proposal is None or proposal.id != proposal_id:
         raise GoodsRefused("stale_links")
     models, variants = len(proposal.links), sum(len(link.variants) for link in proposal.links)
-    saved = save(snapshot, now, say("goods.links.label", models=models), Told(goods=proposal.facts()))
-    changes = change_lines(saved.changes, Wording(say.language, snapshot.about().currency))
+    saved = save(snapshot, now, say("goods.links.label", models=models), GivenFacts(goods=proposal.facts()))
+    changes = month_change_lines(saved.changes, Wording(say.language, snapshot.about().currency))
     return paragraphs(say("goods.links.done", models=models, variants=variants), changes), saved.entry
 
 

@@ -10,7 +10,7 @@ from bot.files.choices import overlap_option
 from bot.files.refusals import Refused, Unrelated, Unsettled, as_typed
 from bot.importing.importing import Imported, InDoubt, Job, NothingNew, import_files
 from bot.importing.linking import proposal_of
-from bot.importing.receipt import change_lines, receipt, repeated_lines
+from bot.importing.receipt import month_change_lines, receipt, repeated_lines
 from bot.ledger.weighing import Doubt
 from bot.shop.snapshot import Snapshot
 from bot.shop.stored import money
@@ -22,7 +22,7 @@ _NO_TABLE = ("pdf", "picture", "document", "markup", "other_archive", "archive",
 
 
 @dataclass(frozen=True)
-class Offer:
+class OfferedAnswer:
     label: str
     text: str  # the label, with sample cells and the total that this answer gives
     options: list[str]
@@ -32,7 +32,7 @@ class Offer:
 class Asked:
     text: str
     subject: str  # the word that it is about, where several words are asked about at once
-    offers: list[Offer]
+    offers: list[OfferedAnswer]
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def proposals(snapshot: Snapshot, now: datetime, say: Wording, after_listing: in
     if (proposal := proposal_of(snapshot, now, after_listing)) is None:
         return []
     label = say("goods.links.confirm")
-    return [Asked(proposal.text(say), "", [Offer(label, label, [f"--link={proposal.id}"])])]
+    return [Asked(proposal.text(say), "", [OfferedAnswer(label, label, [f"--link={proposal.id}"])])]
 
 
 def _unread(imported: Imported) -> list[str]:
@@ -112,7 +112,7 @@ def _stopped(refusal: Refused, say: Wording) -> Outcome:
         Asked(
             question.text(say),
             str(question.details.get("word", "")),
-            [Offer(answer.label(say), answer.text(say), list(answer.options)) for answer in question.answers],
+            [OfferedAnswer(answer.label(say), answer.text(say), list(answer.options)) for answer in question.answers],
         )
         for question in refusal.questions
     ]
@@ -142,7 +142,7 @@ def _question(doubt: Doubt, say: Wording, *, is_one_of_several: bool) -> Asked:
     for way, sums in doubt.totals.items():
         label = say(next(key for key in (f"ledger.answer.{topic}.{way}", f"ledger.answer.any.{way}") if has_text(key)))
         totals = ", ".join(f"{say(f'ledger.figure.{name}')} {say.money(money(sums[name]))}" for name in differing)
-        offers.append(Offer(label, f"{label} — {totals}", [overlap_option(table, way), "--confirmed"]))
+        offers.append(OfferedAnswer(label, f"{label} — {totals}", [overlap_option(table, way), "--confirmed"]))
     causes = [say(f"ledger.ask.{name}", count=count) for name, count in doubt.topics.items()]
     where = f" ({', '.join(map(say.channel, doubt.channels))})" if doubt.channels else ""
     return Asked(
@@ -155,7 +155,9 @@ def _question(doubt: Doubt, say: Wording, *, is_one_of_several: bool) -> Asked:
 def _ask_about_changes(say: Wording, imported: Imported) -> None:
     if not any(change.is_restated for change in imported.changed_months):
         return
-    lines = change_lines(imported.changed_months, replace(say, currency=imported.currency or say.currency))
+    lines = month_change_lines(imported.changed_months, replace(say, currency=imported.currency or say.currency))
     label = say("uploads.changes.go_on")
-    question = Asked(paragraphs(lines, say("uploads.changes.question")), "", [Offer(label, label, ["--confirmed"])])
+    question = Asked(
+        paragraphs(lines, say("uploads.changes.question")), "", [OfferedAnswer(label, label, ["--confirmed"])]
+    )
     raise _WouldChange(_asking(say("uploads.changes.lead", file=imported.tables[0].table.name), [question], say))

@@ -42,7 +42,7 @@ def receipt(imported: Imported, snapshot: Snapshot, today: date, say: Wording) -
         summary = details if is_whole else _summary(imported, shop, say)
         lacking = [f"• {what}" for what in _lacking(imported, shop, say, has_views=has_views)]
     rest = paragraphs(
-        change_lines(imported.changed_months, say),
+        month_change_lines(imported.changed_months, say),
         [
             *repeated_lines(imported, say),
             *(say("ledger.receipt.superseded", number=str(entry.id)) for entry in imported.superseded[:LISTED]),
@@ -61,7 +61,7 @@ def receipt(imported: Imported, snapshot: Snapshot, today: date, say: Wording) -
     return Receipt(paragraphs(text[:LONGEST].rpartition("\n")[0], "…", done), paragraphs(details, rest))
 
 
-def change_lines(changes: Sequence[MonthChange], say: Wording) -> list[str]:
+def month_change_lines(changes: Sequence[MonthChange], say: Wording) -> list[str]:
     """Both figures of each closed month. Of many months, the earliest are summed up."""
     if len(changes) > LISTED + 1:
         early, changes = changes[:-LISTED], changes[-LISTED:]
@@ -75,7 +75,7 @@ def change_lines(changes: Sequence[MonthChange], say: Wording) -> list[str]:
                 figures=_figures({name: _summed(early, name) for name in names}, say),
             )
         ]
-        return [*lines, *change_lines(changes, say)]
+        return [*lines, *month_change_lines(changes, say)]
     return [say("ledger.change.month", month=change.month, figures=_figures(change.figures, say)) for change in changes]
 
 

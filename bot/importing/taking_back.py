@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.files.refusals import Refused
-from bot.importing.receipt import change_lines
+from bot.importing.receipt import month_change_lines
 from bot.ledger.saving import bring_up_to_date, changing, set_removed
 from bot.shop.entries import KEPT_AFTER_REMOVAL, Entry, entries
 from bot.shop.snapshot import Snapshot, read_about
@@ -58,7 +58,7 @@ def _change(
     more = say("ledger.receipt.more", count=len(lines) - _SHOWN) if len(lines) > _SHOWN else ""
     return paragraphs(
         [say("ledger.removed" if is_removed else "ledger.put_back"), *lines[:_SHOWN], more],
-        change_lines(changes, replace(say, currency=currency if is_removed else about.currency)),
+        month_change_lines(changes, replace(say, currency=currency if is_removed else about.currency)),
         say("ledger.nothing_left") if about.is_empty else "",
         say("ledger.kept_until", day=(now + KEPT_AFTER_REMOVAL).date()) if is_removed else "",
     )

@@ -12,7 +12,7 @@ from bot.files.facts import LINES, Expense, Export, shaped
 from bot.ledger.drafts import Draft
 from bot.ledger.goods.building import sold
 from bot.ledger.names import MENTIONED
-from bot.ledger.numbers import with_bare_numbers
+from bot.ledger.order_numbers import with_bare_numbers
 from bot.ledger.rows import DELIVERED, EXPENSE, ROWS, is_sale, joined, without_defaults
 from bot.shop.stored import DAY, FEE_KINDS
 
@@ -41,7 +41,7 @@ class Arrival:
 def arrival_of(
     draft: Draft, name: str, holds: str, facts: Iterable[Any], channel: str, export: Export
 ) -> Arrival | None:
-    """`facts` are as `Table.facts` gives them, and `channel` is for the rows that name none. None for no rows."""
+    """`facts` are as `FileTable.facts` gives them, and `channel` is for the rows that name none. None for no rows."""
     if holds == "expenses":
         facts, channel = [_as_lines(list(facts))], ""
     frames = (frame for frame in facts if not frame.is_empty())

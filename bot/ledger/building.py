@@ -14,15 +14,15 @@ from bot.ledger.coverage import Claim, write_coverage
 from bot.ledger.customers import Customers
 from bot.ledger.drafts import Draft, script
 from bot.ledger.events import write_events
-from bot.ledger.facts import note_spans, write_month
+from bot.ledger.given_facts import Recurring
 from bot.ledger.goods.building import build_goods
+from bot.ledger.month_columns import note_spans, write_month
 from bot.ledger.months import days_in, lines_by_month, month_of, months_touched_by
 from bot.ledger.recurring import next_due, payments
 from bot.ledger.rows import DELIVERED, EXPENSE, MONEY
 from bot.ledger.shares import day_by_day
 from bot.ledger.sources import all_sources, end_of, mask_of, ranks_of
 from bot.ledger.sql import selected
-from bot.ledger.told import Recurring
 from bot.shop.entries import KEPT_AFTER_REMOVAL
 from bot.shop.stored import CASH_CHANNEL, DAY, DEFAULT_CURRENCY, FEE, day_number
 from bot.shop.word_forms import fold

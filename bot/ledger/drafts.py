@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from bot.ledger.names import Mentions, Names
+from bot.ledger.names import Mentions, NameIds
 from bot.ledger.parts import Parts
 from bot.ledger.swap import drafted
 from bot.shop.snapshot import APPLICATION_ID, FORMAT_VERSION, Snapshot
@@ -34,8 +34,8 @@ class Draft:
         self.read_names()
 
     def read_names(self) -> None:
-        self.channels, self.regions = Names(self.db, "channels"), Names(self.db, "regions")
-        self.coupons, self.reasons = Names(self.db, "coupons"), Names(self.db, "reasons")
+        self.channels, self.regions = NameIds(self.db, "channels"), NameIds(self.db, "regions")
+        self.coupons, self.reasons = NameIds(self.db, "coupons"), NameIds(self.db, "reasons")
         self.mentions = Mentions(self.db)
 
     def live_entries(self) -> set[int]:

@@ -12,7 +12,7 @@ from bot.files.choices import Overlap
 from bot.ledger.crossings import crossings
 from bot.ledger.drafts import Draft
 from bot.ledger.matching import Matched, Matching
-from bot.ledger.numbers import firsts_of
+from bot.ledger.order_numbers import firsts_of
 from bot.ledger.overlap import Overlapping, Side, Verdict, may_be_cut_short
 from bot.ledger.pairing import is_among, paired, unpaired
 from bot.ledger.recalling import ready, recalled

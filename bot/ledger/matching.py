@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 from polars import col
 
-from bot.ledger.numbers import digits_of, first_of, firsts_of
+from bot.ledger.order_numbers import digits_of, first_of, firsts_of
 from bot.ledger.pairing import NO_PAIRS, is_among, paired, unpaired
 from bot.ledger.rows import bare_number, is_numbered, is_plain_sale, is_sale
 from bot.shop.stored import DAY, to_date

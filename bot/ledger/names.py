@@ -14,7 +14,7 @@ from bot.shop.word_forms import fold
 MENTIONED = ("channel", "sku", "platform_id", "barcode", "name", "size", "colour")
 
 
-class Names:
+class NameIds:
     """One id for a name, whatever its letter case."""
 
     def __init__(self, db: sqlite3.Connection, table: str) -> None:

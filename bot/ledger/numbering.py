@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from polars import col
 
 from bot.files.facts import Export
-from bot.ledger.numbers import digits_of, first_of, firsts_of
+from bot.ledger.order_numbers import digits_of, first_of, firsts_of
 from bot.ledger.rows import bare_number, by_slices, day, is_numbered, is_plain_sale
 
 LONGEST_ORDER_DAYS = 90  # from its first sale row to its last

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import groupby
 
-from bot.ledger.told import Recurring
+from bot.ledger.given_facts import Recurring
 from bot.shop.period import month_end
 from bot.shop.word_forms import fold
 

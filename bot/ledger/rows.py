@@ -29,7 +29,7 @@ ROWS = {
     "order_id": _ID,
     "slot": Field(pl.Int64(), BASKET),
     "number": LINES["order"],
-    "bare_number": Field(pl.String(), None),  # where it is not the number itself: see numbers.py
+    "bare_number": Field(pl.String(), None),  # where it is not the number itself: see order_numbers.py
     **dict.fromkeys(("channel", "mention", "region", "coupon", "reason"), _ID),
     **{name: LINES[name] for name in (*_AS_READ.split(), *MONEY)},
     "expenses": LINES["fee"],  # the owner's own, which are no fee

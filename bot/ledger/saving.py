@@ -15,11 +15,11 @@ from bot.ledger.arrivals import arrival_of
 from bot.ledger.building import build
 from bot.ledger.changes import ClosedMonths, MonthChange
 from bot.ledger.drafts import Draft, drafting
+from bot.ledger.given_facts import GivenFacts
 from bot.ledger.migration import migrate
 from bot.ledger.recurring import save_recurring
 from bot.ledger.removal import mark_removed, purge
 from bot.ledger.swap import locked
-from bot.ledger.told import Told
 from bot.shop.snapshot import Snapshot, SnapshotError, open_store
 from bot.shop.stored import CASH_CHANNEL, DEFAULT_CHANNEL, day_number
 
@@ -71,43 +71,43 @@ def bring_up_to_date(snapshot: Snapshot, now: datetime) -> None:
                 build(draft)
 
 
-def save(snapshot: Snapshot, now: datetime, label: str, told: Told) -> Saved:
+def save(snapshot: Snapshot, now: datetime, label: str, given: GivenFacts) -> Saved:
     """Makes an entry of a note."""
     with changing(snapshot, now) as draft:
         closed = ClosedMonths(draft.db, draft.today)
         entry = NewEntry.begin(draft, "note", label)
-        _admit(entry, told)
+        _admit(entry, given)
         build(draft)
         return Saved(entry.id, closed.changes())
 
 
-def save_demo(snapshot: Snapshot, now: datetime, told: Told) -> None:
+def save_demo(snapshot: Snapshot, now: datetime, given: GivenFacts) -> None:
     """Hold the lock around this."""
     with drafting(snapshot, now, anew="demo") as draft:
-        _admit(NewEntry.begin(draft, "file", "demo"), told)
+        _admit(NewEntry.begin(draft, "file", "demo"), given)
         build(draft)
 
 
-def _admit(entry: NewEntry, told: Told) -> None:
+def _admit(entry: NewEntry, given: GivenFacts) -> None:
     draft = entry.draft
-    lines, export = told.lines, told.export
+    lines, export = given.lines, given.export
     if entry.kind == "note" and lines is not None:
         lines = lines.with_columns(order=pl.lit(f"{CASH_CHANNEL}-{entry.id}"), channel=pl.lit(CASH_CHANNEL))
         export = Export(has_unique_numbers=True)
-    frames = {"orders": lines, "shares": told.shares, "events": told.events}
-    tables = {holds: [frame] for holds, frame in frames.items() if frame is not None} | {"expenses": told.expenses}
+    frames = {"orders": lines, "shares": given.shares, "events": given.events}
+    tables = {holds: [frame] for holds, frame in frames.items() if frame is not None} | {"expenses": given.expenses}
     for holds, facts in tables.items():
         channel, claimed = (DEFAULT_CHANNEL, export) if holds == "orders" else ("", Export())
         if arrival := arrival_of(draft, "", holds, facts, channel, claimed):
             entry.admit(arrival)
-    if told.goods is not None:
-        draft.parts.add(entry.id, "goods", told.goods)
+    if given.goods is not None:
+        draft.parts.add(entry.id, "goods", given.goods)
     sayings = [
-        *((entry.id, "plan", day_number(month), revenue) for month, revenue in told.plans.items()),
-        *((entry.id, "stated", key, value) for key, value in told.stated.items()),
+        *((entry.id, "plan", day_number(month), revenue) for month, revenue in given.plans.items()),
+        *((entry.id, "stated", key, value) for key, value in given.stated.items()),
     ]
     draft.db.executemany("INSERT INTO sayings VALUES (?, ?, ?, ?)", sayings)
-    for expense in told.recurring:
+    for expense in given.recurring:
         save_recurring(draft.db, entry.id, expense)
 
 

@@ -9,8 +9,8 @@ import polars as pl
 
 from bot.files.expense_kinds import expense_kind
 from bot.files.facts import LINES, Expense, shaped
+from bot.ledger.given_facts import GivenFacts, Recurring
 from bot.ledger.goods.from_notes import facts_of
-from bot.ledger.told import Recurring, Told
 from bot.notes.note import Note
 from bot.shop.catalogue import Catalogue, catalogue_of
 from bot.shop.entries import WATCH_KEY
@@ -18,33 +18,33 @@ from bot.shop.snapshot import NO_FEES, Shop
 from bot.shop.stored import DAY, QUANTITY_SCALE, SCALE, STATUS_CODES, day_number
 
 
-def told_by(note: Note, shop: Shop, today: date) -> Told:
+def facts_of_note(note: Note, shop: Shop, today: date) -> GivenFacts:
     """Raises Refused where its goods have left with a removed file."""
     day, amount = note.day or today, round((note.amount or 0) * SCALE)
     match note.kind:
         case "expense":
             at = day_number(day) * DAY
-            return Told(expenses=[Expense(at, note.name, expense_kind(note.name), amount, note.channel)])
+            return GivenFacts(expenses=[Expense(at, note.name, expense_kind(note.name), amount, note.channel)])
         case "recurring" | "stop_recurring":
             due = amount if note.kind == "recurring" else None
-            return Told(recurring=[Recurring(note.name, day, due, expense_kind(note.name), note.channel)])
+            return GivenFacts(recurring=[Recurring(note.name, day, due, expense_kind(note.name), note.channel)])
         case "plan":
-            return Told(plans={day: amount})
+            return GivenFacts(plans={day: amount})
         case "tax":
-            return Told(stated={f"tax:{day.year}" if note.day else "tax": f"{note.name}:{note.amount}"})
+            return GivenFacts(stated={f"tax:{day.year}" if note.day else "tax": f"{note.name}:{note.amount}"})
         case "vat":
-            return Told(stated={f"vat:{day}" if note.day else "vat": str(note.amount)})
+            return GivenFacts(stated={f"vat:{day}" if note.day else "vat": str(note.amount)})
         case "no_fees":
-            return Told(stated={NO_FEES: "yes"})
+            return GivenFacts(stated={NO_FEES: "yes"})
         case "lead_days" | "cover_days":
-            return Told(stated={note.kind: str(note.amount)})
+            return GivenFacts(stated={note.kind: str(note.amount)})
         case "watch" if note.watch:
             stored = json.dumps(note.watch.as_json(), ensure_ascii=False)
-            return Told(stated={WATCH_KEY + sha256(stored.encode()).hexdigest()[:12]: stored})
+            return GivenFacts(stated={WATCH_KEY + sha256(stored.encode()).hexdigest()[:12]: stored})
         case "sale":
-            return Told(lines=_sold_for_cash(note, day, catalogue_of(shop)))
+            return GivenFacts(lines=_sold_for_cash(note, day, catalogue_of(shop)))
     facts = facts_of(note, shop.db, today, note.variants, note.other_variants, is_expected=note.is_expected)
-    return Told(goods=facts)
+    return GivenFacts(goods=facts)
 
 
 def _sold_for_cash(note: Note, day: date, catalogue: Catalogue) -> pl.DataFrame:

@@ -25,7 +25,7 @@ def _cost_of(units: pl.Expr) -> pl.Expr:
 
 _cost = _cost_of(col("quantity"))
 
-# Worked out for each line at import (see ledger/facts.py), and stored under these names.
+# Worked out for each line at import (see ledger/month_columns.py), and stored under these names.
 SUMS: dict[str, pl.Expr] = {
     "sales": col("amount") * _sold,
     "discounts": col("discount") * _sold,

@@ -1,7 +1,7 @@
 """Every metric, declared once. Its words are in `words/texts/metrics.toml`, under the same name.
 
-A metric is an expression over a group's measures (see measures.py, stock.py, tax.py and shared_charges.py), the `has_…` flags
-of what the data holds for that group, its number of `days`, and the `Assumptions`.
+A metric is an expression over a group's measures (see measures.py, stock.py, tax.py and shared_charges.py), the
+`has_…` flags of what the data holds for that group, its number of `days`, and the `Assumptions`.
 """
 
 from collections.abc import Iterator

@@ -14,8 +14,8 @@ from polars import col
 
 from bot.files.facts import LINES, shaped
 from bot.files.goods.facts import GOODS
+from bot.ledger.given_facts import GivenFacts
 from bot.ledger.saving import save_demo
-from bot.ledger.told import Told
 from bot.query.query import Assumptions
 from bot.reports import report_on
 from bot.reports.books import open_books
@@ -61,7 +61,7 @@ def _milliseconds(question: str, snapshot: Snapshot) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def _facts() -> Told:
+def _facts() -> GivenFacts:
     """Each variant has a code of its own on each of three channels, and one barcode."""
     kinds = list(product(("черный", "белый"), ("S", "M", "L")))
     models = range(LISTINGS // len(kinds) // len(_PLACES) + 1)
@@ -90,4 +90,4 @@ def _facts() -> Told:
     counts = listings.with_columns(fact=pl.lit("count"), quantity=stock, day=today - 5)
     costs = listings.filter(col("place") == "").with_columns(cost=700 * SCALE)
     goods = pl.concat(shaped(part, GOODS) for part in (costs, counts))
-    return Told(shaped(lines, LINES), goods=goods)
+    return GivenFacts(shaped(lines, LINES), goods=goods)

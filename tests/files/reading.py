@@ -7,7 +7,7 @@ import polars as pl
 
 from bot.files.choices import Choices
 from bot.files.refusals import Refused, Unrelated
-from bot.files.tables import Context, Table, opened
+from bot.files.tables import Context, FileTable, opened
 from bot.shop.stored import SCALE, to_date
 from bot.words.wording import Wording
 
@@ -15,7 +15,7 @@ MOSCOW = ZoneInfo("Europe/Moscow")
 
 
 class Read(NamedTuple):
-    tables: list[Table]
+    tables: list[FileTable]
     facts: list
 
     @property

@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 
 from bot.importing import linking, taking_back
+from bot.ledger.given_facts import GivenFacts
 from bot.ledger.goods.from_notes import facts_of
 from bot.ledger.saving import save
-from bot.ledger.told import Told
 from bot.notes.note import Note
 from bot.shop.stored import SCALE, to_date
 from bot.words.wording import Wording
@@ -74,7 +74,7 @@ class Seller(Desk):
         note, sides = Note(kind, name=code, other=other, **fields), (variants(code), variants(other) if other else ())
         with self.snapshot.shop() as shop:
             facts = facts_of(note, shop.db, NOW.date(), *sides, is_expected=is_expected)
-        save(self.snapshot, NOW, kind, Told(goods=facts))
+        save(self.snapshot, NOW, kind, GivenFacts(goods=facts))
 
 
 @pytest.fixture

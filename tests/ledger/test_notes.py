@@ -5,9 +5,9 @@ from datetime import date, timedelta
 import polars as pl
 
 from bot.files.facts import LINES, Expense, shaped
+from bot.ledger.given_facts import Recurring
 from bot.ledger.recurring import standing
 from bot.ledger.saving import bring_up_to_date
-from bot.ledger.told import Recurring
 from bot.shop.stored import DAY, SCALE, day_number
 from tests.desk import table
 from tests.shops import NOW

@@ -6,7 +6,7 @@ from datetime import date
 import polars as pl
 import pytest
 
-from bot.ledger.facts import write_month
+from bot.ledger.month_columns import write_month
 from bot.query.columns import read_columns
 from bot.shop.period import EVER
 from bot.shop.stored import DAY, FEE, SALE, day_number

@@ -9,7 +9,7 @@ from bot.ledger.saving import save
 from bot.notes.confirming import proposal_of
 from bot.notes.proposal import Proposer
 from bot.notes.reading import read_note
-from bot.notes.saving import told_by
+from bot.notes.saving import facts_of_note
 from bot.shop.catalogue import catalogue_of
 from tests.present.reading import RU
 from tests.query.asking import said
@@ -33,7 +33,7 @@ def tell(shop, text):
     with shop.snapshot.shop() as opened:
         catalogue = catalogue_of(opened)
         proposal = proposal_of(read_note(text, catalogue, today), Proposer(opened, catalogue, today, RU))
-        told = told_by(proposal.note, opened, today)
+        told = facts_of_note(proposal.note, opened, today)
     save(shop.snapshot, NOW, proposal.note.label, told)
     return plain(" ".join(proposal.lines))
 

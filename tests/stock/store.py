@@ -8,8 +8,8 @@ import polars as pl
 from bot.ask import Ask, Name
 from bot.files.facts import LINES, shaped
 from bot.files.goods.facts import goods_frame
+from bot.ledger.given_facts import GivenFacts
 from bot.ledger.saving import save_demo
-from bot.ledger.told import Told
 from bot.query.query import Assumptions
 from bot.reports import run_ask
 from bot.shop.snapshot import Snapshot
@@ -69,7 +69,7 @@ class Store:
             for number, line in enumerate(sales, 1)
         ]
         lines = shaped(pl.DataFrame(rows, infer_schema_length=None), LINES)
-        save_demo(self.snapshot, NOW, Told(lines, goods=goods_frame(goods), **more))
+        save_demo(self.snapshot, NOW, GivenFacts(lines, goods=goods_frame(goods), **more))
 
     def report(self, kind, by=(), metrics=(), period=None, assumed=ASSUMED, **names):
         keep = tuple(Name(*name) for name in names.items())

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
+from bot.ledger.given_facts import GivenFacts
 from bot.ledger.saving import save
-from bot.ledger.told import Told
 from bot.query.query import Assumptions
 from bot.reports import run_ask
 from bot.reports.books import open_books
@@ -43,7 +43,9 @@ class Watched(TestShop):
         return plain(report.text(Wording("ru")).text())
 
     def watch(self, ask):
-        return save(self.snapshot, NOW, "a watch", Told(stated={f"watch:{hash(ask)}": json.dumps(ask.as_json())})).entry
+        return save(
+            self.snapshot, NOW, "a watch", GivenFacts(stated={f"watch:{hash(ask)}": json.dumps(ask.as_json())})
+        ).entry
 
 
 @pytest.fixture(scope="session")

@@ -36,7 +36,7 @@ _NO_MONEY = {*NO_FIGURES, "sku", "quantity", "count", "piece", "weight", "stock"
 
 
 @dataclass(frozen=True)
-class Reading:
+class Plan:
     """How one table is to be read."""
 
     layout: Layout
@@ -66,13 +66,13 @@ class Survey:
     """One file's tables, with their headers found."""
 
     name: str
-    readings: list[Reading] = field(default_factory=list)
+    plans: list[Plan] = field(default_factory=list)
     samples: list[Sample] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
     unread: list[Refused] = field(default_factory=list)  # for the platforms' reports that are known and not read
 
     def headers(self) -> list[Header]:
-        return [*(reading.header for reading in self.readings), *(sample.header for sample in self.samples)]
+        return [*(plan.header for plan in self.plans), *(sample.header for sample in self.samples)]
 
 
 def survey(name: str, parts: Sequence[Part], given: Choices, remembered: Remembered) -> Survey:
@@ -92,8 +92,8 @@ def _survey_grid(found: Survey, grid: Grid, given: Choices, remembered: Remember
     headers = [header_of(cells, number) for number, cells in enumerate(rows, 1)]
     for header in chain(headers, headers_of_two_rows(rows)):
         choices = _choices_for(header, given, remembered)
-        if reading := _as_a_platform(grid, header, choices):
-            found.readings.append(reading)
+        if plan := _as_a_platform(grid, header, choices):
+            found.plans.append(plan)
             return
     if refusal := next(filter(None, (why_unread(header, grid.name) for header in headers)), None):
         found.unread.append(refusal)
@@ -117,15 +117,15 @@ def _choices_for(header: Header, given: Choices, remembered: Remembered) -> Choi
     return replace(given, columns=columns, ignored=ignored).over(remembered(header.id))
 
 
-def _as_a_platform(grid: Grid, header: Header, choices: Choices) -> Reading | None:
+def _as_a_platform(grid: Grid, header: Header, choices: Choices) -> Plan | None:
     for layout in PLATFORMS:
         # An owner who names a field that the platform has not wants the table read as a plain one.
         if choices.columns.keys() <= layout.columns.keys() and (places := layout.places_in(header, choices.columns)):
-            return Reading(
+            return Plan(
                 layout, grid, header, places, replace(choices, date_order=layout.date_order or choices.date_order)
             )
         if (layout.is_money_report or layout.holds == "shares") and (places := layout.places_in(header, {})):
-            return Reading(layout, grid, header, places, replace(choices, columns={}))
+            return Plan(layout, grid, header, places, replace(choices, columns={}))
     return None
 
 
@@ -137,49 +137,49 @@ def check_named_columns(surveys: Sequence[Survey], given: Choices) -> None:
             raise Refused("no_column", file=surveys[0].name, column=title, columns=columns)
 
 
-def readings_of(found: Survey) -> tuple[list[Reading], list[PassedOver]]:
+def plans_of(found: Survey) -> tuple[list[Plan], list[PassedOver]]:
     """A table that holds nothing of a shop's is passed over, unless the file has no other."""
-    if found.unread and not found.readings:
+    if found.unread and not found.plans:
         raise Unrelated(found.unread[0])
     # Beside a report by product, its workbook's other sheets sum up the same money.
-    reports = {reading.grid.file_name for reading in found.readings if reading.layout.holds == "shares"}
+    reports = {plan.grid.file_name for plan in found.plans if plan.layout.holds == "shares"}
     samples = with_lookups([sample for sample in found.samples if sample.grid.file_name not in reports])
-    readings, passed_over = list(found.readings), list(found.passed_over)
+    plans, passed_over = list(found.plans), list(found.passed_over)
     passed_over += [PassedOver(s.grid.name, "summary") for s in found.samples if s.grid.file_name in reports]
     passed_over += [PassedOver(str(refusal.details["file"]), "other_report") for refusal in found.unread]
     failures: list[tuple[Sample, Refused]] = []
     for sample in samples:
         try:
-            readings.append(_as_plain(sample))
+            plans.append(_as_plain(sample))
         except Refused as refusal:
             failures.append((sample, refusal))
     for sample, failure in failures:
         if not sample.is_empty and (resembles_sales(sample) or holds_returns(sample) or is_about_costs(failure)):
-            raise _with_a_way_past(failure, sample) if len(samples) + len(found.readings) > 1 else failure
+            raise _with_a_way_past(failure, sample) if len(samples) + len(found.plans) > 1 else failure
         passed_over.append(PassedOver(sample.grid.name, "empty" if sample.is_empty else "unknown"))
-    if not readings:
+    if not plans:
         raise _nothing_to_read(found.name, failures)
-    sales = [reading for reading in readings if reading.layout.holds == "orders" and not reading.holds_returns]
+    sales = [plan for plan in plans if plan.layout.holds == "orders" and not plan.holds_returns]
     logs = [s for s in samples if any(r.grid is s.grid and "order" not in r.places for r in sales)]
-    check_for_summaries(logs, has_numbers=any("order" in reading.places for reading in sales))
-    if any(reading.layout is EXPENSES for reading in readings):
+    check_for_summaries(logs, has_numbers=any("order" in plan.places for plan in sales))
+    if any(plan.layout is EXPENSES for plan in plans):
         check_for_expense_summaries(samples)
-    return sorted(readings, key=lambda reading: (reading.layout.is_read_last, reading.holds_returns)), passed_over
+    return sorted(plans, key=lambda plan: (plan.layout.is_read_last, plan.holds_returns)), passed_over
 
 
-def _as_plain(sample: Sample) -> Reading:
+def _as_plain(sample: Sample) -> Plan:
     if sample.is_empty:
         raise Refused("empty", file=sample.grid.name)
     check_title_has_no_scale(sample)
     if shares := share_places(sample):
-        return Reading(SHARES_TABLE, sample.grid, sample.header, shares, sample.choices)
+        return Plan(SHARES_TABLE, sample.grid, sample.header, shares, sample.choices)
     if monthly := months_by_place(sample):
         label, months = monthly
         layout = monthly_layout({f"amount_{place + 1}": month for place, month in months.items()})
         places = {"expense": label} | {f"amount_{place + 1}": place for place in months}
-        return Reading(layout, sample.grid, sample.header, places, sample.choices)
+        return Plan(layout, sample.grid, sample.header, places, sample.choices)
     if wide := wide_places(sample):
-        return Reading(wide_layout(wide), sample.grid, sample.header, wide, sample.choices)
+        return Plan(wide_layout(wide), sample.grid, sample.header, wide, sample.choices)
     is_returns = holds_returns(sample)
     if is_returns:
         sample.take("date", sample.with_role("return_date"))
@@ -194,11 +194,11 @@ def _as_plain(sample: Sample) -> Reading:
             answers = [candidate.offered_as(name) for candidate in (column, *twins)]
             raise Unsettled(sample.grid.name, Question("twins", answers, {"column": column.title}, weighs_answers=True))
     places = {name: column.place for name, column in fields.items()}
-    reading = Reading(layout, sample.grid, sample.header, places, sample.choices, lenders=sample.lenders)
+    plan = Plan(layout, sample.grid, sample.header, places, sample.choices, lenders=sample.lenders)
     if layout is not ORDERS:
-        return reading
+        return plan
     check_holds_sales(sample)
-    return replace(reading, holds_returns=is_returns, implied_statuses=implied_statuses(sample))
+    return replace(plan, holds_returns=is_returns, implied_statuses=implied_statuses(sample))
 
 
 def _with_a_way_past(refusal: Refused, sample: Sample) -> Unsettled:

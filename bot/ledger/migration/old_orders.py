@@ -10,7 +10,7 @@ from bot.ledger.admitting import NewEntry
 from bot.ledger.coverage import Claim, save_claims
 from bot.ledger.migration.old_coverage import inferred_coverage
 from bot.ledger.names import MENTIONED
-from bot.ledger.numbers import with_bare_numbers
+from bot.ledger.order_numbers import with_bare_numbers
 from bot.ledger.rows import LOST_IDENTITY, ROWS, completed, day, is_sale, joined, slots_of, without_defaults
 from bot.ledger.sources import Source, end_of, facets_of, mask_of, next_source_id, save_source
 from bot.ledger.sql import selected

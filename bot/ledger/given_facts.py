@@ -22,7 +22,7 @@ class Recurring(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Told:
+class GivenFacts:
     lines: pl.DataFrame | None = None  # of LINES. A note's are one sale for cash
     export: Export = field(default_factory=Export)
     expenses: Sequence[Expense] = ()
