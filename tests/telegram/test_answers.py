@@ -89,7 +89,7 @@ async def test_every_example_of_start_is_answered_with_no_model(shop, running, o
 async def test_an_ambiguous_name_is_settled_by_a_button(shop, running, owner, telegram):
     async with running():
         await owner.writes("сколько стоит кружка")
-        assert list(telegram.buttons()) == ["Кружка белая", "Кружка синяя"]
+        assert sorted(telegram.buttons()) == ["Кружка белая", "Кружка синяя"]
         assert "450,50 ₽" in await owner.taps("Кружка синяя")
 
 
