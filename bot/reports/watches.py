@@ -36,10 +36,10 @@ class Watched:
         query = watched_query(ask, Scene(books.shop, books.assumed), books.query)
         if query and query.by:
             query = rows_query(ask, query, () if ask.by_change else ask.where)
-        return cls(ask, query and books.table(query))
+        return cls(ask, books.table(query) if query else None)
 
     def condition(self, say: Wording) -> str:
-        return condition_text(self.ask, self.table and self.table.query, say)
+        return condition_text(self.ask, self.table.query if self.table else None, say)
 
     def state(self, say: Wording) -> str:
         ask, table = self.ask, self.table

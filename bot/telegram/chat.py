@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Awaitable
 from dataclasses import replace
+from typing import Any
 
 from bot.agent import (
     AgentResult,
@@ -70,8 +71,9 @@ class Chat:
         self.stop_thinking()
         offered: asyncio.Future[AgentResult] = asyncio.get_running_loop().create_future()
         work = asyncio.create_task(self._answer(question, preface, offered))
+        either: list[asyncio.Future[Any]] = [work, offered]
         try:
-            await asyncio.wait([work, offered], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         except asyncio.CancelledError:
             work.cancel()
             raise

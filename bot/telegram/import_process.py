@@ -28,7 +28,7 @@ async def run_import(
     }
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "bot", "import", "--json", "--progress", "--ask-first", *options),
-        *(("--", *paths) if paths else ()),
+        *(["--", *map(str, paths)] if paths else []),
         env=os.environ | {name: str(value) for name, value in shared.items()},
         stdin=asyncio.subprocess.DEVNULL,
         stdout=asyncio.subprocess.PIPE,
