@@ -20,6 +20,6 @@ def error_text(error: ToolError, say: Wording) -> str:
     if error.code == "unavailable":
         reason = details["reason"]
         return say("answers.error.no_price", **details) if reason == "no_price" else say(f"failures.{reason}")
-    if error.code == "invalid_quantity":
-        return say("answers.error.invalid_quantity")
+    if error.code in ("invalid_quantity", "unlinked"):
+        return say(f"answers.error.{error.code}")
     return say("answers.error.period" if details.get("what") == "period" else "answers.error.other")

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from bot.ask import Ask
+from bot.ledger.goods.awaiting import awaits_links
 from bot.present.beside import beside_rows, beside_total
 from bot.query.engine import run
 from bot.query.metrics import METRICS
@@ -52,7 +53,13 @@ class Books:
         return replace(self, assumed=replace(self.assumed, **days))
 
     def table(self, query: Query) -> Table:
-        return run(self.shop, query, self.assumed)
+        return run(self.shop, self.linked(query), self.assumed)
+
+    def linked(self, query: Query) -> Query:
+        """Raises ToolError while the query cannot be answered without the proposed links."""
+        if awaits_links(self.shop, query):
+            raise ToolError("unlinked", hint="the owner has to confirm the links of their goods first, with /goods")
+        return query
 
     def query(self, ask: Ask, *, period: str = DEFAULT_PERIOD, metric: str = "revenue") -> Query:
         """All that the Ask says. `period` and `metric` stand in where it names none."""

@@ -58,7 +58,7 @@ class StockReport(Report):
 
     @staticmethod
     def common(ask: Ask, books: Books, metric: str) -> Common:
-        shop, query = books.shop, Query(books.days(ask.period or "month"), (metric,), books.filters(ask))
+        shop, query = books.shop, books.linked(Query(books.days(ask.period or "month"), (metric,), books.filters(ask)))
         channels = channels_of(shop.about, query)
         query = replace(query, period=query.period.settled(span_of(channels)))
         return {

@@ -1,6 +1,7 @@
 """«Что делать?»: what changed for the worse and what else can be put right, by money. An ordinary cost is no loss."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Self
@@ -15,6 +16,7 @@ from bot.reports.books import Books
 from bot.reports.changes import Changes, FindingsReport
 from bot.reports.interest import Interest
 from bot.reports.orders import STUCK_AFTER_DAYS, Orders
+from bot.shop.errors import ToolError
 from bot.shop.period import Period
 from bot.watching.finding import Finding, Matter, by_money
 from bot.watching.next_step import NextStep, next_step
@@ -93,14 +95,19 @@ def _of_today(ask: Ask, known: Table, changed: Sequence[Finding], books: Books) 
         yield _chore("stuck", stuck.amount or _ZERO, unsent, days=STUCK_AFTER_DAYS, count=stuck.count)
     if ask.keep:
         return  # stock and views belong to no one channel
-    yield from _running_out({one.figures["variant"] for one in changed if one.matter.watch == "stock"}, books)
+    with suppress(ToolError):  # the goods are not linked yet, which the next step says
+        yield from _of_stock(ask, known, changed, books)
+    viewed = Ask("interest", period=ask.period)
+    if overlooked := Interest.run(viewed, books).overlooked:
+        yield _chore("overlooked", _ZERO, viewed, names=", ".join(row.name for row in overlooked))
+
+
+def _of_stock(ask: Ask, known: Table, changed: Sequence[Finding], books: Books) -> Iterator[Finding]:
     why = replace(ask, metrics=("stock_value",), by=("product",), where=_UNSOLD, order="top")
     dead = books.table(books.query(replace(why, limit=NAMED)))
     if dead.matched_total and (days := _days_with_sales(dead)).days >= DEAD_AFTER_DAYS and known.coverage != "none":
         yield _chore("dead_stock", Decimal(dead.matched_total), why, period=days, names=_names(dead))
-    viewed = Ask("interest", period=ask.period)
-    if overlooked := Interest.run(viewed, books).overlooked:
-        yield _chore("overlooked", _ZERO, viewed, names=", ".join(row.name for row in overlooked))
+    yield from _running_out({one.figures["variant"] for one in changed if one.matter.watch == "stock"}, books)
 
 
 def _running_out(told: Collection[object], books: Books) -> Iterator[Finding]:

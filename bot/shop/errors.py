@@ -5,7 +5,14 @@ from typing import Any, Literal
 from bot.failure import Failure
 
 ErrorCode = Literal[
-    "unknown_tool", "invalid_arguments", "invalid_quantity", "unknown", "ambiguous", "unavailable", "withheld"
+    "unknown_tool",
+    "invalid_arguments",
+    "invalid_quantity",
+    "unknown",
+    "ambiguous",
+    "unavailable",
+    "withheld",
+    "unlinked",
 ]
 
 

@@ -5,12 +5,13 @@ from datetime import timedelta
 from decimal import Decimal
 
 from bot.ask import Ask
+from bot.ledger.goods.awaiting import awaits_links
 from bot.query.engine import run
 from bot.query.query import Query, Threshold
 from bot.query.shortages import WINDOW_DAYS, shortages
 from bot.query.vat_limit import vat_limit
 from bot.shop.catalogue import catalogue_of
-from bot.shop.period import Period
+from bot.shop.period import EVER, Period
 from bot.watching.finding import Finding, Matter, Verdict
 from bot.watching.scene import Scene
 
@@ -20,7 +21,7 @@ VAT_NOTICE = timedelta(days=60)
 
 def short_stock(scene: Scene) -> Iterator[Verdict]:
     short = shortages(scene.shop, scene.assumed)
-    if short is None:
+    if short is None or awaits_links(scene.shop, Query(EVER, ("stock_days",))):
         return
     yield from scene.calm("stock", (name for name in _restocked(scene) if all(one.name != name for one in short)))
     for one in short:

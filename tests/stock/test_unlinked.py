@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.stock.store import Store, sale
+from bot.shop.errors import ToolError
+from tests.stock.store import Store, count, sale
 
 
 @pytest.fixture(scope="module")
@@ -48,3 +49,30 @@ def test_a_ranking_says_that_one_product_stands_in_several_rows(store):
 def test_a_lone_listings_label_says_nothing_twice(store):
     rows = store.report("figures", by=("variant",)).table.rows
     assert {"Куртка серая L", "Куртка зимняя с капюшоном, M"} <= {row.keys[0].name for row in rows}
+
+
+def two_channels(folder, second_name, goods=()):
+    sales = [sale("A", 1, 30, "Ozon", name="Плед шерстяной"), sale("B", 1, 1, "Сайт", name=second_name)]
+    return Store(folder, sales, [count("A", 0, place="Ozon"), count("B", 500), *goods])
+
+
+@pytest.mark.parametrize(("kind", "metrics"), [("reorder", ()), ("transfer", ()), ("figures", ("stock_days",))])
+def test_stock_is_not_set_against_sales_until_the_proposed_links_are_settled(tmp_path, kind, metrics):
+    store = two_channels(tmp_path, "Плед шерстяной")
+    with pytest.raises(ToolError, match="unlinked"):
+        store.report(kind, metrics=metrics)
+    assert store.figure("stock") == 500
+    assert "Плед" not in store.text("todo") + store.text("changes")
+
+
+def test_linked_goods_and_goods_that_only_share_a_noun_get_their_order(tmp_path):
+    (tmp_path / "linked").mkdir()
+    assert (
+        two_channels(tmp_path / "linked", "Плед шерстяной", [{"sku": "A", "codes": "B"}]).report("reorder").reorder == 0
+    )
+    assert two_channels(tmp_path, "Плед детский хлопковый").report("reorder").reorder > 0
+
+
+def test_goods_that_the_owner_names_as_two_models_get_their_order(tmp_path):
+    apart = [{"sku": "A", "model": "Плед шерстяной большой"}, {"sku": "B", "model": "Плед шерстяной"}]
+    assert two_channels(tmp_path, "Плед шерстяной", apart).report("reorder").reorder > 0
