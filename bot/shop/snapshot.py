@@ -139,7 +139,7 @@ def read_about(db: sqlite3.Connection) -> About:
     stated = dict(db.execute("SELECT key, value FROM stated"))
     for channel in channels:
         if channel.name == DEFAULT_CHANNEL and NO_FEES in stated and (selling := channel.runs.get("sales")):
-            channel.runs.update(fees=selling, commission=selling)
+            channel.runs["fees"] = channel.runs["commission"] = selling
     return About(
         is_demo=kind == "demo",
         currency=currency or DEFAULT_CURRENCY,
