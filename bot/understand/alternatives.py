@@ -69,7 +69,7 @@ def _reasons(candidates: list[Candidate], sentence: Sentence) -> list[Candidate]
 
 def _is_to_come(period: Mark, sentence: Sentence) -> bool:
     is_a_past_day = bool(re.fullmatch(r"\d{4}-\d\d-\d\d", period.value)) and sentence.word_before(period) != "за"
-    return bool(sentence.of("future")) and (is_a_past_day or is_ahead(period, sentence))
+    return bool(sentence.of("future", "debt")) and (is_a_past_day or is_ahead(period, sentence))
 
 
 def _of_the_known_words(sentence: Sentence, before: Before) -> Iterator[Asks]:
@@ -150,7 +150,7 @@ def _with_a_name_left_out(ask: Ask, sentence: Sentence) -> Iterator[Ask]:
 
     def is_in_doubt(name: Mark) -> bool:
         clause = sentence.clause_of(name)
-        is_an_aside = stands_apart(name, sentence) and clause.of(*DOUBTFUL)
+        is_an_aside = stands_apart(name, sentence) and (clause.of(*DOUBTFUL) or sentence.after(name).kind == "word")
         return (
             bool(is_an_aside) or is_denied(name, sentence) or clause.after(name, ("filler", "word")).kind == "negation"
         )

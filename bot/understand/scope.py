@@ -76,7 +76,10 @@ def is_denied(name: Mark, sentence: Sentence) -> bool:
 def stands_apart(name: Mark, sentence: Sentence) -> bool:
     """In an aside such as «…, свечи побоку», where the words around the name decide what becomes of it."""
     clause = sentence.clause_of(name)
-    return not clause.of(*SUBJECT) and bool(sentence.of(*SUBJECT))
+    # Dictation leaves the comma out: «выручка за ноябрь свечи я бы выпилила».
+    rest = clause.only(mark for mark in clause.marks if mark.start >= name.end)
+    is_tacked_on = sentence.before(name, ()).kind == "period" and rest.of("word") and not rest.of(*SUBJECT)
+    return bool(sentence.of(*SUBJECT)) and bool(is_tacked_on or not clause.of(*SUBJECT))
 
 
 def _names_by_mark(sentence: Sentence) -> dict[Mark, list[Name]]:

@@ -69,7 +69,9 @@ def is_a_likely_condition(mark: Mark, sentence: Sentence) -> bool:
 def is_unfamiliar(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     """A noun may narrow any question. A verb may narrow a count, «сколько клиентов пожаловались», or undo a name."""
     word = sentence.words[mark.start]
-    if any(stands_apart(name, sentence) for name in sentence.clause_of(mark).names):
+    name = sentence.before(mark, _SMALL)
+    near = [*sentence.clause_of(mark).names, *([name] if name in sentence.names else [])]
+    if any(stands_apart(name, sentence) for name in near):
         return _spread(word) < TALK_AFTER_A_PREPOSITION
     if word.startswith("по") and word.endswith("но"):
         return _spread(word) < TALK  # «подекадно» and its like ask for a breakdown
@@ -90,7 +92,9 @@ def told_in_passing(sentence: Sentence) -> list[Mark]:
         run = list(marks)
         words = [word for word in sentence.words[run[0].start : run[-1].end] if word.isalnum()]
         is_personal = not _PERSONAL.isdisjoint(words) and len(words) >= _SHORTEST_REMARK
-        if is_small and (is_personal or len(words) >= _SHORTEST_STORY):
+        name = sentence.before(run[0], ())
+        tells_of_a_name = name in sentence.names and stands_apart(name, sentence)  # «…, вазы мне тут только мешают»
+        if is_small and not tells_of_a_name and (is_personal or len(words) >= _SHORTEST_STORY):
             talk += [mark for mark in run if not _may_narrow(mark, run, sentence)]
     return talk
 

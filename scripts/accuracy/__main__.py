@@ -46,16 +46,17 @@ def main() -> None:
     parser.add_argument("--cases", action="store_true", help="list what was not right at once")
     given = parser.parse_args()
 
-    async def score_on_its_shop(path: Path, scratch: Path) -> None:
+    async def score_on_its_shop(path: Path, shop_name: str | None, scratch: Path) -> None:
         shop = shop_without_a_model(given.home or scratch, given.now)
-        if not given.home and tomllib.loads(path.read_text("utf-8")).get("shop") == "shoes":
+        if not given.home and shop_name == "shoes":
             load_shoe_shop(shop.own_snapshot, scratch, shop.now())
         await score(path, shop, given.cases)
         await shop.close()
 
     for path in given.sets or sorted(Path(__file__).parent.glob("*.toml")):
+        shop_name = tomllib.loads(path.read_text("utf-8")).get("shop")
         with tempfile.TemporaryDirectory() as folder:
-            asyncio.run(score_on_its_shop(path, Path(folder)))
+            asyncio.run(score_on_its_shop(path, shop_name, Path(folder)))
 
 
 main()

@@ -38,7 +38,16 @@ def test_an_exclusion_takes_a_list_and_leaves_other_names_alone():
     )
 
 
-@pytest.mark.parametrize("tail", [", вазы к чёрту", ", вазы оставим за бортом", " как будто ваз не было"])
+@pytest.mark.parametrize(
+    "tail",
+    [
+        ", вазы к чёрту",
+        ", вазы оставим за бортом",
+        " как будто ваз не было",
+        ", вазы мне тут только мешают",
+        " вазы я хочу выпилить",
+    ],
+)
 def test_an_exclusion_in_unknown_words_is_offered_first(tail):
     assert shows_no_figures(f"выручка за февраль{tail}")
     assert offered(f"выручка за февраль{tail}")[0] == "Выручка за февраль 2026, кроме «Ваза»"
