@@ -149,6 +149,12 @@ def _names_goods(said: str, first: Mark, last: Mark, catalogue: Catalogue) -> bo
         return False
     if first.kind != "word" and not catalogue.has_word(said.split()[0], False):
         return False
+    # A search of the goods is slow, and most words of a long message are in no name.
+    words = (word for word in said.split() if word.isalpha() and not word.startswith(("цвет", "colo")))
+    if not all(
+        catalogue.has_word(word, True) or catalogue.is_colour(word) or catalogue.is_size(word) for word in words
+    ):
+        return False
     with suppress(ToolError):
         return bool(catalogue.goods_named(said))
     return False
