@@ -62,6 +62,7 @@ class Soak:
         self.home, self.telegram, self.rng = home, telegram, Random(seed)
         self.numbers = range(FIRST_ORDER, FIRST_ORDER + questions)
         self.events: Counter[str] = Counter()
+        self._seldom = max(0.01, 4 / questions)  # so that a short run has imports and removals too
         self.env = environment(home, telegram, model)
         telegram.chaos, model.choose = self._telegram_fault, self._model_step
         self.shop = TestShop(home)
@@ -107,11 +108,11 @@ class Soak:
                 for _ in range(5):
                     self.telegram.write("/start", sender=STRANGER)
                     self.events["strangers' messages"] += 1
-                if self.rng.random() < 0.01:
+                if self.rng.random() < self._seldom:
                     # Today's, since an import that changes a closed month waits for the owner's yes.
                     (inbox / f"{number}.csv").write_text(f"{HEADER}x{number},{today},NEW{number},1,5\n")
                     self.events["imports"] += 1
-                if self.removable and self.rng.random() < 0.01:
+                if self.removable and self.rng.random() < self._seldom:
                     self.telegram.press(f"remove::{self.removable.pop()}")
                     self.events["removals"] += 1
                 if self.rng.random() < 0.012:
