@@ -18,7 +18,9 @@ _HEADER = (
 ).split(";")
 
 
-def report(back=0, *, rate=20, delivery=50, storage=300, sold=5, refused=1, coat=4000, returned=0, fine=None, taken=None):
+def report(
+    back=0, *, rate=20, delivery=50, storage=300, sold=5, refused=1, coat=4000, returned=0, fine=None, taken=None
+):
     """The week `back` weeks before the last. `returned` are coats a day; a `fine` or `taken` is a reason and a sum."""
     monday, rows = LAST_MONDAY - timedelta(weeks=back), []
     for day in (monday + timedelta(step) for step in range(7)):
