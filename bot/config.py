@@ -40,6 +40,11 @@ class Tax(NamedTuple):
     base: Literal["income", "profit"]
     percent: Decimal
 
+    @property
+    def is_of_the_self_employed(self) -> bool:
+        """By its rate. A region's lowered УСН may have the same, which is far rarer."""
+        return (self.base, self.percent) == ("income", 4)
+
 
 class SettingsError(Exception):
     """Names the wrong settings and never their values, which may be secrets."""

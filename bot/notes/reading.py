@@ -78,7 +78,9 @@ def _only_number(message: Message) -> Decimal | None:
 
 def _plan(message: Message) -> Note | None:
     amount = _only_number(message)
-    if not (amount and message.of("plan") and message.holds_only("plan", "number", "currency", *_DATES)):
+    if not (amount and message.of("plan") and message.holds_only("plan", "asking", "number", "currency", *_DATES)):
+        return None
+    if any(not message.text_of(mark).startswith(("выручк", "revenue")) for mark in message.of("asking")):
         return None
     this_month = message.today.replace(day=1)
     days = days_in(message)

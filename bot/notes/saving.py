@@ -41,10 +41,10 @@ def facts_of_note(note: Note, shop: Shop, today: date) -> GivenFacts:
         case "watch" if note.watch:
             stored = json.dumps(note.watch.as_json(), ensure_ascii=False)
             return GivenFacts(stated={WATCH_KEY + sha256(stored.encode()).hexdigest()[:12]: stored})
-        case "sale":
-            return GivenFacts(lines=_sold_for_cash(note, day, catalogue_of(shop)))
     facts = facts_of(note, shop.db, today, note.variants, note.other_variants, is_expected=note.is_expected)
-    return GivenFacts(goods=facts)
+    # A sale's line takes it off a count of an earlier day, and its fact of goods off one of the same day.
+    lines = _sold_for_cash(note, day, catalogue_of(shop)) if note.kind == "sale" else None
+    return GivenFacts(lines=lines, goods=facts)
 
 
 def _sold_for_cash(note: Note, day: date, catalogue: Catalogue) -> pl.DataFrame:

@@ -23,7 +23,7 @@ def tax_notes(table: Table, say: Wording) -> list[str]:
         lines.append(say("money.caveat.rates_changed"))
     if (table.total.get("tax") or 0) < 0:
         lines.append(say("money.caveat.falls"))
-    if table.source.currency == TAX_CURRENCY and "tax" in table.query.asked:
+    if table.source.currency == TAX_CURRENCY and "tax" in table.query.asked and not tax.is_of_the_self_employed:
         lines.append(say(f"money.caveat.contributions.{tax.base}"))
     return lines
 

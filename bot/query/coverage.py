@@ -119,7 +119,8 @@ def gaps_in(about: About, query: Query, facets: Iterable[Facet]) -> list[Gap]:
     for facet in dict.fromkeys(facets):
         shared = _runs_of_no_channel(about, query, facet)
         if shared or facet == "expenses":
-            gaps += _gap(facet, "", period, [period], shared)
+            selling = known_days((run for channel in about.channels for run in channel.runs.get("sales", ())), period)
+            gaps += _gap(facet, "", period, selling if shared and selling else [period], shared)
         for channel in channels_of(about, query):
             runs = channel.runs.get(facet, [])
             # What the shop pays as a whole is not missing from a channel that never had any of its own.

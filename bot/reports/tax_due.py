@@ -53,6 +53,8 @@ class TaxDue(TableReport, kind="tax_due"):
             return Passage(say("money.tax.only_russian"))
         if self.day is None:
             return Passage(say("money.due.unknown", year=str(table.assumed.now.year)))
+        if (tax := table.assumed.tax) and tax.is_of_the_self_employed:
+            return Passage(say("money.due.self_employed"), first=[say("money.due.or_lowered", day=self.day)])
         days = (self.day - table.assumed.now.date()).days
         headline = say("money.due.headline" if days else "money.due.today", day=self.day, days=days)
         passage = Passage(headline, say("money.due.day", day=self.day))

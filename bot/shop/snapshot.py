@@ -18,6 +18,7 @@ T = TypeVar("T")
 FORMAT_VERSION = 3
 APPLICATION_ID = 0x504F4C4B  # "POLK"
 NO_FEES = "no_fees"  # stated: the sales that name no channel pay no commission, so none is lacking
+_OF_A_PLATFORM: tuple[Facet, ...] = ("fees", "commission", "storage", "fines", "other")
 _CHANNELS = """SELECT id, name, first_day, last_day, coalesce(newest_at, 0), coalesce(imported_at, 0)
     FROM channels WHERE first_day NOT NULL"""
 
@@ -125,6 +126,16 @@ def version_of(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
+def _follow_notes(channels: list[Channel], stated: dict[str, str]) -> None:
+    with_files = [channel for channel in channels if channel.has_files]
+    for channel in channels:
+        if channel.name == DEFAULT_CHANNEL and NO_FEES in stated and (selling := channel.runs.get("sales")):
+            channel.runs.update(dict.fromkeys(_OF_A_PLATFORM, selling))
+        # Else two sales told in notes would pass for all the orders of a shop whose files have no numbers.
+        if not channel.has_files and with_files and not any("numbers" in other.runs for other in with_files):
+            channel.runs.pop("numbers", None)
+
+
 def read_about(db: sqlite3.Connection) -> About:
     kind, currency, zone, imported_at, has_costs, has_customers, revision = db.execute(
         "SELECT kind, currency, timezone, imported_at, has_costs, has_customers, revision FROM about"
@@ -137,9 +148,7 @@ def read_about(db: sqlite3.Connection) -> About:
         for key, name, first, last, newest, came in db.execute(_CHANNELS)
     ]
     stated = dict(db.execute("SELECT key, value FROM stated"))
-    for channel in channels:
-        if channel.name == DEFAULT_CHANNEL and NO_FEES in stated and (selling := channel.runs.get("sales")):
-            channel.runs["fees"] = channel.runs["commission"] = selling
+    _follow_notes(channels, stated)
     return About(
         is_demo=kind == "demo",
         currency=currency or DEFAULT_CURRENCY,

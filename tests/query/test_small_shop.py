@@ -5,11 +5,13 @@ from decimal import Decimal
 import pytest
 
 from bot.ask import Name, Supposition
+from bot.config import Tax
 from bot.ledger.saving import save
 from bot.notes.confirming import proposal_of
 from bot.notes.proposal import Proposer
 from bot.notes.reading import read_note
 from bot.notes.saving import facts_of_note
+from bot.query.query import Assumptions
 from bot.shop.catalogue import catalogue_of
 from tests.present.reading import RU
 from tests.query.asking import said
@@ -70,3 +72,35 @@ def test_a_decision_about_a_price_takes_todays_cost(shop):
 
 def test_a_cash_sale_with_no_sum_takes_the_last_price(shop):
     assert "2 шт. на 600 ₽" in tell(shop, "продала 2 мыла за наличку")
+
+
+def test_a_cash_sale_lessens_a_count_of_the_same_day_once(shop):
+    tell(shop, "осталось 10 мыла")
+    tell(shop, "продала 2 мыла за наличку")
+    assert said(shop, "figures", metrics=("stock",))[0].endswith(" 8 шт.")
+
+
+def test_a_cash_sale_lessens_an_earlier_count_once(shop):
+    tell(shop, "вчера осталось 10 мыла")
+    tell(shop, "продала 2 мыла за наличку")
+    assert said(shop, "figures", metrics=("stock",))[0].endswith(" 8 шт.")
+
+
+def test_cash_sales_are_not_all_the_orders_of_a_table_with_no_numbers(shop):
+    tell(shop, "продала 2 мыла за наличку")
+    text = " ".join(said(shop, "figures", period="all"))
+    assert "6 600 ₽" in text and "Заказов" not in text and "чек" not in text
+
+
+def test_months_before_the_first_sale_lack_no_expenses(shop):
+    tell(shop, "у меня нет комиссий")
+    assert "о рекламе" not in " ".join(said(shop, "figures", metrics=("profit",), by=("month",), period="year"))
+
+
+def test_the_self_employed_are_not_given_the_dates_of_another_regime(shop):
+    assert "до 28-го" in said(shop, "tax_due", Assumptions(NOW, Tax("income", Decimal(4))))[0]
+
+
+def test_an_owners_own_header_gives_the_price(shop):
+    shop.load("Название,Закупка,Продаю по,Осталось\nМыло,100,350,7\n")
+    assert "2 шт. на 700 ₽" in tell(shop, "продала 2 мыла за наличку")

@@ -9,7 +9,7 @@ from bot.files.facts import Field
 
 # sold: a listing that orders name.           listed: a row of a product list, a cost sheet or a table of codes.
 # transfer: on its way to a marketplace.      apart: it is not the goods of a row with another `group`.
-Fact = Literal["sold", "listed", "count", "purchase", "transfer", "write_off", "apart"]
+Fact = Literal["sold", "listed", "count", "purchase", "transfer", "write_off", "sale", "apart"]
 CODE_SEPARATOR = "\n"
 # The owner's word on a cost that came with no date, in place of its `cost_from`.
 CORRECTION = 0  # of the last cost that had no date either

@@ -61,7 +61,7 @@ class Counts:
     def _follow_notes(self, goods: ResolvedGoods, places: Places, statements: Sequence[Statement]) -> None:
         """A count is of its day's end, so what a note tells of that day after it was sent is put into it."""
         for said in statements:
-            if said.fact in ("purchase", "write_off") and not said.row and not said.is_expected:
+            if said.fact in ("purchase", "write_off", "sale") and not said.row and not said.is_expected:
                 variant, day = goods.variant_of(said), day_of(said)
                 counted = sorted((place for place in self.latest if variant in self.latest[place]), key=_own_first)
                 place = places.of(said) if said.place or not counted else counted[0]
