@@ -43,7 +43,7 @@ class Tax(NamedTuple):
     @property
     def is_of_the_self_employed(self) -> bool:
         """By its rate. A region's lowered УСН may have the same, which is far rarer."""
-        return (self.base, self.percent) == ("income", 4)
+        return self.base == "income" and self.percent == 4
 
 
 class SettingsError(Exception):
