@@ -28,6 +28,7 @@ def demo_shop(tmp_path_factory):
         ("выручка за ноябрь по пледам", [REVENUE | {"keep": ["product:TE-1"]}], "right at once"),
         ("выручка за ноябрь по каналам", [REVENUE], "wrong"),
         ("худшие товары за ноябрь", [REVENUE | {"by": ["product"], "order": "top"}], "wrong"),
+        ("напиши, если выкуп ниже 40%", [{"note": "watch"}], "right at once"),
         ("ноябрь против октября", [REVENUE | {"compare": "previous"}], "right at once"),
         ("ноябрь против сентября", [REVENUE | {"compare": "previous"}], "wrong"),
         ("выручка за ноябрь от щщщщ", [REVENUE], "right after one tap"),
