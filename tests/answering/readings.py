@@ -1,5 +1,5 @@
-from bot.understand import Candidate
 from bot.ask import Ask
+from bot.understand import Candidate
 
 
 def reading(metric, likelihood, **doubts):

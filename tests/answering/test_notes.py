@@ -20,7 +20,12 @@ def talk(agent):
     ("note", "shown", "stored", "value"),
     [
         (RENT, "40 000 ₽", "SELECT sum(amount) FROM expenses", 40_000),
-        ("себестоимость коврика 350", "350 ₽", "SELECT max(cost) FROM costs WHERE product = (SELECT id FROM products WHERE sku = 'RUG')", 350),
+        (
+            "себестоимость коврика 350",
+            "350 ₽",
+            "SELECT max(cost) FROM costs WHERE product = (SELECT id FROM products WHERE sku = 'RUG')",
+            350,
+        ),
         ("план на месяц 500000", "500 000 ₽", "SELECT sum(revenue) FROM plans", 500_000),
     ],
 )
