@@ -35,6 +35,7 @@ class Alerts:
         """`turn` is that of the imports, so that an alert follows its receipt."""
         self._chat, self._turn = chat, turn
         self._record = Kept(chat.state, "alerts", Record, Record())
+        self._found_at_first_start = "" if self._record.value.revision else self._stamp()
 
     async def run(self) -> None:
         seen, failed_at, clock = "", None, asyncio.get_running_loop().time
@@ -83,7 +84,11 @@ class Alerts:
             if about.is_demo or (if_changed and about.revision == record.revision):
                 return None
             scene = Scene(books.shop, books.assumed, record.said, record.seen_until)
-            return *record.after(scene, look(scene, books.query)), replace(self._chat.say, currency=about.currency)
+            verdicts = look(scene, books.query)
+            if if_changed and self._stamp() == self._found_at_first_start:
+                # Counts that were there before the bot are no event. They wait for the next import or digest.
+                verdicts = [verdict for verdict in verdicts if verdict.matter.watch != "stock"]
+            return *record.after(scene, verdicts), replace(self._chat.say, currency=about.currency)
 
     async def _send(self, news: Shortlist, say: Wording) -> None:
         further = (*(finding.why for finding in news.shown), Ask("changes"))

@@ -1,9 +1,11 @@
 """The bot speaks first."""
 
 import asyncio
+from contextlib import closing
 
 import pytest
 
+from bot.telegram.state import State
 from tests.standins.bot_api import bad_gateway
 from tests.standins.server import until
 from tests.weekly import ordinary, report
@@ -78,6 +80,15 @@ async def test_a_watch_is_set_in_words_fires_and_is_stopped_by_its_button(seller
         assert "473" in await owner.hears("🔔")
         await owner.taps("🔕 Не следить")
         assert "Своих условий у вас пока нет" in await owner.writes("/watches")
+
+
+async def test_stock_that_was_short_before_the_first_start_waits_for_the_digest(shop, running, owner, telegram, home):
+    async with running():
+        with closing(State(home / "data/telegram.db")) as state:
+            await until(lambda: state.read("alerts"))
+        assert not alerts(telegram)
+        await owner.writes("/digest")
+    assert "Кружка белая" in alerts(telegram)[0]
 
 
 async def test_the_demo_raises_no_alert(demo, running, owner, telegram):
