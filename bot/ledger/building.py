@@ -23,7 +23,6 @@ from bot.ledger.rows import DELIVERED, EXPENSE, MONEY
 from bot.ledger.shares import day_by_day
 from bot.ledger.sources import all_sources, end_of, mask_of, ranks_of
 from bot.ledger.sql import selected
-from bot.shop.entries import KEPT_AFTER_REMOVAL
 from bot.shop.stored import CASH_CHANNEL, DAY, DEFAULT_CURRENCY, FEE, day_number
 from bot.shop.word_forms import fold
 
@@ -91,14 +90,13 @@ def currency_of(draft: Draft) -> tuple[str | None, bool]:
 
 
 def _write_about(draft: Draft) -> None:
-    (first_removal,) = draft.db.execute("SELECT min(removed_at) FROM entries").fetchone()
     payment = next_due(draft.db, draft.today)
-    due = [
-        payment and day_number(payment) * DAY,
-        first_removal and first_removal + int(KEPT_AFTER_REMOVAL.total_seconds()),
-    ]
     currency, is_assumed = currency_of(draft)
-    values = {"revision": secrets.token_hex(8), "zone": str(draft.zone), "due_at": min(filter(None, due), default=None)}
+    values = {
+        "revision": secrets.token_hex(8),
+        "zone": str(draft.zone),
+        "due_at": payment and day_number(payment) * DAY,
+    }
     draft.db.execute(_ABOUT, values | {"cash": CASH_CHANNEL, "currency": currency, "is_assumed": is_assumed})
 
 

@@ -12,8 +12,9 @@ from bot.files.choices import Overlap
 from bot.ledger.crossings import crossings
 from bot.ledger.drafts import Draft
 from bot.ledger.matching import Matched, Matching
+from bot.ledger.noted_sales import noted_sales
 from bot.ledger.order_numbers import firsts_of
-from bot.ledger.overlap import Overlapping, Side, Verdict, may_be_cut_short
+from bot.ledger.overlap import Overlapping, Side, Verdict, begins_alike, may_be_cut_short
 from bot.ledger.pairing import is_among, paired, unpaired
 from bot.ledger.recalling import ready, recalled
 from bot.ledger.repeats import repeated, told_again
@@ -53,6 +54,8 @@ class Judge:
             first, last = day_number(to_date(first).replace(day=1)), day_number(month_end(to_date(last)))
         earlier = (one for one in self._known.values() if one.entry in rivals and may_be_cut_short(self._table, one))
         first = min([first, *(one.first_at // DAY for one in earlier)])
+        longer = (one for one in self._known.values() if one.entry in rivals and begins_alike(self._table, one))
+        last = max([last, *(one.reach[1] // DAY for one in longer)])
         numbers = self._rows.select(bare_number.filter(is_numbered).unique()).to_series()
         if not self._table.has_unique_numbers:
             numbers = pl.concat([numbers, firsts_of(numbers)])
@@ -125,15 +128,19 @@ class Judge:
             "key", keep="first", maintain_order=True
         )
 
+    @cached_property
+    def _notes(self) -> set[int]:
+        return {key for (key,) in self._draft.db.execute("SELECT id FROM entries WHERE kind = 'note'")}
+
     def _judge_overlaps(
         self, new: pl.DataFrame, verdict: Verdict, way: Overlap | None, predecessors: Collection[int]
     ) -> None:
-        notes = {key for (key,) in self._draft.db.execute("SELECT id FROM entries WHERE kind = 'note'")}
         own = {source.channel: Side(source, new.filter(source=source.id)) for source in self._sources}
         for (key,), things in self._standing.group_by("source", maintain_order=True):
             source = self._known[key]
             if (side := own.get(source.channel)) and _are_comparable(side.source, source):
-                overlapping = Overlapping(side, Side(source, things, source.entry in notes), verdict, way)
+                stored = Side(source, things, source.entry in self._notes, source.entry not in self._draft.built_from)
+                overlapping = Overlapping(side, stored, verdict, way)
                 overlapping.judge(is_its_successor=source.entry in predecessors)
         if way != "add":  # a struck row counts again when its witness is removed, and must not be doubled then
             struck = unpaired(self._tellings.filter("is_struck", ~col("is_numbered")), verdict.pairs, "twin")
@@ -146,7 +153,9 @@ class Judge:
         fresh, standing = (
             side.join(things, TELLING, "semi") for side, things in zip((rows, self.stored), unrepeated, strict=True)
         )
-        for topic, is_new, weaker, source in crossings(fresh, standing):
+        notes = [source.id for source in self._known.values() if source.entry in self._notes]
+        found = (*crossings(fresh, standing), *noted_sales(self._draft, fresh, standing, notes))
+        for topic, is_new, weaker, source in found:
             keys = unrepeated[0 if is_new else 1].join(weaker, THING, "semi")["key"]
             verdict.doubts[topic] += len(keys)
             if way in (None, "add"):

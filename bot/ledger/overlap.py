@@ -38,6 +38,7 @@ class Side:
     source: Source
     things: pl.DataFrame
     is_a_note: bool = False
+    came_with_it: bool = False  # in the same import as the table
 
 
 class Overlapping:
@@ -113,6 +114,7 @@ class Overlapping:
             self._doubt("lacks", lacking, namesakes)
         elif is_older and len(extra):
             self._verdict.doubts["older"] += len(extra)
+        self._doubt("ends_earlier", self._last_rows(theirs.join(lacking, "key", "anti")), NO_PAIRS)
         if self._way == "keep":
             self._verdict.refused |= dict.fromkeys(extra["key"], stored.source.entry)
 
@@ -123,6 +125,16 @@ class Overlapping:
         repeated = len(self._stored.things) - len(theirs)
         are_few = len(first) <= _FEW_ROWS and 9 * len(first) <= repeated and first["day"].n_unique() == 1
         return first if are_few and may_be_cut_short(new, stored) else first.clear()
+
+    def _last_rows(self, theirs: pl.DataFrame) -> pl.DataFrame:
+        """Those that a sheet has lost, unless it is an older export: its statuses may show that."""
+        new, stored = self._new, self._stored
+        last = theirs.filter(col("day") >= new.source.last_at // DAY, "matters")
+        if stored.came_with_it or not begins_alike(new.source, stored.source):
+            return last.clear()
+        both = new.things.join(self._verdict.pairs, "key").join(stored.things, left_on="twin", right_on="key")
+        is_behind = both.select(col("status").is_between(1, "status_right", closed="left").any()).item()
+        return last.clear() if is_behind or len(last) > len(both) else last
 
     def _doubt(self, topic: str, lacking: pl.DataFrame, namesakes: pl.DataFrame) -> None:
         verdict = self._verdict
@@ -141,6 +153,13 @@ def may_be_cut_short(new: Source, stored: Source) -> bool:
     is_a_window = ends_later > 0 and abs(begins_later - ends_later) <= 2 * DAY
     has_nearly_all = 0 < 5 * begins_later <= stored.last_at - stored.first_at and ends_later >= 0
     return has_nearly_all and not (is_a_window or new.is_money_report or stored.is_coarse)
+
+
+def begins_alike(new: Source, stored: Source) -> bool:
+    """It has the stored days from the first on, and ends earlier."""
+    is_of_a_kind = (new.channel, new.holds) == (stored.channel, stored.holds)
+    is_shorter = new.first_at // DAY <= stored.first_at // DAY <= new.last_at // DAY and new.reach[1] < stored.reach[1]
+    return is_of_a_kind and is_shorter and not (new.is_money_report or stored.is_money_report or stored.is_coarse)
 
 
 def _within(source: Source) -> pl.Expr:

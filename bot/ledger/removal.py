@@ -1,6 +1,7 @@
 """Entries that leave the ledger and come back: removed, put back, and at last deleted."""
 
 from collections.abc import Collection
+from datetime import datetime
 
 import polars as pl
 
@@ -8,7 +9,7 @@ from bot.ledger.drafts import Draft
 from bot.ledger.judging import Judge
 from bot.ledger.sources import all_sources
 from bot.ledger.sql import ANY_OF, listed
-from bot.shop.entries import KEPT_AFTER_REMOVAL
+from bot.shop.entries import expired
 
 _OF_AN_ENTRY = ("claims", "sayings", "remembered", "sources")
 _NAMES = {"mention": "mentions", "region": "regions", "coupon": "coupons", "reason": "reasons"}
@@ -42,12 +43,10 @@ def _link_again(draft: Draft, entry: int, rivals: set[int]) -> None:
     draft.parts.add_rows(entry, pl.concat(linked))
 
 
-def purge(draft: Draft) -> None:
+def purge(draft: Draft, now: datetime) -> None:
     """Deletes the facts of entries whose time to be put back is over."""
-    latest = draft.now - int(KEPT_AFTER_REMOVAL.total_seconds())
-    expired = {key for (key,) in draft.db.execute("SELECT id FROM entries WHERE removed_at <= ?", (latest,))}
-    if expired:
-        delete(draft, expired)
+    if entries := expired(draft.db, now):
+        delete(draft, entries)
         _forget_unused_names(draft)
         draft.read_names()
 

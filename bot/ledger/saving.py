@@ -38,7 +38,7 @@ def changing(snapshot: Snapshot, now: datetime) -> Iterator[Draft]:
             migrate(snapshot, now)
         with drafting(snapshot, now, anew=None if is_real else "real") as draft:
             if is_real:
-                purge(draft)
+                purge(draft, now)
             yield draft
 
 
@@ -67,7 +67,7 @@ def bring_up_to_date(snapshot: Snapshot, now: datetime) -> None:
         migrate(snapshot, now)
         if snapshot.is_outdated(now):
             with drafting(snapshot, now) as draft:
-                purge(draft)
+                purge(draft, now)
                 build(draft)
 
 

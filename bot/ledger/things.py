@@ -12,7 +12,7 @@ def things_of(rows: pl.DataFrame) -> pl.DataFrame:
     """A row for each source's telling of each thing. Tellings of one thing share a `key`."""
     worth = pl.when(col("kind") < FEE).then("amount").otherwise(col("fee") + col("expenses"))
     marked = rows.select(
-        *(*TELLING, "channel", "kind", "at", "code", "amount", "fee", "quantity"),
+        *(*TELLING, "channel", "kind", "at", "code", "amount", "fee", "quantity", "status"),
         worth=worth,
         what=WHAT,
         is_numbered=is_numbered,
@@ -22,7 +22,7 @@ def things_of(rows: pl.DataFrame) -> pl.DataFrame:
     )
     things = marked.group_by(TELLING, maintain_order=True).agg(
         col("channel", "kind", "code", "what", "is_numbered", "is_plain", "is_lost").first(),
-        col("at").min(),
+        col("at", "status").min(),
         col("amount", "fee", "quantity", "worth").sum(),
         col("matters").any(),
     )

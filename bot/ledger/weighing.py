@@ -23,11 +23,13 @@ _ANSWERS: dict[str, tuple[Overlap, ...]] = {
     "lacks": ("replace", "merge", "add"),
     "other_rows": ("replace", "add"),
     "older": ("keep", "merge"),
+    "ends_earlier": ("replace", "merge"),
     "different": ("replace", "add"),
     "moved": ("replace", "add"),
     "elsewhere": ("merge", "add"),
     "numbered_otherwise": ("merge", "add"),
     "also_reported": ("merge", "add"),
+    "also_noted": ("merge", "add"),
 }
 
 

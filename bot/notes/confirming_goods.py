@@ -8,10 +8,13 @@ from bot.notes.note import Note, NoteRefused
 from bot.notes.proposal import Proposal, Proposer
 from bot.query.pricing import last_price
 from bot.shop.catalogue import Catalogue
-from bot.shop.stored import money, rounded
+from bot.shop.names import MARKETPLACES
+from bot.shop.stored import DAY, SALE, day_number, money, rounded
 
 NAMED = 5
 _COSTED = "SELECT DISTINCT variant FROM costs"
+_SOLD = """SELECT c.name, sum(l.amount) FROM lines l JOIN orders o ON o.id = l.order_id
+JOIN channels c ON c.id = o.channel WHERE l.at >= ? AND l.at < ? AND l.variant = ? AND l.kind = ? GROUP BY c.name"""
 
 
 def cost(note: Note, proposer: Proposer) -> Proposal:
@@ -63,7 +66,19 @@ def sale(note: Note, proposer: Proposer) -> Proposal:
         note = replace(note, amount=amount)
         remark = proposer.say("notes.remark.list_price" if price else "notes.remark.last_price")
     total = rounded((note.amount or Decimal(0)) * (note.quantity or 0), 2)
-    return proposer.proposal(note, "sale", remark, proposer.say("notes.remark.not_in_files"), name=name, total=total)
+    return proposer.proposal(note, "sale", remark, _sold_already(note, proposer), name=name, total=total)
+
+
+def _sold_already(note: Note, proposer: Proposer) -> str:
+    """A table that comes after the note is asked about when it comes."""
+    start = day_number(note.day or proposer.today) * DAY
+    sold = proposer.shop.db.execute(_SOLD, (start, start + DAY, note.variants[0], SALE)).fetchall()
+    sums = [
+        f"{proposer.say.money(money(amount))} ({proposer.say.channel(channel)})"
+        for channel, amount in sold
+        if channel not in MARKETPLACES
+    ]
+    return proposer.say("notes.remark.sold_already", earlier=", ".join(sums)) if sums else ""
 
 
 def link(note: Note, proposer: Proposer) -> Proposal:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from bot.shop.period import Period
-from bot.shop.stored import to_date, to_moment
+from bot.shop.stored import to_date, to_moment, wall_seconds
 
 EntryKind = Literal["file", "note", "migrated"]
 WATCH_KEY = "watch:"  # begins the key of a stated value that is the owner's watch
@@ -46,6 +46,12 @@ def entries(db: sqlite3.Connection) -> list[Entry]:
         )
         for key, kind, label, received_at, first, last, channels, removed_at in db.execute(_ENTRIES)
     ]
+
+
+def expired(db: sqlite3.Connection, now: datetime) -> set[int]:
+    """Removed entries whose time to be put back is over. A clock that was set ahead for a question ends nobody's."""
+    latest = wall_seconds(min(now, datetime.now(now.tzinfo)) - KEPT_AFTER_REMOVAL)
+    return {key for (key,) in db.execute("SELECT id FROM entries WHERE removed_at <= ?", (latest,))}
 
 
 def stated(db: sqlite3.Connection) -> list[Stated]:

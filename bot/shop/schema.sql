@@ -9,7 +9,7 @@ CREATE TABLE about (
     currency_is_assumed INTEGER NOT NULL DEFAULT 0,  -- no file has named it, so the owner may still correct it
     owners_currency TEXT,                            -- that correction
     timezone TEXT NOT NULL,
-    due_at INTEGER,  -- when it must be built again though nothing was sent: a payment recurs, or removed facts expire
+    due_at INTEGER,  -- when it must be built again though nothing was sent: a payment recurs
     imported_at INTEGER NOT NULL,
     has_costs INTEGER NOT NULL DEFAULT 0,
     has_customers INTEGER NOT NULL DEFAULT 0,

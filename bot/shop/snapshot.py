@@ -11,6 +11,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple, TypeVar
 
 from bot.failure import Failure
+from bot.shop.entries import expired
 from bot.shop.period import Period
 from bot.shop.stored import CASH_CHANNEL, DEFAULT_CHANNEL, DEFAULT_CURRENCY, Facet, to_date, to_moment, wall_seconds
 
@@ -212,7 +213,8 @@ class Snapshot:
             if version_of(db) < FORMAT_VERSION:
                 return True
             kind, zone, due_at = db.execute("SELECT kind, timezone, due_at FROM about").fetchone()
-        return kind == "real" and (zone != str(now.tzinfo) or (due_at is not None and due_at <= wall_seconds(now)))
+            is_due = (due_at is not None and due_at <= wall_seconds(now)) or bool(expired(db, now))
+        return kind == "real" and (zone != str(now.tzinfo) or is_due)
 
     def is_demo(self) -> bool:
         if not self.about().is_demo:

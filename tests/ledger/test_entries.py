@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
-from datetime import timedelta
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -194,3 +194,13 @@ def test_a_database_of_costs_read_again_keeps_the_cost_that_the_past_had(desk):
             db.execute("UPDATE goods SET cost = ?", (cost,))
             desk.load(path, query="SELECT * FROM goods", costs="today")
     assert desk.figures("profit") == {"profit": "70.00"}
+
+
+def test_a_clock_set_ahead_deletes_no_removed_entry(desk):
+    today = datetime.now(NOW.tzinfo)
+    desk.accept(order(1, 100))
+    desk.undo(now=today)
+    assert not desk.snapshot.is_outdated(today + timedelta(400))
+    desk.accept(order(2, 20, "B"), now=today + timedelta(400))
+    desk.put_back(1, now=today)
+    assert desk.revenue() == "120.00"

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 import polars as pl
+import pytest
 
 from bot.files.facts import LINES, Expense, shaped
 from bot.ledger.given_facts import Recurring
@@ -71,3 +72,38 @@ def test_a_sale_for_cash_counts_and_is_no_gap_on_other_days(desk):
     assert (result["revenue"], result["orders"], result["fees"], result["coverage"]) == ("270.00", 3, "18.00", "full")
     assert {gap["channel"] for gap in result["gaps"]} == {"shop"}  # whose file has no logistics
     assert desk.sales("2026-03-05")["revenue"] is None
+
+
+def sell_for_cash(desk):
+    desk.accept(table("date,sku,name,quantity,price", "2026-03-01,A,Плед,1,1000", "2026-03-01,B,Кружка,1,100"))
+    line = {"at": day_number(date(2026, 3, 12)) * DAY, "sku": "A", "name": "Плед", "quantity": 2000}
+    desk.note(lines=shaped(pl.DataFrame([line | {"amount": 2000 * SCALE}]), LINES))
+
+
+@pytest.mark.parametrize(("way", "revenue"), [("merge", "2900.00"), ("add", "4900.00")])
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        table("order,date,sku,quantity,price", "7,2026-03-12,A,2,900"),
+        table("date,name,quantity,price", "2026-03-12,плед,1,900", "2026-03-12,плед,1,900"),
+    ],
+)
+def test_a_table_that_may_hold_a_noted_sale_is_asked_about(desk, sheet, way, revenue):
+    sell_for_cash(desk)
+    question = desk.answer(sheet, way)
+    assert "told by a note" in question and "1,800" in question and "3,800" in question
+    assert desk.revenue() == revenue
+    desk.accept(sheet + sheet.splitlines()[-1].replace("03-12", "03-14").replace("7,", "8,").replace("900", "0"))
+    assert desk.revenue() == revenue
+    desk.undo()
+    desk.undo()
+    assert desk.revenue() == "3100.00"
+
+
+@pytest.mark.parametrize(
+    "row", ["2026-03-12,B,Кружка,2,1000,", "2026-03-13,A,Плед,2,1000,", "2026-03-12,A,Плед,2,1000,Ozon"]
+)
+def test_other_goods_another_day_or_a_marketplace_is_another_sale(desk, row):
+    sell_for_cash(desk)
+    desk.accept(table("date,sku,name,quantity,price,channel", row))
+    assert desk.revenue() == "5100.00"

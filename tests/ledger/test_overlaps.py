@@ -37,7 +37,7 @@ DOUBTS = {
     "an older file has an order that the newer lacks": (
         orders("101,2026-03-10,A,1,3000", "103,2026-03-12,B,2,500", "104,2026-03-14,B,1,1"),
         THREE,
-        {"keep": 4001, "merge": 54001},
+        {"keep": 4001, "merge": 54001, "replace": 54000},
     ),
     "a log's sum differs": (
         log("2026-03-03,A,1,100", "2026-03-04,B,1,100"),
@@ -172,3 +172,31 @@ def test_a_sheet_without_its_first_row_is_asked_about_and_a_rolling_export_is_no
     assert "revenue ₽324" in desk.answer(sheet(2, 25), "replace") and desk.revenue() == "324.00"
     desk.accept(sheet(3, 26))
     assert desk.revenue() == "350.00"
+
+
+@pytest.mark.parametrize(("way", "revenue"), [("replace", "53000.00"), ("merge", "54000.00")])
+@pytest.mark.parametrize("sheet", [THREE, log("2026-03-10,A,1,3000", "2026-03-11,B,100,500", "2026-03-12,B,2,500")])
+def test_a_sheet_that_comes_again_without_its_last_row_is_asked_about(desk, sheet, way, revenue):
+    desk.accept(sheet)
+    question = desk.answer(table(*sheet.splitlines()[:-1]), way)
+    assert "ends earlier" in question and "53,000" in question and "54,000" in question
+    assert desk.revenue() == revenue
+    desk.undo()
+    assert desk.revenue() == "54000.00"
+
+
+def test_a_correction_that_ends_earlier_is_not_outranked_by_what_it_corrects(desk):
+    desk.accept(THREE)
+    desk.answer(orders("101,2026-03-10,A,1,3000", "102,2026-03-11,B,1,500"), "replace")
+    assert desk.revenue() == "3500.00"
+
+
+def test_statuses_that_are_behind_show_an_older_export(desk):
+    desk.accept(table(f"{PLAIN},status", "1,2026-03-10,A,1,30,delivered", "2,2026-03-12,A,1,5,delivered"))
+    desk.accept(table(f"{PLAIN},status", "1,2026-03-10,A,1,30,shipped"))
+    assert desk.revenue() == "35.00"
+
+
+def test_of_two_exports_sent_together_the_longer_holds(desk):
+    paths = [desk.write("long.csv", THREE), desk.write("short.csv", table(*THREE.splitlines()[:-1]))]
+    assert desk.send_all(paths).status == "done" and desk.revenue() == "54000.00"

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 
 from bot.files.refusals import Answer, Question, Refused
+from bot.shop.stored import QUANTITY_SCALE
 from bot.words.wording import Wording
 
 SHOWN = 5
@@ -19,6 +21,12 @@ class GoodsRefused(Refused):
 class GoodsAnswer(Answer):
     def label(self, say: Wording) -> str:
         return say(f"goods.answer.{self.meaning}", column=self.column[:40])
+
+    def text(self, say: Wording) -> str:
+        """Its total is the stock that it leaves."""
+        if self.total is None:
+            return super().text(say)
+        return say("goods.ask.total", answer=self.label(say), units=Decimal(self.total) / QUANTITY_SCALE)
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,8 @@ GOODS = {
     "day": _NUMBER,  # a count with none is of its entry's day
     "place": _TEXT,  # a warehouse, or a marketplace's name
     "is_whole": _FLAG,  # its table holds all of that place's stock, or all of these goods that are on the way
+    "report": _NUMBER,  # the same in all the rows of one platform's report of stock
+    "is_of_every_cabinet": _FLAG,  # the owner said that its report replaces those that share no goods with it
     "is_expected": _FLAG,
     "supplier": _TEXT,
 }

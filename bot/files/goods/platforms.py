@@ -1,6 +1,7 @@
 """The stock reports and product lists of Wildberries, Ozon, Яндекс Маркет and WooCommerce."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from itertools import chain, pairwise, zip_longest
 from typing import Annotated
@@ -135,23 +136,35 @@ def _units(sheet: Sheet, row: Listed, field: str) -> int:
         raise
 
 
+def _report(sheet: Sheet) -> int:
+    return zlib.crc32(sheet.grid.name.encode(errors="replace"))
+
+
+def _counted_once(rows: Facts, counted: set[object]) -> Facts:
+    """Ozon's workbook gives the same stock by product, by cluster and by warehouse. A ZIP may hold two cabinets."""
+    own = {row["platform_id"] or row["sku"] for row in rows if row.get("fact") == "count"}
+    if counted & own:
+        stock = ("fact", "quantity", "place", "day", "report", "is_whole")
+        return [{name: row[name] for name in row.keys() - stock} for row in rows if row.get("fact") != "transfer"]
+    counted |= own
+    return rows
+
+
 def _marketplace(name: str, own_channel: str, row_class: type[Listed], *needed: str) -> Layout:
     def read(sheet: Sheet) -> Iterator[pl.DataFrame]:
         channel, day = sheet.choices.channel or own_channel, day_in_titles(sheet)
-        # Ozon's workbook gives the same stock by product, by cluster and by warehouse.
-        is_counted = "stock" in sheet.places and sheet.shared.setdefault(f"stock at {channel}", sheet) is sheet
 
         def facts(row: Listed) -> Facts:
             listing = _listing(sheet, row, channel)
-            if not is_counted:
+            if "stock" not in sheet.places:
                 return [listing]
-            there = listing | {"place": channel, "day": day}
+            there = listing | {"place": channel, "day": day, "report": _report(sheet)}
             count = there | {"fact": "count", "quantity": _units(sheet, row, "stock"), "is_whole": True}
             moving = _units(sheet, row, "moving") + _units(sheet, row, "being_received")
             return [count, *([there | {"fact": "transfer", "quantity": moving}] if moving else [])]
 
         if rows := list(chain.from_iterable(sheet.each(facts))):
-            yield goods_frame(rows)
+            yield goods_frame(_counted_once(rows, sheet.shared.setdefault(f"stock at {channel} on {day}", set())))
 
     return Layout(name, "goods", row_class, read, needed=needed, channel=own_channel)
 
@@ -170,7 +183,7 @@ def _woocommerce(sheet: Sheet) -> Iterator[pl.DataFrame]:
         if fold(row.stock) in ("", "parent"):  # its stock is not kept, or is kept for the whole model
             return [listing]
         count = {"fact": "count", "quantity": _units(sheet, row, "stock"), "is_whole": True}
-        return [listing | count]
+        return [listing | count | {"report": _report(sheet)}]
 
     rows, day = list(chain.from_iterable(sheet.each(facts))), day_in_titles(sheet)
     if rows:

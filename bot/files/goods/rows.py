@@ -11,6 +11,11 @@ from bot.shop.word_forms import fold
 
 Facts = list[dict[str, object]]  # rows of GOODS
 A_DAY = re.compile(r"(?<!\d)(?:\d\d?\.\d\d\.(?:\d{4}|\d\d)|\d{4}-\d\d-\d\d)(?!\d)")
+_YEAR_FIRST = re.compile(
+    r"(?<!\d)(?<!\d\d[-._]\d\d[-._])(20[2-9]\d)(?:([-._])(\d\d?)\2(\d\d?)|(\d\d)(\d\d)(?:\d{4}|\d{6})?)(?!\d)"
+)
+_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-_])(\d\d)\2(20[2-9]\d)(?!\d)")
+_A_DAY_OF_A_MONTH = re.compile(r"(?<![\d.])(?:\d\d\.\d\d(?![\d.])|\d\d? [^\W\d]{3,}(?: \d{4})?)")
 _A_FORMATTED_NUMBER = re.compile(r"\d{6,}\.0|\d{1,3}(?:[ ,]\d{3}){2,}|\d{1,3}(?:\.\d{3}){4}")
 _WITH_NO_YEAR = re.compile(r"(?<![\d.])(\d\d?)\.(0[1-9]|1[0-2])(?![\d.])|(?:(\d\d?) )?([^\W\d]{3,})(?: (\d{4}))?")
 
@@ -35,10 +40,19 @@ def barcodes_in(sheet: Sheet, cell: str) -> list[str]:
 def day_in_titles(sheet: Sheet) -> int | None:
     """«Остатки на 05.12.2026», over the column or the table, or as the name of the sheet or the file."""
     column = sheet.title_of("stock") if "stock" in sheet.places else ""
-    for title in (column, sheet.preamble(), sheet.grid.sheet_title, sheet.grid.name):
-        if not sheet.choices.as_of and (day := day_in(title)):
-            return day
-    return None
+    if sheet.choices.as_of:
+        return None
+    names = (sheet.grid.sheet_title, *reversed(sheet.grid.file_name.split("/")))
+    return day_in(column) or day_in(sheet.preamble()) or next(filter(None, map(day_in_a_name, names)), None)
+
+
+def day_in_a_name(name: str) -> int | None:
+    """Programs write 2026_12_5, 05-12-2026 or 20261205, and people «05.12» or «5 декабря»."""
+    name = re.sub(r"\.[a-z]{3,4}$", "", fold(name))
+    name = _YEAR_FIRST.sub(lambda day: f" {day[1]}-{day[3] or day[5]:0>2}-{day[4] or day[6]:0>2} ", name)
+    name = _YEAR_LAST.sub(r" \1.\3.\4 ", name).replace("_", " ")
+    told = (day_over_a_column(words) for words in _A_DAY_OF_A_MONTH.findall(name))
+    return day_in(name) or max(filter(None, told), default=None)
 
 
 def day_in(title: str) -> int | None:

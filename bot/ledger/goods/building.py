@@ -23,7 +23,7 @@ from bot.ledger.goods.variants import JoinedVariant
 from bot.shop.names import MARKETPLACES
 from bot.shop.stored import DAY, QUANTITY_SCALE
 
-_RULES = 2  # raise it when the same facts come to other goods, so that stored shops are resolved again
+_RULES = 3  # raise it when the same facts come to other goods, so that stored shops are resolved again
 _TABLES = (
     *("categories", "products", "variants", "listings", "costs"),
     *("places", "counts", "purchases", "write_offs", "goods_built"),

@@ -1,11 +1,12 @@
 """Stock by variant, place and day, with a 0 wherever a later count has replaced an earlier one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from bot.files.goods.places import place_named
+from bot.ledger.goods.cabinets import Report, cabinets_of, report_of
 from bot.ledger.goods.models import ResolvedGoods
 from bot.ledger.goods.statements import Statement
 from bot.ledger.goods.variants import JoinedVariant
@@ -41,6 +42,8 @@ class Counts:
         self._told_by: dict[tuple[JoinedVariant, Place], Statement] = {}  # a row of the count that was the last
         self._entries: dict[tuple[JoinedVariant, Place, int], int] = {}
         self._wholes: dict[JoinedVariant, list[JoinedVariant]] = defaultdict(list)
+        self._cabinets = cabinets_of(statements)
+        self._in_cabinets: dict[tuple[JoinedVariant, Place], dict[Report, int]] = {}
         for variant in goods.model_of:
             for size in variant.covered:
                 self._wholes[size].append(variant)
@@ -48,15 +51,37 @@ class Counts:
         for (day, _), run in groupby(told, _occasion):
             rows = list(run)
             sums: dict[tuple[JoinedVariant, Place], int] = defaultdict(int)
+            reported: dict[tuple[JoinedVariant, Place], dict[Report, int]] = defaultdict(dict)
             for said in rows:
-                sums[goods.variant_of(said), places.of(said)] += said.quantity or 0
+                sums[shelf := (goods.variant_of(said), places.of(said))] += said.quantity or 0
+                if cabinet := self._cabinets.get(report_of(said)):
+                    reported[shelf][cabinet] = reported[shelf].get(cabinet, 0) + (said.quantity or 0)
             whole = {places.of(said): said.channel for said in rows if said.is_whole}
             replaced = dict.fromkeys(self._replaced_by(sums, whole, is_a_table=rows[0].row > 0), 0)
-            for (variant, place), quantity in (replaced | sums).items():
+            for (variant, place), quantity in self._beside_other_cabinets(replaced | sums, reported):
                 self.by_day[variant, place, day] = self.latest[place][variant] = quantity
                 self._told_by[variant, place] = rows[0]
                 self._entries[variant, place, day] = rows[0].entry
         self._follow_notes(goods, places, statements)
+
+    def _beside_other_cabinets(
+        self,
+        told: dict[tuple[JoinedVariant, Place], int],
+        reported: dict[tuple[JoinedVariant, Place], dict[Report, int]],
+    ) -> Iterator[tuple[tuple[JoinedVariant, Place], int]]:
+        """A report leaves what other cabinets hold as it was. The owner's own count is of them all."""
+        reporting: dict[Place, set[Report]] = defaultdict(set)
+        for (_, place), cabinets in reported.items():
+            reporting[place].update(cabinets)
+        for shelf, quantity in told.items():
+            held, own = self._in_cabinets.get(shelf, {}), reporting[shelf[1]]
+            if not own:
+                self._in_cabinets[shelf] = {min(held): quantity} if held else {}
+                yield shelf, quantity
+            elif shelf in reported or not held or not own.isdisjoint(held):
+                others = {cabinet: units for cabinet, units in held.items() if cabinet not in own}
+                self._in_cabinets[shelf] = others | reported.get(shelf, {})
+                yield shelf, quantity + sum(others.values())
 
     def _follow_notes(self, goods: ResolvedGoods, places: Places, statements: Sequence[Statement]) -> None:
         """A count is of its day's end, so what a note tells of that day after it was sent is put into it."""

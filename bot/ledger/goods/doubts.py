@@ -13,6 +13,7 @@ from bot.files.facts import shaped
 from bot.files.goods.asking import GoodsAnswer, GoodsQuestion, GoodsRefused, listed, some
 from bot.files.goods.facts import CORRECTION, FROM_ITS_DAY, GOODS, goods_frame
 from bot.files.refusals import Question, Unsettled
+from bot.ledger.goods.cabinets import cabinets_of, report_of
 from bot.ledger.goods.costs import Steps, cost_on, costs_of
 from bot.ledger.goods.counts import Counts, Places, day_of
 from bot.ledger.goods.describing import label_of
@@ -40,6 +41,7 @@ def settled(
     doubts.settle_unmatched_costs()
     doubts.settle_changed_costs()
     doubts.settle_missing_counts()
+    doubts.settle_cabinet(file)
     doubts.settle_goods_on_the_way(file)
     if doubts.questions:
         raise Unsettled(file, *doubts.questions)
@@ -182,6 +184,30 @@ class _Doubts:
         elif 0 < 2 * len(missing) < len(stocked):
             answers = {"sold_out": "--missing=zero", "keep_counts": "--missing=keep"}
             self._ask("missing", answers, count=len(missing), names=some(sorted(map(self._label, missing))))
+
+    def settle_cabinet(self, file: str) -> None:
+        """A platform's report that shares no goods with its earlier ones may be of a second cabinet."""
+        way = self._choices.overlaps.get(file, self._choices.overlap)
+        if self.new["report"].is_null().all() or self._stored["report"].is_null().all() or way not in (None, "replace"):
+            return
+        if way:
+            self._set(col("report").is_not_null(), "is_of_every_cabinet", True)
+            return
+        told = self._told("count")
+        if not told or cabinets_of([*self._earlier, *told])[report_of(told[0])] != report_of(told[0]):
+            return
+        places = Places()
+        place, replacing = places.of(told[0]), [said._replace(is_of_every_cabinet=True) for said in told]
+        added, replaced = (
+            sum(Counts(self._goods, places, [*self._earlier, *rows]).latest[place].values())
+            for rows in (told, replacing)
+        )
+        if added != replaced:
+            answers = [
+                GoodsAnswer("another_cabinet", (overlap_option(file, "add"),), total=added),
+                GoodsAnswer("same_cabinet", (overlap_option(file, "replace"),), total=replaced),
+            ]
+            self.questions.append(GoodsQuestion("cabinet", answers, {"channel": told[0].channel}))
 
     def settle_goods_on_the_way(self, file: str) -> None:
         """A delivery whose day has moved looks like a second one."""

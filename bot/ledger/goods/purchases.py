@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from bot.ledger.goods.cabinets import Report, cabinets_of, report_of
 from bot.ledger.goods.counts import Places, day_of
 from bot.ledger.goods.models import ResolvedGoods
 from bot.ledger.goods.statements import Statement
@@ -32,13 +33,20 @@ def purchases_of(goods: ResolvedGoods, statements: Sequence[Statement]) -> dict[
 
 
 def transfers_of(goods: ResolvedGoods, places: Places) -> list[Statement]:
-    """Only a marketplace's latest report knows what is still on its way there."""
-    latest: dict[str, int] = {}
+    """Only the latest whole count of a marketplace's cabinet knows what is still on its way there."""
+    cabinets = cabinets_of(goods.statements.all)
+    latest: dict[tuple[str, Report | None], tuple[int, int]] = {}
     for said in goods.statements.all:
         if said.fact == "count" and said.is_whole:
-            latest.setdefault(places.of(said).name, said.entry)
-    transfers = (said for said in goods.statements.all if said.fact == "transfer")
-    return [said for said in transfers if latest.get(places.of(said).name, said.entry) == said.entry]
+            cabinet = places.of(said).name, cabinets.get(report_of(said))
+            latest[cabinet] = max(latest.get(cabinet, (0, 0)), (day_of(said), said.entry))
+
+    def stands(said: Statement) -> bool:
+        place, own = places.of(said).name, cabinets.get(report_of(said))
+        counts = [last for (name, cabinet), last in latest.items() if name == place and own in (None, cabinet or own)]
+        return max(counts, default=(0, said.entry))[1] == said.entry
+
+    return [said for said in goods.statements.all if said.fact == "transfer" and stands(said)]
 
 
 def _standing(told: list[Statement]) -> list[Purchase]:

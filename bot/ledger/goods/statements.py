@@ -49,6 +49,8 @@ class Statement(NamedTuple):
     day: int | None
     place: str
     is_whole: bool
+    report: int | None
+    is_of_every_cabinet: bool
     is_expected: bool
     supplier: str
     entry: int
