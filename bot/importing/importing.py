@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from bot.files.choices import Choices
+from bot.files.reading.amounts import currencies_meant
 from bot.files.reading.grid import PassedOver
-from bot.files.refusals import Refused
+from bot.files.refusals import Answer, Question, Refused, Unsettled
 from bot.files.tables import Context, File, FileTable, opened
 from bot.ledger.admitting import NewEntry
 from bot.ledger.arrivals import Arrival, arrival_of
@@ -213,9 +214,13 @@ class _Import:
         if not table.currencies:
             return
         codes = table.currencies | set(filter(None, currency_of(self._draft)[:1]))
-        if len(codes) > 1:
+        fitting = [one for one in currencies_meant(min(codes)) if all(one in currencies_meant(code) for code in codes)]
+        if not fitting:
             raise Refused("currencies", file=table.name, currencies=", ".join(sorted(codes)))
-        self._draft.db.execute("UPDATE entries SET currency = ? WHERE id = ?", (*codes, entry.id))
+        if len(fitting) > 1:
+            answers = [Answer("currency", (f"--currency={code}",), code) for code in fitting]
+            raise Unsettled(table.name, Question("currency", answers))
+        self._draft.db.execute("UPDATE entries SET currency = ? WHERE id = ?", (*fitting, entry.id))
 
 
 def _is_a_database(path: Path) -> bool:

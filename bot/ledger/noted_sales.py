@@ -53,7 +53,7 @@ def _with_goods(draft: Draft, rows: pl.DataFrame) -> pl.DataFrame:
 
 def _is_like(note: dict[str, object]) -> pl.Expr:
     def is_equal(name: str) -> pl.Expr:
-        return (col(name) == note[name]).fill_null(False) if note[name] else pl.lit(False)
+        return col(name).eq_missing(note[name]) if note[name] else pl.lit(False)
 
     may_be_its_size = (col("size") == "") | is_equal("size") | (not note["size"])
     is_named_alike = is_equal("product") | is_equal("code") | is_equal("name")

@@ -167,7 +167,6 @@ def test_a_mangled_file_is_imported_or_refused_in_words(tmp_path_factory, seed, 
     ("price", "currency"),
     [
         ("฿1,200.50", "THB"),
-        ("Rs. 1,200.50", "INR"),
         ("CHF 1'200.50", "CHF"),
         ("1 200,50 zł", "PLN"),
         ("1200,5 сом", "KGS"),

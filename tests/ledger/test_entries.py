@@ -13,7 +13,7 @@ from bot.files.refusals import Refused
 from bot.ledger.parts import Parts
 from bot.ledger.saving import bring_up_to_date, correct_currency
 from bot.words.wording import Wording
-from tests.desk import table, workbook, zipped
+from tests.desk import offer, table, workbook, zipped
 from tests.files.exports import goods, weekly
 from tests.shops import NOW
 
@@ -204,3 +204,12 @@ def test_a_clock_set_ahead_deletes_no_removed_entry(desk):
     desk.accept(order(2, 20, "B"), now=today + timedelta(400))
     desk.put_back(1, now=today)
     assert desk.revenue() == "120.00"
+
+
+@pytest.mark.parametrize(("price", "code"), [("¥1200", "JPY"), ("1200 kr", "NOK"), ("Rs. 1200", "PKR")])
+def test_a_sign_that_currencies_share_is_asked_about_once(desk, price, code):
+    first, second = (table(PLAIN, f"{day},2026-03-0{day},A,1,{price}") for day in (1, 2))
+    desk.accept(first, *offer(desk.send(first), code).options)
+    desk.accept(second)
+    assert (desk.snapshot.about().currency, desk.revenue()) == (code, "2400.00")
+    assert "second currency" in desk.turn_down(table(PLAIN, "3,2026-03-03,A,1,€5"))

@@ -269,3 +269,7 @@ def test_a_ratio_is_explained_in_figures(sample, taxed):
 
 def test_an_answer_with_no_figure_has_nothing_to_explain(bare):
     assert how_text(report(bare, metric="fees")) == ""
+
+
+def test_a_profit_by_month_says_what_is_not_taken_off(whole):
+    assert "before your own expenses and the tax" in " ".join(told(whole, say=EN, metric="profit", group_by="month"))

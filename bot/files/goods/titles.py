@@ -57,7 +57,7 @@ _A_SITE = re.compile(
     r"\b(?:сайт\w*|site|website|tilda|тильд\w+|shopify|woo\w*|insales|lamoda|ламод\w+|авито|avito|amazon|etsy|ebay"
     r"|мегамаркет\w*|nm ?id|nm|offer id)\b"
 )
-_YUAN = re.compile(r"¥|\bюан|\brmb\b|\byuan\b")
+_YUAN = re.compile(r"\bюан|\brmb\b|\byuan\b")
 _NOT_A_PLACE = re.compile(
     rf"{_LEFT}\w*|\b(?:количество|кол во|шт|штук|qty|quantity|units|товара?|на|в|по|in|at|on|к продаже|для продажи"
     r"|конец|конечный|closing|периода|дня|текущий|фактический|факт|свободный|current|level|count|всего|итого|общий|total"
@@ -121,7 +121,9 @@ def names_a_channel(title: str) -> bool:
 
 
 def currency_of(title: str) -> str:
-    return "CNY" if _YUAN.search(fold(title)) else currency_code(header_currency(title))
+    if _YUAN.search(fold(title)):
+        return "CNY"
+    return currency_code("¥" if "¥" in title else header_currency(title))
 
 
 def units_named(title: str) -> float:

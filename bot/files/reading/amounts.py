@@ -9,12 +9,14 @@ from bot.files.refusals import BadCell
 
 # Keeps any sum of ten million lines of ordinary size far inside 64 bits.
 LARGEST = 10**10
+# A sign that several currencies share stands for them all, until the owner or the shop says which.
+_YEN, _KRONA, _RUPEE = "CNY/JPY", "SEK/NOK/DKK/ISK", "INR/PKR/LKR/NPR"
 CURRENCY_SIGNS = {
     "₽": "RUB", "руб": "RUB", "р": "RUB", "rur": "RUB", "рубль": "RUB", "рублей": "RUB", "$": "USD", "us$": "USD",
     "€": "EUR", "£": "GBP", "₸": "KZT", "тг": "KZT", "тенге": "KZT", "₴": "UAH", "грн": "UAH", "₹": "INR", "r$": "BRL",
-    "฿": "THB", "¥": "CNY", "￥": "CNY", "₩": "KRW", "₺": "TRY", "₪": "ILS", "₫": "VND", "₱": "PHP", "₦": "NGN",
+    "฿": "THB", "¥": _YEN, "￥": _YEN, "₩": "KRW", "₺": "TRY", "₪": "ILS", "₫": "VND", "₱": "PHP", "₦": "NGN",
     "₼": "AZN", "₾": "GEL", "֏": "AMD", "₮": "MNT", "₭": "LAK", "₲": "PYG", "₡": "CRC", "₵": "GHS", "৳": "BDT",
-    "៛": "KHR", "₨": "PKR", "c$": "CAD", "ca$": "CAD", "a$": "AUD", "au$": "AUD", "nz$": "NZD", "hk$": "HKD",
+    "៛": "KHR", "₨": _RUPEE, "c$": "CAD", "ca$": "CAD", "a$": "AUD", "au$": "AUD", "nz$": "NZD", "hk$": "HKD",
     "s$": "SGD", "mx$": "MXN", "nt$": "TWD", "zł": "PLN", "kč": "CZK",
 }  # fmt: skip
 CURRENCY_CODES = (
@@ -23,7 +25,7 @@ CURRENCY_CODES = (
 )
 # These name a currency beside a figure, though in a header or a column of words they may be anything.
 _BESIDE_A_FIGURE = {
-    "rs": "INR", "rp": "IDR", "rm": "MYR", "br": "BYN", "kr": "SEK", "tl": "TRY", "lei": "RON", "лв": "BGN",
+    "rs": _RUPEE, "rp": "IDR", "rm": "MYR", "br": "BYN", "kr": _KRONA, "tl": "TRY", "lei": "RON", "лв": "BGN",
     "сом": "KGS", "сум": "UZS", "драм": "AMD", "лари": "GEL", "бел.руб": "BYN", "юаней": "CNY", "юань": "CNY",
     "евро": "EUR", "долл": "USD",
 } | {
@@ -50,6 +52,10 @@ _BY_MARK: dict[DecimalMark, re.Pattern[str]] = {
 
 def currency_code(text: str) -> str:
     return _CURRENCIES.get(text.casefold().rstrip("."), text.upper())
+
+
+def currencies_meant(code: str) -> list[str]:
+    return code.split("/") if code in (_YEN, _KRONA, _RUPEE) else [code]
 
 
 def _marks_that_fit(digits: str) -> list[DecimalMark]:

@@ -10,7 +10,7 @@ from unicodedata import normalize
 from zoneinfo import ZoneInfo
 
 from bot.files.choices import Choices, DecimalMark
-from bot.files.reading.amounts import BLANKS, currency_code, decimal_mark_of, parse_number
+from bot.files.reading.amounts import BLANKS, currencies_meant, currency_code, decimal_mark_of, parse_number
 from bot.files.reading.dates import (
     date_order_of,
     days_named,
@@ -180,7 +180,7 @@ class CellReaders:
 
     def currency(self, cell: object) -> str:
         if code := currency_code(self.text(cell)):
-            if not re.fullmatch("[A-Z]{3}", code):
+            if not re.fullmatch("[A-Z]{3}", currencies_meant(code)[0]):
                 raise BadCell("currency", value=cell)
             self.currencies.add(code)
         return code

@@ -12,6 +12,7 @@ from bot.files.choices import Choices, overlap_option
 from bot.files.facts import shaped
 from bot.files.goods.asking import GoodsAnswer, GoodsQuestion, GoodsRefused, listed, some
 from bot.files.goods.facts import CORRECTION, FROM_ITS_DAY, GOODS, goods_frame
+from bot.files.reading.amounts import currencies_meant
 from bot.files.refusals import Question, Unsettled
 from bot.ledger.goods.cabinets import cabinets_of, report_of
 from bot.ledger.goods.costs import Steps, cost_on, costs_of
@@ -50,7 +51,7 @@ def settled(
 
 def _check_currency(db: sqlite3.Connection, new: pl.DataFrame, file: str) -> None:
     (own,) = db.execute("SELECT max(currency) FROM about").fetchone()
-    if own and (foreign := sorted(set(new["currency"].unique()) - {"", own})):
+    if own and (foreign := sorted(c for c in new["currency"].unique() if c and own not in currencies_meant(c))):
         raise GoodsRefused("no_rate", file=file, currency=foreign[0], own=own)
 
 
