@@ -129,12 +129,14 @@ class Overlapping:
     def _last_rows(self, theirs: pl.DataFrame) -> pl.DataFrame:
         """Those that a sheet has lost, unless it is an older export: its statuses may show that."""
         new, stored = self._new, self._stored
-        last = theirs.filter(col("day") >= new.source.last_at // DAY, "matters")
+        last = theirs.filter(col("day") >= new.source.last_at // DAY, "matters").join(new.things, "kind", "semi")
         if stored.came_with_it or not begins_alike(new.source, stored.source):
             return last.clear()
         both = new.things.join(self._verdict.pairs, "key").join(stored.things, left_on="twin", right_on="key")
         is_behind = both.select(col("status").is_between(1, "status_right", closed="left").any()).item()
-        return last.clear() if is_behind or len(last) > len(both) else last
+        # A platform's list is exported over and over, and is seldom edited but for a row or two.
+        are_few = len(last) * (9 if new.source.has_unique_numbers else 1) <= len(both)
+        return last if are_few and not is_behind else last.clear()
 
     def _doubt(self, topic: str, lacking: pl.DataFrame, namesakes: pl.DataFrame) -> None:
         verdict = self._verdict
