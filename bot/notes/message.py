@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from itertools import takewhile
@@ -26,6 +26,7 @@ class Message:
     tokens: list[Token]
     marks: list[Mark]
     today: date
+    catalogue: Catalogue
 
     def of(self, *kinds: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.kind in kinds]
@@ -56,8 +57,8 @@ def marked(question: str, catalogue: Catalogue, today: date) -> Message:
     text = tidied(question)
     tokens = tokenize(text)
     words = [token.text for token in tokens]
-    marks = list(_plain_marks(words, today))
-    return Message(text, tokens, list(_with_names(Message(text, tokens, marks, today), catalogue)), today)
+    plain = Message(text, tokens, list(_plain_marks(words, today)), today, catalogue)
+    return replace(plain, marks=list(_with_names(plain, catalogue)))
 
 
 def _plain_marks(words: Sequence[str], today: date) -> Iterator[Mark]:
@@ -102,7 +103,9 @@ def _name_at(message: Message, place: int, catalogue: Catalogue) -> Mark | None:
     first = message.marks[place]
     said = message.text_of(first)
     if _is_a_size(message, place):
-        return first._replace(kind="attribute", value=said)
+        return first._replace(kind="attribute", value=said if first.kind == "word" else first.value)
+    if first.kind == "ordinal" and catalogue.find("size", first.value):
+        return first._replace(kind="attribute")  # «тапочки тридцать девятый»
     channels = catalogue.find("channel", said) if first.kind == "word" else ()
     for last in reversed(_within_a_name(message, place)):
         if last is first and len(channels) == 1:

@@ -7,6 +7,7 @@ from typing import Literal
 from bot.notes.dates import UnclearDate, days_in
 from bot.notes.message import Message
 from bot.notes.note import Note, NoteKind
+from bot.shop.word_forms import words_of
 from bot.words.lexicon import Mark
 
 Role = Literal["quantity", "price", "total"]
@@ -84,8 +85,10 @@ def _name(message: Message) -> str:
 
 
 def _is_a_plural(message: Message) -> bool:
-    """«Списали пледов», with no number, is no note of one."""
-    return message.of("goods")[0].value.split()[0].endswith(("ов", "ев", "ей", "ы", "и", "ек", "s"))
+    """«Списали пледов», with no number, is no note of one. «Кроссовки» are one pair."""
+    said = message.of("goods")[0].value
+    noun, name = said.split()[0], message.catalogue.goods_named(said).name
+    return noun.endswith(("ов", "ев", "ей", "ы", "и", "ек", "s")) and noun not in words_of(name)
 
 
 def _figures(numbers: list[Mark], kind: NoteKind, message: Message) -> dict[Role, Decimal] | None:

@@ -10,6 +10,7 @@ from bot.notes.dates import UnclearDate, days_in, wait_in
 from bot.notes.message import Message, marked
 from bot.notes.note import Note
 from bot.notes.of_goods import cost_note, link_note, movement_note
+from bot.notes.stories import without_the_story
 from bot.shop.catalogue import Catalogue
 from bot.shop.period import add_months
 from bot.shop.word_forms import fold
@@ -30,9 +31,11 @@ _NEEDING_NO_NUMBER = {
     "self_employed",
     "no_fees",
 }
+_UNSAVABLE = ("several", "correction", "refund", "takings")
 _DATES = ("period", "ahead")
 _OF_TAKINGS = ("sold", "spending", "cash", "number", "currency", "units", "period")
 _NOT_THIS_BUT_THAT = re.compile(r"\bне \d{2,},? а \d{2,}$|\d{3},? а не \d{3,}$")
+_A_VERB = re.compile(r".{2,}[аяи]л[аи]")
 _NOMINATIVES = {"у": "а", "ю": "я"}
 _TO_SOMEBODY = ("еру", "ору", "афу", "телю", "щику", "нику")
 _OF_THE_SELF_EMPLOYED = Decimal(4)  # percent, on sales to people
@@ -45,6 +48,13 @@ def read_note(question: str, catalogue: Catalogue, today: date) -> Note | None:
     message = marked(question, catalogue, today)
     if any(number >= LARGEST for number in message.numbers()):
         return None
+    if note := _note_in(message):
+        return note
+    note = _note_in(told) if (told := without_the_story(message)) else None
+    return note if note and note.kind not in _UNSAVABLE else None
+
+
+def _note_in(message: Message) -> Note | None:
     for reader in (
         link_note,
         cost_note,
@@ -182,6 +192,8 @@ def _expense_name(message: Message) -> str:
     named = message.of("word", "expense")
     if not named or len(named) > LONGEST_EXPENSE_NAME:
         return ""
+    if named[1:] and _A_VERB.fullmatch(message.text_of(named[0])):
+        return ""  # «взяли девочку на упаковку» is a story
     stores = [mark for mark in message.of("own_store") if mark.start == named[-1].end and mark.end == mark.start + 1]
     first, *rest = (message.text_of(mark) for mark in (*named, *stores))
     if first[-1] in _NOMINATIVES and len(first) > 3 and not first.endswith(_TO_SOMEBODY):

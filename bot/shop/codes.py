@@ -32,6 +32,11 @@ class Codes:
             return self._goods.variants_with("product", [self._of_models[code]]).to_list()
         return self._of_variants.filter(col("code") == code)["variant"].unique().sort().to_list()
 
+    def under(self, text: str) -> list[int]:
+        """The variants whose codes go on from this one after a separator, as «SH1-2-38» does from «SH1»."""
+        starts = (col("code").str.starts_with(code + mark) for code in _spellings(text) for mark in "-_/.")
+        return self._of_variants.filter(pl.any_horizontal(starts))["variant"].unique().sort().to_list()
+
     def named(self, text: str) -> Product | None:
         """The model that has this for its name, and no code besides."""
         return next((self._named[code] for code in _spellings(text) if code in self._named), None)

@@ -2,35 +2,38 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from bot.ask import Asks, saying
 from bot.notes.note import Note
 from bot.notes.reading import read_note
 from bot.shop.catalogue import Catalogue
-from bot.understand.alternatives import worth_offering
-from bot.understand.asides import without_asides
+from bot.understand.alternatives import by_the_known_words, worth_offering
+from bot.understand.asides import Request, request_in, without_asides
 from bot.understand.before import Before
 from bot.understand.building import MAX_ASKS, asks_for
 from bot.understand.clauses import clauses_of
-from bot.understand.continuing import answered, leans_back
+from bot.understand.continuing import answered, is_bare, leans_back, with_the_earlier_names
+from bot.understand.ellipses import COMPARATIVES, in_the_light_of, spelled_out
 from bot.understand.grammar import plain_meaning
 from bot.understand.guessing import Candidate, candidates_for, meaning_as
 from bot.understand.marking import mark_up
 from bot.understand.meanings import lead_of, meanings
 from bot.understand.own_reports import as_figures
 from bot.understand.passed_over import passed_over
-from bot.understand.periods import with_its_unit
 from bot.understand.replies import answer_to_a_note, reply_to
-from bot.understand.sentence import NotUnderstood, Sentence, require
+from bot.understand.sentence import NAMES, NotUnderstood, Sentence, require
 from bot.understand.subject import RATES
+from bot.understand.unknown_words import is_mere_talk
 from bot.understand.watches import asks_to_be_told, watch_in
 
 __all__ = ["Before", "Candidate", "Understood", "plain_asks", "understand"]
 
 # How likely a candidate must be to be answered with no question back.
 SURE = 0.6
+SURE_IF_AGREED = 0.15  # where the known words alone mean the same
+_A_RIVAL = 0.2
 _NOTHING = Before()
 
 
@@ -66,26 +69,66 @@ def understand(
     if before.note and (confirms := answer_to_a_note(sentence)) is not None:
         return Understood(note=before.note, confirms=confirms)
     with suppress(NotUnderstood):
-        return Understood(note=watch_in(sentence))
+        return Understood(note=watch_in(sentence, answered(before)))
     if asks_to_be_told(sentence):
         return Understood((saying("questions:cannot.watch"),))
     if note := read_note(question, catalogue, today):
         return Understood(note=note)
     with suppress(NotUnderstood):
-        return Understood(reply_to(before, sentence) or _by_the_grammar(sentence, before))
-    candidates = candidates_for(sentence, before)
-    with suppress(NotUnderstood):
-        return Understood(_as_taught(taught(sentence.wording), sentence, before), candidates, sentence.wording)
-    sure = _sure(candidates)
-    if asks := _of_two_questions(sentence, before) or (() if _drops_the_subject(sure, sentence, before) else sure):
-        return Understood(asks, candidates, sentence.wording)
-    return Understood((), worth_offering(candidates, sentence, before), sentence.wording)
+        if asks := reply_to(before, sentence):
+            return Understood(asks)
+    found = _read(sentence, before, taught)
+    if narrowed := with_the_earlier_names(found.asks, sentence, answered(before)):
+        return Understood((), [Candidate(narrowed, is_whole=False), Candidate(found.asks, is_whole=False)])
+    return found
 
 
 def _marked(question: str, catalogue: Catalogue, today: date, before: Before) -> Sentence:
-    sentence = mark_up(with_its_unit(question, before.asks[0].period if before.asks else None), catalogue, today)
+    previous = next(iter(answered(before)), None)
+    sentence = mark_up(spelled_out(question, previous, today) if previous else question, catalogue, today)
     require(sentence.marks)
-    return without_asides(sentence)
+    return without_asides(in_the_light_of(previous, sentence) if previous else sentence)
+
+
+def _read(sentence: Sentence, before: Before, taught: Callable[[str], str | None]) -> Understood:
+    with suppress(NotUnderstood):
+        return Understood(_by_the_grammar(sentence, before))
+    candidates = candidates_for(sentence, before)
+    with suppress(NotUnderstood):
+        return Understood(_as_taught(taught(sentence.wording), sentence, before), candidates, sentence.wording)
+    request = request_in(sentence)
+    alone = _read(request.sentence, before, lambda _: None) if request else Understood()
+    if request and alone.asks and request.is_whole and not _tells_otherwise(request, candidates, alone.asks):
+        return Understood(alone.asks, [Candidate(alone.asks), *candidates], sentence.wording)
+    asks = _of_two_questions(sentence, before) or _sure(candidates, sentence, before)
+    asks = asks or _as_a_bare_follow_up(candidates, sentence, before)
+    if asks and not (request and (request.is_of_elsewhere or (request.is_whole and alone.asks))):
+        return Understood(asks, candidates, sentence.wording)
+    of_the_request = [alone.asks] if alone.asks else [one.asks for one in alone.candidates[:2]]
+    return Understood((), worth_offering(candidates, sentence, before, of_the_request), sentence.wording)
+
+
+def _as_a_bare_follow_up(candidates: list[Candidate], sentence: Sentence, before: Before) -> Asks:
+    """«А за декабрь пока»: other days, names or a file, in words that are like no meaning's and common to many."""
+    words = sentence.of("word")
+    known = sentence.without(words)
+    has_a_rival = any(one.likelihood >= _A_RIVAL for one in candidates[:1])
+    if has_a_rival or not answered(before) or not (is_bare(known) and known.of("period", "file", *NAMES)):
+        return ()
+    with suppress(NotUnderstood):
+        require(leans_back(sentence, answered(before)) and all(is_mere_talk(mark, sentence) for mark in words))
+        return _plainly(known, before)
+    return ()
+
+
+def _tells_otherwise(request: Request, candidates: list[Candidate], asks: Asks) -> bool:
+    """«Хочу убрать то, что плохо идёт, покажи десять товаров»: the story may turn the question round."""
+    if not candidates or candidates[0].likelihood < SURE or request.story.of("metric", "topic", "rank"):
+        return False
+    whole, alone = (
+        replace(one[0], period=None, keep=(), metrics=one[0].metrics[:1]) for one in (candidates[0].asks, asks)
+    )
+    return whole != alone
 
 
 def _by_the_grammar(sentence: Sentence, before: Before) -> Asks:
@@ -118,7 +161,7 @@ def _of_two_questions(sentence: Sentence, before: Before) -> Asks:
     def of_one(clause: Sentence) -> Asks:
         with suppress(NotUnderstood):
             return _plainly(clause, before)
-        return _sure(candidates_for(clause, before))
+        return _sure(candidates_for(clause, before), clause, before)
 
     with suppress(NotUnderstood):
         clauses = clauses_of(sentence)
@@ -129,14 +172,17 @@ def _of_two_questions(sentence: Sentence, before: Before) -> Asks:
 def _drops_the_subject(asks: Asks, sentence: Sentence, before: Before) -> bool:
     """The classifier knows no context: «а в процентах от выручки» is like all the fees to it, whatever came before."""
     previous = answered(before)
-    refines = sentence.of("share", "split", "sign", "per") and not sentence.of("metric", "hint", "topic")
-    if not (asks and previous and refines and leans_back(sentence, previous)):
+    if not previous or sentence.of("metric", "hint", "topic") or not leans_back(sentence, previous):
         return False
+    refines = sentence.of("share", "split", "sign", "per") or {*sentence.values("word")} <= {*COMPARATIVES, "где"}
     was = lead_of(as_figures(previous[0]))
-    return asks[0].kind == "figures" and lead_of(asks[0]) not in (was, RATES.get(was))
+    return bool(refines) and asks[0].kind == "figures" and lead_of(asks[0]) not in (was, RATES.get(was))
 
 
-def _sure(candidates: list[Candidate]) -> Asks:
+def _sure(candidates: list[Candidate], sentence: Sentence, before: Before) -> Asks:
     best = candidates[0] if candidates else None
-    is_sure = best and best.likelihood >= SURE and best.is_whole and not (best.conditions or best.unfamiliar)
-    return best.asks if best and is_sure else ()
+    if not best or not best.is_whole or best.conditions or best.unfamiliar:
+        return ()
+    is_agreed = SURE_IF_AGREED <= best.likelihood < SURE and best.asks == by_the_known_words(sentence, before)
+    is_likely = best.likelihood >= SURE or is_agreed
+    return best.asks if is_likely and not _drops_the_subject(best.asks, sentence, before) else ()

@@ -18,18 +18,32 @@ from bot.understand.own_reports import is_sound
 from bot.understand.passed_over import is_ahead, passed_over
 from bot.understand.rows import without_rows_for_names
 from bot.understand.scope import EXCLUDING, is_denied, left_out_by, stands_apart
-from bot.understand.sentence import NAMES, SUBJECT, NotUnderstood, Sentence
+from bot.understand.sentence import NAMES, SUBJECT, NotUnderstood, Sentence, require
 from bot.understand.subject import with_subject
 from bot.words.lexicon import Mark
 
 _WORTH_OFFERING = 0.01
 _LIKELIER_THAN_THE_GRAMMAR = 0.3
 _AVERAGES: tuple[Per, ...] = ("order", "unit", "day")
+_LUMPED_IN = {"acquiring": ("commission",), "cost_of_returns": ("refunds", "logistics")}
 _ROWS_ASKED_BY = {"где": "channel", "where": "channel", "когда": "day", "when": "day"}
 
 
-def worth_offering(candidates: list[Candidate], sentence: Sentence, before: Before) -> list[Candidate]:
+def by_the_known_words(sentence: Sentence, before: Before) -> Asks:
+    """What the grammar makes of a sentence that names its subject, were the unknown words mere talk."""
+    with suppress(NotUnderstood):
+        known = sentence.without(sentence.of("word"))
+        require(known.of("metric", "topic", "hint"))
+        return asks_for(plain_meaning(known), known, before)
+    return ()
+
+
+def worth_offering(
+    candidates: list[Candidate], sentence: Sentence, before: Before, of_the_request: list[Asks]
+) -> list[Candidate]:
     """The likeliest first, after the reason why none is the answer, if that is known."""
+    if lumped := sentence.of("lumped"):
+        return _instead_of(lumped[0], sentence, before)
     conditions = candidates[0].conditions if candidates else ()
     reasons = _reasons(candidates, sentence)
     if (answerable := _without_what_cannot_be_left_out(sentence)) != sentence:
@@ -39,21 +53,42 @@ def worth_offering(candidates: list[Candidate], sentence: Sentence, before: Befo
     # With no label, a tap on it teaches nothing.
     offered = (
         by_asks.get(asks, Candidate(asks, "", 0, conditions, is_whole=False))
-        for asks in _in_order(candidates, sentence, before)
+        for asks in _in_order(candidates, sentence, before, of_the_request)
     )
     # Last January is no offer for the coming one.
     coming = {mark.value for mark in sentence.of("period") if _is_to_come(mark, sentence)}
     return [*reasons, *(one for one in offered if one.asks[0].period not in coming)]
 
 
-def _in_order(candidates: list[Candidate], sentence: Sentence, before: Before) -> list[Asks]:
+def _instead_of(lumped: Mark, sentence: Sentence, before: Before) -> list[Candidate]:
+    """The figures that hold what is asked for, though not apart."""
+    scope = sentence.of("period", *NAMES)
+    said = (sentence.only([*scope, lumped._replace(kind="metric", value=name)]) for name in _LUMPED_IN[lumped.value])
+    offered = [(saying(f"questions:cannot.{lumped.value}"),), *(by_the_known_words(one, before) for one in said)]
+    return [Candidate(asks, is_whole=False) for asks in offered if asks]
+
+
+def _in_order(
+    candidates: list[Candidate], sentence: Sentence, before: Before, of_the_request: list[Asks]
+) -> list[Asks]:
     least = min([_WORTH_OFFERING, *(one.likelihood / 10 for one in candidates[:1])])
     likely = [one.asks for one in candidates if one.likelihood >= _LIKELIER_THAN_THE_GRAMMAR]
     unlikely = [one.asks for one in candidates if one.likelihood >= least]
     known, *simpler = list(_of_the_known_words(sentence, before)) or [()]
     leading = next((asks for asks in likely if asks[0].kind != "saying"), known)
     guessed = [*_after_the_offers(sentence, before), *_in_detail(known, sentence, before), *_turned(leading, sentence)]
-    return [asks for asks in dict.fromkeys([*guessed, *likely, known, *unlikely[:2], *simpler, *unlikely]) if asks]
+    first = [*guessed, *_of_a_price(sentence, before), *likely[:1], *of_the_request, *likely, known]
+    if (previous := answered(before)) and not sentence.of(*SUBJECT) and leans_back(sentence, previous):
+        first.append(previous)  # «это много?»: a total comes with the period before it
+    return [asks for asks in dict.fromkeys([*first, *unlikely[:2], *simpler, *unlikely]) if asks]
+
+
+def _of_a_price(sentence: Sentence, before: Before) -> Iterator[Asks]:
+    """A price list knows no channels, and sales do."""
+    if sentence.values("topic") == ["price"] and sentence.of("channel") and sentence.of("product"):
+        yield by_the_known_words(sentence.without(sentence.of("channel")), before)
+        average = sentence.of("topic")[0]._replace(kind="metric", value="average_price")
+        yield by_the_known_words(sentence.only([average, *sentence.names]), before)
 
 
 def _reasons(candidates: list[Candidate], sentence: Sentence) -> list[Candidate]:

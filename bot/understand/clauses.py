@@ -8,6 +8,7 @@ from bot.words.lexicon import Mark
 
 _OPENERS = ("what", "how_many", "rank")
 _OPENING_WORDS = ("какой", "какая", "какое", "где", "кто", "where", "who", "самый", "самая")
+_LEADING_IN = ("еще", "заодно", "также", "а", "скажи", "покажи", "посмотри", "мне", "пожалуйста", "also", "the")
 _ASKING = ("metric", "hint", "rank", "topic", "level")
 
 
@@ -15,9 +16,9 @@ def clauses_of(sentence: Sentence) -> list[Sentence]:
     """Each has the period and the names of the other, unless it has its own."""
     for joiner in sentence.marks:
         opener = sentence.after(joiner, ("joiner",))
-        if sentence.text_of(opener) in ("еще", "заодно", "также", "also", "the", "а"):
+        while sentence.text_of(opener) in _LEADING_IN:
             opener = sentence.after(opener, ())
-        parts = joiner.kind == "joiner" or sentence.text_of(joiner) in ("?", ".", ";", "во - вторых")
+        parts = joiner.kind == "joiner" or sentence.text_of(joiner) in ("?", ".", ";", "во - вторых", "во вторых")
         if not parts or not _opens_a_question(opener, sentence):
             continue
         first = [mark for mark in sentence.marks if mark.end <= joiner.start]

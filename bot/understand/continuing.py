@@ -1,10 +1,15 @@
 """Whether a message goes on from the turn before, or starts afresh."""
 
 import re
+from dataclasses import replace
 
 from bot.ask import Asks
+from bot.query.metrics import is_about_stock
 from bot.understand.before import Before
-from bot.understand.scope import EXCLUDING
+from bot.understand.meanings import OF_THE_WHOLE_SHOP, lead_of
+from bot.understand.own_reports import as_figures, is_sound
+from bot.understand.periods import days_of
+from bot.understand.scope import EXCLUDING, group_of
 from bot.understand.sentence import MODELS, SUBJECT, Sentence
 from bot.understand.subject import is_a_label
 from bot.words.lexicon import Mark
@@ -12,6 +17,11 @@ from bot.words.lexicon import Mark
 _VERB = re.compile(r".{2,}(?:[аиуя]ли|ло|лось|ит|ает)")
 _AMENDING = ("оставь", "раскро", "разверн", "пересчит", "оттуда", "наоборот", "оговори", "отсортир")
 _QUESTION_WORDS = ("как", "где", "кто", "когда", "какой", "какая", "какое", "how", "where", "who", "when")
+_BOUGHT = ("купили", "брали", "взяли", "заказали", "продалось", "ушло")
+_OF_SUPPLY = ("хват", "законч", "конч", "заказать", "заказывать", "дозаказ", "докуп", "уход", "остал", "last", "left")
+_TURNING_AWAY = ("ладно", "кстати", "другой", "другое", "магазин", "поставщику")
+_OF_ANY_SCOPE = ("figures", "sold_out", "lost_sales", "charges", "fee_change", "full_profit", "abc")
+_LONGEST_FOLLOW_UP = 12  # words
 
 
 def answered(before: Before) -> Asks:
@@ -26,7 +36,7 @@ def leans_back(sentence: Sentence, previous: Asks) -> bool:
         {"why", "charges"} & {*sentence.values("topic")} and not sentence.of("period", "hint") and is_of_the_same_sum
     )
     is_of_a_trait = sentence.of("size", "colour") and not sentence.of(*MODELS, "period", "hint")
-    amends = sentence.of("addition") or sentence.has_stem(*_AMENDING)
+    amends = sentence.of("addition") or sentence.has_stem(*_AMENDING) or sentence.words[0] in ("только", "only")
     return bool(
         sentence.is_follow_up
         or (is_about_it and not (sentence.of("period") and sentence.of("metric", "hint", "topic")))
@@ -38,13 +48,71 @@ def leans_back(sentence: Sentence, previous: Asks) -> bool:
         or _is_a_fragment(sentence)
         or _is_terse(sentence, previous)
         or _is_elliptic(sentence, previous)
+        or _looks_closer(sentence, previous)
     )
+
+
+def with_the_earlier_names(asks: Asks, sentence: Sentence, previous: Asks) -> Asks:
+    """The other reading of a whole question with no days of its own: «какие товары лучше шли», after one about Ozon."""
+    if not previous or len(asks) != 1 or leans_back(sentence, previous) or _starts_afresh(sentence):
+        return ()
+    ask, was = asks[0], as_figures(previous[0])
+    lead = lead_of(as_figures(ask))
+    if as_figures(ask).kind not in _OF_ANY_SCOPE or lead in OF_THE_WHOLE_SHOP or sentence.of(*MODELS, "brand"):
+        return ()
+    is_of_stock = is_about_stock(lead) or ask.kind in ("sold_out", "lost_sales")
+    lists_goods = "product" in ask.by or (is_of_stock and bool(sentence.of("what")))
+    if lists_goods and (was.kept("product") or is_of_stock != is_about_stock(lead_of(was))):
+        return ()
+    taken = {group_of(name) for name in (*(one.dimension for one in ask.keep), *ask.by)} - {"product"}
+    names = [name for name in was.keep if group_of(name.dimension) not in taken and name.dimension not in ask.by]
+    narrowed = replace(ask, keep=(*names, *ask.keep))
+    return (narrowed,) if names and is_sound(narrowed) else ()
+
+
+def points_at_the_answer(sentence: Sentence) -> bool:
+    """«Сколько мы на этом потеряли»."""
+    return any(mark.value in ("этого", "этом", "этим", "этому") for mark in sentence.of("word"))
+
+
+def _starts_afresh(sentence: Sentence) -> bool:
+    has_its_days = any(mark.value != "today" or not sentence.of("now") for mark in sentence.of("period"))
+    is_long = len([word for word in sentence.words if word.isalnum()]) > _LONGEST_FOLLOW_UP
+    is_of_all = sentence.of("whole_shop", "every", "together", "greeting") or sentence.has_stem(*_TURNING_AWAY)
+    return bool(has_its_days or is_long or is_of_all)
+
+
+def _looks_closer(sentence: Sentence, previous: Asks) -> bool:
+    """After some goods, «какой размер чаще берут», «где лучше идут» and «на сколько хватит» are about them."""
+    if sentence.of(*MODELS, "brand") or _starts_afresh(sentence):
+        return False
+    rows = {mark.value for mark in subject_marks(sentence) if mark.kind in ("level", "split")}
+    asks_which = sentence.of("what", "level") or sentence.has("какой", "какая", "какое")
+    if not sentence.of("metric", "hint", "topic", "word") and sentence.of("rank") and asks_which:
+        return rows.isdisjoint(("product", "category", "customer"))  # «что чаще всего», «в какой день больше всего»
+    if points_at_the_answer(sentence) and not sentence.names:
+        return True
+    was = as_figures(previous[0])
+    if not rows and sentence.of("what") and sentence.has_stem(*_BOUGHT) and not sentence.of("rank"):
+        return True  # «что именно купили»
+    if not any(name.dimension in (*MODELS, "variant", "brand") for name in was.keep):
+        return False
+    if rows or sentence.has("где", "where"):
+        return rows.isdisjoint(MODELS) and "attention" not in sentence.values("topic")
+    is_of_supply = sentence.has_stem(*_OF_SUPPLY) or "discount_room" in (
+        *sentence.values("topic"),
+        *sentence.values("metric"),
+    )
+    return is_of_supply and not sentence.of("what")
 
 
 def _is_set_against(sentence: Sentence) -> bool:
     """«Что выросло к октябрю» names only what the earlier period is compared with."""
     periods = sentence.of("period")
-    return len(periods) == 1 and sentence.word_before(periods[0]) == "к" and bool(sentence.of("trend", "compare"))
+    is_a_rival = "than" in sentence.values("compare") and not sentence.of("metric", "hint")
+    return len(periods) == 1 and (
+        is_a_rival or (sentence.word_before(periods[0]) == "к" and bool(sentence.of("trend", "compare")))
+    )
 
 
 def _is_a_fragment(sentence: Sentence) -> bool:
@@ -101,20 +169,23 @@ def _is_terse(sentence: Sentence, previous: Asks) -> bool:
     if sentence.of("what"):
         return subject[0].kind == "level" and not sentence.of("word")  # «какие товары?»
     was_about_goods = any(name.dimension in (*MODELS, "variant") for ask in previous for name in ask.keep)
-    return not sentence.of("how_many") or (was_about_goods and subject[0].value in ("stock", "reorder"))
+    is_a_unit = subject[0].value in ("units", "money") and not sentence.of("word", "together")  # «сколько штук»
+    return not sentence.of("how_many") or is_a_unit or (was_about_goods and subject[0].value in ("stock", "reorder"))
 
 
 def _is_elliptic(sentence: Sentence, previous: Asks) -> bool:
     """«Что там берут?» or «сколько вернули?», with no names or days of its own, after a question that had names."""
     if sentence.names or sentence.of("period", "whole_shop", "together"):
         return False
+    said = [word for word in sentence.words if word.isalnum()]
+    is_only_a_verb = len(said) <= 3 and any(map(_VERB.fullmatch, said)) and not sentence.of("what")
+    is_of_sales = {*sentence.values("topic")} <= {"cancelled"}
     if not any(ask.keep or ask.where for ask in previous):
-        return False
+        was_one_day = previous[0].period and days_of(previous[0].period, sentence.today).days == 1
+        return bool(was_one_day and is_only_a_verb and is_of_sales)
     if sentence.has("скидку") and not sentence.of("level", "every"):
         return True
     if sentence.of("if"):  # «если поднять цену» is the same product's, and «если поднять цены» the shop's
         return not (sentence.of("every") or sentence.has("цены", "prices") or sentence.has_stem("комисс", "commission"))
-    said = [word for word in sentence.words if word.isalnum()]
-    is_only_a_verb = len(said) <= 3 and any(map(_VERB.fullmatch, said)) and not sentence.of("what")
     is_there = "там" in said[1:] and not {"у", "с", "по"} & {*said[said.index("там") :]}
-    return (is_only_a_verb or is_there) and not sentence.of("topic")
+    return (is_only_a_verb or is_there) and is_of_sales

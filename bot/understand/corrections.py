@@ -2,12 +2,49 @@
 
 from dataclasses import replace
 
-from bot.understand.sentence import NAMES, SUBJECT, Sentence
-from bot.words.lexicon import Mark
+from bot.understand.scope import group_of
+from bot.understand.sentence import MODELS, NAMES, SUBJECT, TRAITS, Sentence
+from bot.words.lexicon import Mark, lexicon
+
+_BETWEEN = ("filler", "joiner", "every")
+_FARTHEST_SLIP = 6  # words back
 
 
 def corrected(sentence: Sentence) -> Sentence:
-    return _without_what_is_refused(_without_the_slip(sentence))
+    return _without_what_is_refused(_without_the_slip(_repaired(sentence)))
+
+
+def _repaired(sentence: Sentence) -> Sentence:
+    """«За октябрь, нет, стой, за ноябрь» and «пледов, нет, не пледов, подушек»."""
+    for cue in (mark for mark in lexicon("speech").scan(sentence.words) if mark.kind == "repair"):
+        meant = sentence.after(cue, _BETWEEN)
+        if meant.kind == "negation":
+            again = sentence.after(meant)
+            is_said_again = again[:2] == sentence.before(cue, _BETWEEN)[:2]
+            meant = sentence.after(again, _BETWEEN) if is_said_again else meant
+        earlier = [mark for mark in sentence.marks if mark.end <= cue.start and _are_alike(mark, meant)]
+        if not earlier or not _may_be_repaired(earlier[-1], cue, meant, sentence):
+            continue
+        between = [mark for mark in sentence.marks if cue.start <= mark.start < meant.start]
+        comma = [mark for mark in sentence.of("joiner") if mark.end == cue.start]
+        sentence = sentence.without([earlier[-1], *comma, *between])
+    return sentence
+
+
+def _are_alike(one: Mark, other: Mark) -> bool:
+    return group_of(one.kind) == group_of(other.kind) and one.kind in ("metric", "period", "number", "split", *NAMES)
+
+
+def _may_be_repaired(slip: Mark, cue: Mark, meant: Mark, sentence: Sentence) -> bool:
+    if cue.value == "sure":
+        return cue.start - slip.end <= _FARTHEST_SLIP
+    is_next_to_it = sentence.before(cue, _BETWEEN) == slip
+    # «Пледов нет, подушек тоже» mends nothing.
+    denies_goods = (
+        sentence.text_of(cue) == "нет" and slip.kind in (*MODELS, *TRAITS) and sentence.word_after(cue) != "не"
+    )
+    is_a_choice = sentence.word_before(cue) in ("или", "если") or sentence.word_after(meant) == "нет"
+    return is_next_to_it and slip.kind in ("period", *NAMES) and not (denies_goods or is_a_choice)
 
 
 def _without_the_slip(sentence: Sentence) -> Sentence:

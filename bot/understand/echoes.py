@@ -17,7 +17,8 @@ def with_echoes_settled(sentence: Sentence) -> Sentence:
 
 def _settled(verb: Mark, sentence: Sentence) -> Mark:
     metrics, word = {*sentence.values("metric")}, sentence.text_of(verb)
-    is_of_spending = bool(metrics) and metrics <= _SPENDING
+    spent = metrics - {"revenue"} if sentence.of("share", "percent") else metrics
+    is_of_spending = bool(spent) and spent <= _SPENDING
     if verb.kind == "spending":
         return verb._replace(kind="filler") if is_of_spending and "expenses" not in metrics else verb
     repeats = {
@@ -26,7 +27,7 @@ def _settled(verb: Mark, sentence: Sentence) -> Mark:
         "share": bool(sentence.of("share", "percent")),
         "got": bool(metrics) and metrics <= _TAKINGS,
         "net": bool(metrics) and metrics <= {"revenue", "profit", "units"},
-        "lies": "stock" in metrics,
+        "lies": "stock" in metrics or bool(sentence.of("place")),
     }
     if repeats[verb.value]:
         return verb._replace(kind="filler")

@@ -10,8 +10,8 @@ from bot.query.metrics import METRICS, is_about_stock
 from bot.reports import kinds
 from bot.shop.period import calendar_unit
 from bot.understand.before import Before
-from bot.understand.continuing import answered, is_bare, subject_marks
-from bot.understand.meanings import SOMETHING, lead_of, takes
+from bot.understand.continuing import answered, is_bare, points_at_the_answer, subject_marks
+from bot.understand.meanings import OF_THE_WHOLE_SHOP, SOMETHING, lead_of, takes
 from bot.understand.own_reports import as_figures, is_sound
 from bot.understand.periods import days_of
 from bot.understand.rows import without_rows_for_names
@@ -20,7 +20,22 @@ from bot.understand.sentence import MODELS, TRAITS, Sentence, require
 from bot.understand.subject import IN_UNITS, RATES, with_its_rate
 
 MOST_COMPARED = 10
-_BUYING = ("берут", "брал", "покуп", "купил", "заказыв", "уход", "разбир", "ходов", "идут", "идет", "buy", "popular")
+_BUYING = (
+    "берут",
+    "брал",
+    "покуп",
+    "купил",
+    "заказыв",
+    "уход",
+    "разбир",
+    "ходов",
+    "идут",
+    "идет",
+    "шел",
+    "шл",
+    "buy",
+    "popular",
+)
 _NO_ROWS: dict[str, Any] = {"by": (), "order": None, "by_change": False, "where": (), "limit": None}
 _IN_MONEY = {rate: metric for metric, rate in reversed(RATES.items())} | {
     "returned_units": "refunds",
@@ -30,7 +45,7 @@ _IN_MONEY = {rate: metric for metric, rate in reversed(RATES.items())} | {
     "reorder": "reorder",
 }
 _OF_BUYERS = ("customers", "new_customers", "repeat_customers", "repeat_rate")
-_OF_THE_WHOLE_SHOP = ("tax", "vat", "expenses")
+_TOLD_BY_THE_STATEMENT = ("revenue", "profit", "net_profit")
 _HAVE_NO_SUM = ("cancelled_orders", "cancel_rate", "buyout_rate", "discount_room", "markup")
 # These have days of their own, whatever the talk was about.
 _TAKE_NO_EARLIER_PERIOD = ("todo", "entries", "orders", "vat_threshold", "tax_choice")
@@ -39,6 +54,9 @@ _TAKE_NO_EARLIER_PERIOD = ("todo", "entries", "orders", "vat_threshold", "tax_ch
 def following(said: Ask, is_vague: bool, sentence: Sentence, before: Before) -> list[Ask]:
     """`said` holds only what this message says. Its period and its numbers are put in afterwards."""
     previous = [_as_it_was_asked(ask) for ask in answered(before)]
+    was_of_supply = is_about_stock(lead_of(previous[0])) or previous[0].kind in ("sold_out", "transfer")
+    if said.option("status") == "shipped" and was_of_supply and not sentence.of("metric"):
+        said = replace(said, kind="incoming", options=())  # «а в пути?» is no question about parcels here
     if not (is_bare(sentence) or (is_vague and sentence.is_follow_up and said.parts <= {"keep", "leave_out"})):
         return [_with_new_subject(_with_inherited_names(previous[0], said, sentence, before), said, sentence)]
     if (said.compare or said.kind == "versus") and sentence.of("pronouns") and not sentence.of("period"):
@@ -115,7 +133,7 @@ def _replaced_groups(previous: Ask, said: Ask, sentence: Sentence) -> set[str]:
     listed = said.by or (("product",) if said.order and sentence.of("what") else ())
     lone = [name for name in previous.keep if len(previous.kept(name.dimension)) == 1 and name.dimension in listed]
     replaced |= {group_of(name.dimension) for name in lone if not is_several(name, sentence.catalogue)}
-    if said.metrics and lead_of(said) in _OF_THE_WHOLE_SHOP:
+    if said.metrics and lead_of(said) in OF_THE_WHOLE_SHOP:
         replaced |= {"product", "region", "coupon"}
     kind = kinds().get(said.kind)
     if kind and kind.filters is not None and said.kind != previous.kind:
@@ -134,6 +152,12 @@ def _with_new_subject(previous: Ask, said: Ask, sentence: Sentence) -> Ask:
     """«А по категориям?» keeps the metric, and «а по прибыли?» the list."""
     changes = {part.name: getattr(said, part.name) for part in fields(said) if part.name in said.parts}
     changes |= {"keep": previous.keep, "leave_out": previous.leave_out, "as_file": said.as_file}
+    is_in_percent = [sentence.text_of(mark)[:4] for mark in subject_marks(sentence)] == ["проц"]
+    if is_in_percent and lead_of(previous) == "profit" and previous.kind == "figures":
+        return replace(previous, metrics=("margin",))
+    is_of_takings = previous.kind == "figures" and lead_of(previous) in _TOLD_BY_THE_STATEMENT
+    if said.kind == "charges" and not said.metrics and sentence.has("чего") and is_of_takings:
+        return _of_another_kind(previous, Ask("statement"))  # «из чего сложилась?»
     if said.kind == previous.kind != "figures":
         return replace(previous, **changes).with_options(**dict(said.options))
     if said.kind not in ("figures", "versus"):
@@ -171,6 +195,8 @@ def _cleared_for(said: Ask, previous: Ask, sentence: Sentence) -> Ask:
     lead = lead_of(said if said.metrics else previous)
     is_a_new_sum = sentence.of("whole_shop", "how_many", "product", "together") or (said.share_of and lead not in RATES)
     is_sifted_anew = said.where or (previous.where and said.metrics and not sentence.is_follow_up)
+    if previous.where and points_at_the_answer(sentence):
+        return previous  # «сколько в этом денег» is about those very rows
     is_a_series = any(DIMENSIONS[name].has_own_order for name in said.by)
     crosses_over = is_about_stock(lead) != is_about_stock(lead_of(previous))
     if is_a_new_sum or is_sifted_anew or is_a_series or (said.by and said.order):
@@ -195,14 +221,14 @@ def _cleared_for(said: Ask, previous: Ask, sentence: Sentence) -> Ask:
 def _in_the_unit_said(previous: Ask, said: Ask, sentence: Sentence) -> tuple[str, ...]:
     """«А в рублях?» after the return rate asks for refunds, and not for revenue."""
     lead, subject = lead_of(previous), subject_marks(sentence)
+    counts_them = sentence.of("how_many") and any(name.dimension in MODELS for name in previous.keep)
+    is_of_sales = lead_of(said) == "revenue" and all(mark.value in ("sold", "day", "week") for mark in subject)
+    if counts_them and is_of_sales and subject and "brought" not in sentence.values("hint"):
+        return ("units",)
     if len(subject) != 1 or sentence.of("word"):
         return said.metrics
-    if (
-        subject[0].value == "sold"
-        and sentence.of("how_many")
-        and any(name.dimension in MODELS for name in previous.keep)
-    ):
-        return ("units",)
+    if subject[0].value == "often":
+        return (IN_UNITS.get(lead, lead),) if lead in RATES else said.metrics
     if subject[0].value == "money":
         require(lead not in _HAVE_NO_SUM)
         return (lead if METRICS[lead].unit == "money" else _IN_MONEY.get(lead, "revenue"),)

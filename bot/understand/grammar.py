@@ -15,7 +15,9 @@ from bot.understand.suppositions import is_a_plain_what_if
 from bot.words.lexicon import Mark
 
 # They change a question in ways that only its examples can account for.
-DOUBTFUL = ("word", "negation", "future", "debt", "rest", "plan", "expense", "spending", "condition", "including")
+DOUBTFUL = (
+    "word", "negation", "future", "debt", "rest", "plan", "expense", "spending", "condition", "including", "lumped",
+)  # fmt: skip
 _AS_CONDITION = ("с", "со", "от", "из", "через", "with", "from", "via")
 
 
@@ -130,7 +132,7 @@ def _require_a_clear_metric(ask: Ask, sentence: Sentence) -> None:
     # «Заработал» may be revenue or profit, and «сколько пледов» names no metric at all.
     require(is_named or "earned" not in hints)
     may_be_stock = (sentence.of("how_many") and not sentence.of("pronouns")) or sentence.has("есть")
-    require(is_named or hints or sentence.of("period", "topic", "rank", "share", "split") or not may_be_stock)
+    require(is_named or hints or sentence.of("period", "topic", "rank", "share", "split", "per") or not may_be_stock)
     require(METRICS[lead].unit == "money" or {"earned", "money"}.isdisjoint(hints))
     # «Процент прибыли» may be a margin.
     is_a_percent = any(sentence.text_of(mark).startswith(("проц", "perc")) for mark in sentence.of("share"))

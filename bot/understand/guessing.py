@@ -17,8 +17,8 @@ from bot.understand.classifier import classifier
 from bot.understand.grammar import DOUBTFUL, has_a_subject, is_a_condition
 from bot.understand.meanings import WITHOUT_FIGURES, Meaning, lead_of, meanings, takes
 from bot.understand.passed_over import passed_over
-from bot.understand.sentence import SUBJECT, TRAITS, NotUnderstood, Sentence, require
-from bot.understand.subject import with_subject
+from bot.understand.sentence import MODELS, SUBJECT, TRAITS, NotUnderstood, Sentence, require
+from bot.understand.subject import RATES, with_subject
 from bot.understand.unknown_words import is_a_likely_condition, is_unfamiliar, is_usual_in, lone_talk, told_in_passing
 from bot.words.lexicon import Mark
 
@@ -26,6 +26,7 @@ LABELS_TRIED = 8
 _SMALL_TALK = ("hello", "thanks")
 _SAID_OF_ANY_SALES = ("revenue", "orders")
 _WORTH_A_MISFIT = 0.15  # how likely a label must be to be offered though the question says something else
+_BEYOND_DOUBT, _LONG_STORY = 0.9, 14
 _USUAL_IN = 3  # examples of a label, for a mark to be a part of how it is asked
 
 
@@ -96,7 +97,11 @@ def _candidates(sentence: Sentence, before: Before) -> Iterator[Candidate]:
         for said, loosely in _attempts(sentence, likelihood):
             with suppress(NotUnderstood):
                 asks = asks_for(meaning, said, before, loosely=loosely)
-                doubts = _doubts(label, asks, misfits, sentence) if asks[0].kind not in WITHOUT_FIGURES else ((), ())
+                doubts = (
+                    _doubts(label, likelihood, asks, misfits, sentence)
+                    if asks[0].kind not in WITHOUT_FIGURES
+                    else ((), ())
+                )
                 yield Candidate(asks, label, likelihood, *doubts, is_whole=not loosely)
                 break
 
@@ -111,17 +116,31 @@ def _attempts(sentence: Sentence, likelihood: float) -> Iterator[tuple[Sentence,
             yield from [(sentence.without(unused), True)] if unused else []
 
 
-def _doubts(label: str, asks: Asks, misfits: list[Mark], sentence: Sentence) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _doubts(
+    label: str, likelihood: float, asks: Asks, misfits: list[Mark], sentence: Sentence
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
     talk = told_in_passing(sentence)
     doubtful = [mark for mark in sentence.of(*DOUBTFUL) if mark not in talk]
     strange = [mark for mark in doubtful if not is_usual_in(label, sentence.words[mark.start])]
     conditions = [mark for mark in strange if is_a_likely_condition(mark, sentence)]
     conditions += [*_stray_metrics(label, sentence), *passed_over(asks, sentence)]
+    if likelihood >= _BEYOND_DOUBT and _has_all_it_takes(asks[0], sentence):
+        strange = [
+            mark
+            for mark in strange
+            if sentence.before(mark, ("filler", "joiner")) in sentence.names and sentence.word_before(mark) == "и"
+        ]
     unfamiliar = [*(mark for mark in strange if is_unfamiliar(mark, meanings()[label].ask, sentence)), *misfits]
     return (
         tuple(dict.fromkeys(map(sentence.as_written, conditions))),
         (*map(sentence.text_of, unfamiliar), *lone_talk(sentence)),
     )
+
+
+def _has_all_it_takes(ask: Ask, sentence: Sentence) -> bool:
+    """A long story about a price or a delivery has nouns of its own, and once goods are named they are no filter."""
+    is_long = len(sentence.words) >= _LONG_STORY and ask.kind not in ("figures", "versus", "why")
+    return is_long and bool(sentence.of(*MODELS) or not takes(ask, "keep"))
 
 
 def _is_usual(mark: Mark, label: str) -> bool:
@@ -139,6 +158,8 @@ def _adds_to(label: str, mark: Mark, sentence: Sentence) -> bool:
         return f"{mark.kind}.{mark.value}" not in meanings()[label].beside
     if mark.kind == "split" and base.kind == "figures" and not base.where and not base.per:
         return mark.value not in base.by or len(base.by) == 1
+    if mark.kind == "share" and base.kind == "figures" and lead_of(base) in RATES:
+        return True
     if mark.kind == "per" and mark.value in ("unit", "order") and takes(base, "per"):
         return METRICS[lead_of(base)].adds_up
     if mark.kind == "metric" and base.kind == "figures" and _is_listed(mark, sentence):

@@ -8,6 +8,7 @@ from bot.shop.catalogue import Catalogue
 from bot.understand.breakdowns import COUNTED_UNITS, with_listed_splits
 from bot.understand.corrections import corrected
 from bot.understand.echoes import with_echoes_settled
+from bot.understand.glossary import with_goods_in_russian
 from bot.understand.naming import is_a_name, name_at, with_letter_codes
 from bot.understand.senses import in_context
 from bot.understand.sentence import PUNCTUATION, Sentence, require
@@ -24,6 +25,7 @@ OLDEST_YEAR = 15  # years ago; an earlier one is a sum: «продавать п�
 _FOLLOW_UP = re.compile(
     r"(?:(?:\w+ )?\w+[,.!]+ |ну |ok |ок |ой |так |слушай )*(?:а|и|and|now|then|теперь|тогда|(?:what|how) about)\b"
 )
+_TWO_DAYS = re.compile(r"\b(\d\d?) (и|или) (\d\d? ([а-я]+))")
 _BEFORE_A_NUMBER = {"заказ", "заказом", "заказу", "заказа", "заказе", "order", "№", "#", "номер", "теперь", "now",
                     "стала"}  # fmt: skip
 _AFTER_A_NUMBER = {"%", "₽", "р", "руб", "рублей", "шт", "штук"}
@@ -33,7 +35,8 @@ def mark_up(question: str, catalogue: Catalogue, today: date) -> Sentence:
     require(len(question) <= 10 * MAX_TOKENS)
     text = tidied(with_letter_codes(in_the_right_layout(question), catalogue))
     require(len(tokenize(text)) <= MAX_TOKENS)
-    text = with_names_mended(text, catalogue)
+    text = _TWO_DAYS.sub(_each_with_its_month, text)
+    text = with_names_mended(with_goods_in_russian(text, catalogue), catalogue)
     tokens = tokenize(text)
     written = [token.text for token in tokens]
     words = [word if is_a_name(word, catalogue) else mended(word) for word in written]
@@ -52,6 +55,17 @@ def mark_up(question: str, catalogue: Catalogue, today: date) -> Sentence:
     sentence = Sentence(words, written, marks, bool(_FOLLOW_UP.match(text)), today, catalogue)
     sentence = with_listed_splits(with_traits(with_echoes_settled(sentence)))
     return corrected(sentence.only(in_context(mark, sentence) for mark in sentence.marks))
+
+
+def _each_with_its_month(found: re.Match[str]) -> str:
+    """«5 и 6 декабря»."""
+    month = lexicon("periods").at([found[4]], 0)
+    is_a_range = found.string[: found.start()].endswith("между ")
+    return (
+        f"{found[1]} {found[4]} {found[2]} {found[3]}"
+        if month and month.kind == "month" and not is_a_range
+        else found[0]
+    )
 
 
 def _longest_first(mark: Mark) -> tuple[int, bool]:

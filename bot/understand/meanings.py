@@ -13,6 +13,7 @@ from bot.words.lexicon import vocabulary
 # Stands in `share_of` until the names and the rows tell what the share is of.
 SOMETHING = "something"
 WITHOUT_FIGURES = ("saying", "freshness", "entries", "watches")  # kinds that no stray word can make wrong
+OF_THE_WHOLE_SHOP = ("tax", "vat", "expenses")
 UNSOLD = Threshold("sold_units", "=", Decimal(0))
 IN_STOCK = Threshold("stock", ">", Decimal(0))
 

@@ -13,6 +13,7 @@ _LOOKED_AT = 50  # of the names that hold a word
 _KINDS = ("channel", "category", "brand", "region", "place", "coupon", "product")
 _QUOTES = '«»"“”„'
 _POINTING = ("по", "для", "без", "кроме", "у", "с", "от", "на", "там", "of", "for")
+_LIKE_A_CODE = re.compile(r"(?=[\w-]*\d)[^\W\d_][^\W_]*(?:-[^\W_]+)*")
 _GENERIC = ("магазин", "shop", "store", "товар", "product")
 
 
@@ -49,6 +50,8 @@ def name_at(
     for end in range(last, shortest - 1, -1):
         if code := _code_in(text[tokens[start].start : tokens[end - 1].end], catalogue, label):
             return Mark("product", code, start, end)
+    if rival is None and (coded := _by_the_start_of_codes(text, tokens, start, catalogue)):
+        return coded
     if rival and rival.kind in ("filler", "number", "joiner", "with") and not label and len(words[start]) < 4:
         return _whole_name(tokens, start, max(shortest, start + 2), last, catalogue)
     for end in range(_reach(tokens, start, last, catalogue), shortest - 1, -1):
@@ -67,6 +70,20 @@ def _code_in(spelled: str, catalogue: Catalogue, label: str | None) -> str | Non
         catalogue.has_variants and catalogue.is_size(spelled)
     )
     return _as_coded(spelled, catalogue) if label == "product" or not is_a_word else None
+
+
+def _by_the_start_of_codes(text: str, tokens: Sequence[Token], start: int, catalogue: Catalogue) -> Mark | None:
+    """Only where the codes that begin so are those of one model, or of one colour of it."""
+    spelled = _LIKE_A_CODE.match(text, tokens[start].start)
+    if not spelled or not (variants := catalogue.codes.under(spelled[0])):
+        return None
+    first = catalogue.variants.row(variants[0], named=True)
+    model, colour = catalogue.products[first["product"]].name, catalogue.names["colour"].get(first["colour"], "")
+    end = next(place for place, token in enumerate(tokens, 1) if token.end == spelled.end())
+    names = (
+        name for name in (model, f"{model} {colour}") if [*catalogue.find("variant", name, every=True)] == variants
+    )
+    return next((Mark("product", name, start, end) for name in names), None)
 
 
 def _as_coded(text: str, catalogue: Catalogue) -> str | None:

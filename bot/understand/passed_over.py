@@ -22,6 +22,7 @@ _LOOK_AHEAD = (
     "pace", "what_if", "lowest_price", "break_even", "reorder", "transfer", "incoming", "todo", "orders", "price",
     "basket", "tax_due", "tax_choice", "vat_threshold",
 )  # fmt: skip
+_OF_ANY_SEASON = ("reorder", "transfer", "todo", "what_if")
 _LEFT_AFTER_SOMETHING = ("net_profit", "profit", "payout", "discount_room", "full_profit", "unit_profit")
 _PER_UNIT_AS_IT_IS = ("unit_economics", "what_if", "lowest_price", "price", "basket", "sold_out")
 _GOODS = ("product", "variant", "size", "colour")
@@ -201,6 +202,13 @@ def _is_in_units(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     return any(METRICS[name].unit != "money" for name in ask.metrics)
 
 
+def _is_a_share(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    """«Комиссия в процентах» is not its sum. Each row of a list has its share as it is."""
+    if ask.kind != "figures" or ask.share_of or ask.by or ask.compare or sentence.of("trend", "compare"):
+        return True
+    return any(METRICS[name].unit == "percent" for name in ask.metrics)
+
+
 _TRACES: dict[str, Callable[[Mark, Ask, Sentence], bool]] = {
     "except": _is_left_out,
     "drop": _is_left_out,
@@ -212,6 +220,8 @@ _TRACES: dict[str, Callable[[Mark, Ask, Sentence], bool]] = {
     "period": _is_in_the_past,
     "split": _is_split,
     "per": _is_an_average,
+    "share": _is_a_share,
+    "lumped": lambda *_: False,
     "filler": _is_a_filler,
     "pronoun": lambda mark, ask, _: not mark.value or bool(ask.keep or ask.leave_out),
     "wait": lambda _, ask, __: ask.kind in ("reorder", "transfer") or is_about_stock(lead_of(ask)),
@@ -219,7 +229,7 @@ _TRACES: dict[str, Callable[[Mark, Ask, Sentence], bool]] = {
     "hint": _is_no_guess_at_demand,
     "number": _is_of_one,
     "metric": _is_in_units,
-    "condition": lambda _, ask, __: ask.kind in ("reorder", "transfer", "todo") or is_about_stock(lead_of(ask)),
+    "condition": lambda _, ask, __: ask.kind in _OF_ANY_SEASON or is_about_stock(lead_of(ask)),
     "expense": _is_of_own_expenses,
     "spending": _is_of_spending,
 }

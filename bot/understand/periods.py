@@ -57,6 +57,13 @@ def when(marks: Sequence[Mark], sentence: Sentence, earlier: str | None, *, comp
         return _on_the_same_days(names, earlier, sentence.today, compares)
     if compares and len(names) == 2 and names[0] == names[1] and re.fullmatch(r"\d{4}-\d\d", names[0]):
         return When(names[:1], "last_year")  # «ноябрь к ноябрю»
+    if (
+        compares
+        and not earlier
+        and names == [f"{add_months(sentence.today, -12):%Y-%m}"]
+        and sentence.has_stem("прошл")
+    ):
+        return When(["this_month"], "last_year")  # «в прошлом декабре было лучше?»
     names = _without_repeats(names, marks, sentence)
     if earlier and not compares and names == ["last_year"] and sentence.word_before(marks[0]) == "в":
         return When([_a_year_before(days_of(earlier, sentence.today))])
@@ -117,6 +124,9 @@ def _without_repeats(names: list[str], marks: Sequence[Mark], sentence: Sentence
     if len(names) < 2:
         return names
     spans = [days_of(name, sentence.today) for name in names]
+    length = days_in(marks[0], sentence) if marks[0].end == marks[1].start and len(names) == 2 else None
+    if length == 7 and sentence.words[marks[1].start] in ("с", "со") and spans[1].last == sentence.today:
+        return [f"{spans[1].first}..{min(sentence.today, spans[1].first + timedelta(6))}"]  # «за неделю с 7 декабря»
     dated = [
         (name, span)
         for name, span, mark in zip(names, spans, marks, strict=True)
@@ -157,19 +167,3 @@ def lacks_a_year(mark: Mark, sentence: Sentence) -> bool:
     is_named = bool(kinds & {"month", "season", "quarter"}) or "-Q" in mark.value
     runs_to_today = "since" in kinds and "to" not in kinds
     return is_named and bool(mark.value) and not runs_to_today and not _names_a_year(mark, sentence)
-
-
-def with_its_unit(question: str, earlier: str | None) -> str:
-    """«А за прошлую?» after a question about a week, and «а за 90?» after one about some days."""
-    unit = {"week": "неделю", "month": "месяц", "quarter": "квартал", "year": "год"}.get(
-        (earlier or "").rpartition("_")[2]
-    )
-    if unit:
-        question = re.sub(
-            r"(?i)\b(?:эт|прошл|позапрошл|текущ)(?:а|ая|у|ую|ой|от|ом|ый|ий|ем)(?=[ ?!.]{0,3}$)",
-            rf"\g<0> {unit}",
-            question,
-        )
-    if unit or ".." in (earlier or ""):
-        question = re.sub(r"(?i)^(а |и )?за \d{1,3}(?=[ ?!.]{0,3}$)", r"\g<0> дней", question)
-    return question

@@ -106,6 +106,7 @@ def _is_a_refusal(sentence: Sentence) -> bool:
     is_whole = refusals and not sentence.without(sentence.clause_of(refusals[0]).marks).of(*SUBJECT, "what", "how_many")
     is_whole = is_whole and (sentence.of(*SUBJECT) or not sentence.of("word"))  # «не пиши ночью» asks for something
     is_whole = is_whole and not sentence.of("drop") and len(sentence.words) <= _LONGEST_REFUSAL
+    is_whole = is_whole and sentence.words[0] != "больше"
     return bool(is_whole) and not sentence.has_stem("след", "уведомл", "предупре", "оповещ", "alert", "notif", "watch")
 
 

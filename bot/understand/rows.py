@@ -33,6 +33,9 @@ def with_fitting_rows(ask: Ask, sentence: Sentence) -> Ask:
     if ask.kind not in ("figures", "versus"):
         return ask
     ask = _with_named_average(_with_all_weekdays_as_rows(ask))
+    has_sides = ask.by == ("channel",) or listed_dimension(ask.keep)
+    if has_sides and sentence.has_stem("выгодн") and not sentence.of("metric"):
+        ask = replace(ask, metrics=("margin", "profit"))  # the largest profit is only that of the largest side
     if _is_a_duel(ask, sentence):
         metrics = _metrics_of_a_duel(ask, sentence)
         return replace(ask, kind="versus", metrics=metrics, by=(), order=None, compare=None, limit=None)
@@ -159,8 +162,8 @@ def _with_a_row_for_each_product(ask: Ask, sentence: Sentence) -> Ask:
     lead = lead_of(ask)
     if ask.by or not (lead in _OF_EACH_PRODUCT or (is_about_stock(lead) and (ask.order or sentence.of("sign")))):
         return ask
-    if lead == "discount_room" and _names_goods(ask):
-        return replace(ask, order=None)  # «максимальная скидка на лосины» is their one figure
+    if lead == "discount_room" and (_names_goods(ask) or not sentence.of("what", "level", "sign", "split")):
+        return replace(ask, order=None)  # the deepest discount is one figure, and not that of the best product
     return replace(ask, by=("product",), order=ask.order or _USUAL_ORDER.get(lead))
 
 

@@ -34,7 +34,7 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             return mark._replace(kind="filler")
         case "metric" if sentence.text_of(mark) == "скидку" and sentence.words[0].startswith(("сделай", "поставь")):
             return mark._replace(kind="topic", value="change_request")
-        case "topic" if mark.value == "changes" and sentence.of("period", "metric", "hint", *MODELS):
+        case "topic" if mark.value == "changes" and not _asks_for_the_news(sentence):
             is_a_comparison = sentence.text_of(mark).endswith(("лось", "changed")) and "случ" not in sentence.text_of(
                 mark
             )
@@ -91,11 +91,28 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             return mark._replace(kind="topic", value="charges")  # "what was that fine for?"
         case "number" if sentence.text_of(mark).startswith("пар") and sentence.before(mark, ()).kind == "number":
             return mark._replace(kind="filler")  # «две пары»
-        case "word" if mark.value in ("где", "where") and sentence.after(mark, ()).kind == "sign":
+        case "metric" if sentence.text_of(mark) == "штук" and _is_a_rough_count(mark, sentence):
             return mark._replace(kind="filler")
+        case "word" if (
+            mark.value in ("где", "where") and sentence.of("number") and sentence.after(mark, ()).kind == "sign"
+        ):
+            return mark._replace(kind="filler")
+        case "topic" if sentence.text_of(mark) == "выйдет" and sentence.of("metric") and not sentence.of("product"):
+            return mark._replace(kind="filler") if sentence.is_follow_up else mark
         case "address":
             return mark._replace(kind="filler")
     return mark
+
+
+def _is_a_rough_count(mark: Mark, sentence: Sentence) -> bool:
+    """«Штук пять самых лучших»."""
+    is_before_it = sentence.after(mark, ()).kind == "number" and sentence.before(mark, ()).kind != "number"
+    return is_before_it and bool(sentence.of("rank"))
+
+
+def _asks_for_the_news(sentence: Sentence) -> bool:
+    """The watches look at the last week as it is."""
+    return not sentence.of("metric", "hint", *MODELS) and {*sentence.values("period")} <= {"week"}
 
 
 def _is_praise(rank: Mark, sentence: Sentence) -> bool:
@@ -209,6 +226,8 @@ def _period_in_context(mark: Mark, sentence: Sentence) -> Mark:
     if before.value == "summary" and word in ("года", "месяца"):  # «итоги года» are a calendar year's
         is_just_over = sentence.today.day <= _FIRST_DAYS and (word == "месяца" or sentence.today.month == 1)
         return mark._replace(value=f"{'last' if is_just_over else 'this'}_{mark.value}")
+    if word == "все время" and sentence.word_before(mark) != "за" and sentence.after(mark, ()).kind == "word":
+        return mark._replace(kind="filler")  # «они всё время едут обратно»
     if _WEEK_BY_NUMBER.fullmatch(word):
         return mark._replace(value="")  # the fiftieth week is not fifty weeks
     if word in UNITS_AS_ROWS and sentence.word_before(mark) not in ("за", "на", "for", "a", "the", "past"):

@@ -33,7 +33,7 @@ def is_in_the_lexicon(word: str) -> bool:
 
 def is_an_everyday_word(word: str) -> bool:
     """Some of the examples have slips of their own, but no two the same."""
-    return is_in_the_lexicon(word) or sum(labels_by_stem().get(stem_of(word), {}).values()) > 1
+    return is_in_the_lexicon(word) or _times_seen(word) > 1
 
 
 @cache
@@ -74,7 +74,7 @@ def with_a_key_beside(word: str) -> list[str]:
 def mended(word: str) -> str:
     if len(word) < SHORTEST_MENDED - 1 or not word.isalpha() or is_in_the_lexicon(word):
         return word
-    seen = sum(labels_by_stem().get(stem_of(word), {}).values())
+    seen = _times_seen(word)
     if seen > _SEEN_AS_A_SLIP:
         return word
     # A word that several examples have is a slip only beside a far commoner one.
@@ -90,4 +90,11 @@ def mended(word: str) -> str:
     found = process.extractOne(word, near, scorer=OSA.distance, score_cutoff=1 if len(word) < 10 else 2)
     if found is None or (len(word) < SHORTEST_MENDED and not lexicon("periods").knows(found[0])):
         return word
-    return found[0] if word_counts()[found[0]] >= least else word
+    is_commoner = (
+        len(word) > SHORTEST_MENDED + 2 and stem_of(found[0]) != stem_of(word) and _times_seen(found[0]) >= least
+    )
+    return found[0] if is_commoner or word_counts()[found[0]] >= least else word
+
+
+def _times_seen(word: str) -> int:
+    return sum(labels_by_stem().get(stem_of(word), {}).values())

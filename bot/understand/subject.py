@@ -71,6 +71,10 @@ def _metrics(marks: list[Mark], sentence: Sentence) -> tuple[str, ...]:
     if len(names) == 2 and "units" in names and (other := min(names - {"units"})) in IN_UNITS:
         return (IN_UNITS[other],)
     joiners = sentence.of("joiner")
+    if len(names) == 2 and "revenue" in names and sentence.of("share") and not joiners:
+        names = names - {"revenue"}  # «какую часть выручки съедает логистика»
+        require(names <= RATES.keys())
+        return tuple(names)
     bounded = [mark for mark in marks if sentence.after(mark).kind == "sign"]
     free = [mark for mark in marks if mark not in bounded] or bounded[:1]
     for first, second in pairwise(free):

@@ -56,6 +56,10 @@ def for_each_period(ask: Ask, meaning: Meaning, slots: Slots, sentence: Sentence
         named = [mark.value for mark in slots.periods]
         require(all(name in ("month", "today") or days_of(name, sentence.today).first == first for name in named))
         slots.periods = []
+    if ask.kind == "changes":
+        slots.periods = [mark for mark in slots.periods if mark.value != "week"]
+    if ask.kind == "what_if":
+        slots.periods = [mark for mark in slots.periods if not _dates_the_change(mark, sentence)]
     if not takes(ask, "period") or ask.kind in ("reorder", "todo"):
         slots.drop_today()
     if not takes(ask, "period"):
@@ -106,6 +110,16 @@ def _is_the_near_future(mark: Mark, sentence: Sentence) -> bool:
         return False
     coming = (sentence.today.month, sentence.today.month % 12 + 1)
     return days_of(mark.value, sentence.today).first.month in coming and not mark.value.startswith("last")
+
+
+def _dates_the_change(mark: Mark, sentence: Sentence) -> bool:
+    """«Вчера написал, что с января поднимет цену» names no sales to count by."""
+    if not mark.value:
+        return False
+    is_a_start = (
+        sentence.words[mark.start] in ("с", "со", "from") and days_of(mark.value, sentence.today).last == sentence.today
+    )
+    return mark.value in ("today", "yesterday") or (is_a_start and not sentence.has("начала"))
 
 
 def _names_the_rows(mark: Mark, ask: Ask, sentence: Sentence) -> bool:

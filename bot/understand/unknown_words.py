@@ -17,7 +17,7 @@ FILTERING_WORDS = (
 )  # fmt: skip
 # In how many answerable meanings a word must stand to be mere talk.
 TALK_AFTER_A_PREPOSITION, TALK = 8, 3
-NARROWING_WORDS = (
+_NARROWING_WORDS = (
     "по",
     "из",
     "через",
@@ -33,8 +33,8 @@ NARROWING_WORDS = (
     "only",
 )
 # After these come goods or a channel, which the shop may lack: «начали продавать самокаты».
-OF_TRADE = ("прода", "торг", "завез", "запуст", "добав", "новин", "вышл", "откры", "подключ", "sell", "launch", "add")
-_SMALL = (
+_OF_TRADE = ("прода", "торг", "завез", "запуст", "добав", "новин", "вышл", "откры", "подключ", "sell", "launch", "add")
+SMALL = (
     "word", "filler", "negation", "joiner", "with", "greeting", "thanks", "now", "every", "what", "yes", "or",
     "pronoun", "pronouns", "if", "future", "debt", "spending", "same", "rest",
 )  # fmt: skip
@@ -57,22 +57,33 @@ def belongs_to_the_unanswerable(word: str) -> bool:
     return 2 * sum(count for label, count in seen.items() if meanings()[label].is_unanswerable) > sum(seen.values())
 
 
+def _is_talk(word: str) -> bool:
+    """Questions of many meanings have it."""
+    return _spread(word) >= TALK_AFTER_A_PREPOSITION
+
+
+def is_mere_talk(mark: Mark, sentence: Sentence) -> bool:
+    seen = labels_by_stem().get(stem_of(mark.value), {})
+    is_everywhere = _is_talk(mark.value) and 4 * max(seen.values()) <= sum(seen.values())
+    return is_everywhere and sentence.word_before(mark) not in FILTERING_WORDS
+
+
 def is_a_likely_condition(mark: Mark, sentence: Sentence) -> bool:
     """It stands where a filter would, or belongs mostly to questions that no data answers."""
     word = sentence.words[mark.start]
     if belongs_to_the_unanswerable(word):
         return True
     narrows = sentence.word_before(mark) in FILTERING_WORDS or _narrows_a_product(mark, sentence)
-    return narrows and _spread(word) < TALK_AFTER_A_PREPOSITION
+    return narrows and not _is_talk(word)
 
 
 def is_unfamiliar(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     """A noun may narrow any question. A verb may narrow a count, «сколько клиентов пожаловались», or undo a name."""
     word = sentence.words[mark.start]
-    name = sentence.before(mark, _SMALL)
+    name = sentence.before(mark, SMALL)
     near = [*sentence.clause_of(mark).names, *([name] if name in sentence.names else [])]
     if any(stands_apart(name, sentence) for name in near):
-        return _spread(word) < TALK_AFTER_A_PREPOSITION
+        return not _is_talk(word)
     if word.startswith("по") and word.endswith("но"):
         return _spread(word) < TALK  # «подекадно» and its like ask for a breakdown
     is_a_count = ask.metrics in (("orders",), ("customers",)) and not ask.by
@@ -88,7 +99,7 @@ def told_in_passing(sentence: Sentence) -> list[Mark]:
     talk, but for a noun at its very edge and a word that looks like a filter wherever it stands.
     """
     talk: list[Mark] = []
-    for is_small, marks in groupby(sentence.marks, lambda mark: mark.kind in _SMALL or mark.kind == "sign"):
+    for is_small, marks in groupby(sentence.marks, lambda mark: mark.kind in SMALL or mark.kind == "sign"):
         run = list(marks)
         words = [word for word in sentence.words[run[0].start : run[-1].end] if word.isalnum()]
         is_personal = not _PERSONAL.isdisjoint(words) and len(words) >= _SHORTEST_REMARK
@@ -99,17 +110,30 @@ def told_in_passing(sentence: Sentence) -> list[Mark]:
     return talk
 
 
-def _may_narrow(mark: Mark, run: list[Mark], sentence: Sentence) -> bool:
+def may_name_something(mark: Mark, sentence: Sentence, *, is_pointed_at: bool = False) -> bool:
+    """A word of a story may be goods or a channel that the shop lacks: «начали торговать самокатами»."""
     word, before = sentence.words[mark.start], sentence.word_before(mark)
-    if mark.kind != "word" or _spread(word) >= TALK_AFTER_A_PREPOSITION:
+    if _is_talk(word):
         return False
     is_often_seen = sum(labels_by_stem().get(stem_of(word), {}).values()) >= _OFTEN_SEEN
-    if before in (*NARROWING_WORDS, "the") or (is_often_seen and belongs_to_the_unanswerable(word)):
+    if is_often_seen and belongs_to_the_unanswerable(word):
+        return True
+    is_an_object = any(one.startswith(_OF_TRADE) for one in sentence.words[max(0, mark.start - 2) : mark.start])
+    is_governed = before in (FILTERING_WORDS if is_pointed_at else _NARROWING_WORDS)
+    return (is_an_object or is_governed) and not _VERB_OR_ADVERB.fullmatch(word)
+
+
+def _may_narrow(mark: Mark, run: list[Mark], sentence: Sentence) -> bool:
+    word, before = sentence.words[mark.start], sentence.word_before(mark)
+    if mark.kind != "word" or _is_talk(word):
+        return False
+    is_often_seen = sum(labels_by_stem().get(stem_of(word), {}).values()) >= _OFTEN_SEEN
+    if before in (*_NARROWING_WORDS, "the") or (is_often_seen and belongs_to_the_unanswerable(word)):
         return True
     opening = sentence.words[run[0].start : mark.start]
     follows_the_question = run[0].start > 0 and all(one in (*FILTERING_WORDS, "the", "my", "our") for one in opening)
     leads_into_it = mark == run[-1] and mark.end < len(sentence.words)
-    is_an_object = before.startswith(OF_TRADE)
+    is_an_object = before.startswith(_OF_TRADE)
     return (follows_the_question or leads_into_it or is_an_object) and not _VERB_OR_ADVERB.fullmatch(word)
 
 

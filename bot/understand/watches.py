@@ -3,12 +3,13 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from bot.ask import Ask
+from bot.ask import Ask, Asks
 from bot.notes.note import Note
 from bot.query.metrics import METRICS, is_about_stock
 from bot.query.query import Sign, Threshold
 from bot.understand.meanings import Meaning, lead_of, meanings
-from bot.understand.own_reports import is_sound
+from bot.understand.own_reports import as_figures, is_sound
+from bot.understand.rewording import question_for
 from bot.understand.scope import with_names
 from bot.understand.sentence import MODELS, Sentence, require
 from bot.understand.slots import Bound, slots_of, unit_after
@@ -16,6 +17,7 @@ from bot.understand.subject import RATES, with_subject
 from bot.understand.thresholds import bounded_metric
 from bot.understand.unknown_words import is_a_likely_condition
 from bot.words.lexicon import Mark, lexicon
+from bot.words.wording import Wording
 
 RUNNING_OUT_DAYS = 14
 USUAL_CHANGE = 20  # per cent, for «если продажи упадут»
@@ -34,13 +36,17 @@ def asks_to_be_told(sentence: Sentence) -> bool:
     return "alert" in {cue.value for cue in _requests(sentence)}
 
 
-def watch_in(sentence: Sentence) -> Note:
+def watch_in(sentence: Sentence, previous: Asks = ()) -> Note:
     """Raises NotUnderstood unless the message asks to be told of something that a threshold can test."""
     cues = list(lexicon("watches").scan(sentence.words))
     requests = _requests(sentence)
     require(
         requests
-        and (asks_to_be_told(sentence) or sentence.of("sign") or {"event", "way", "coming"} & {c.kind for c in cues})
+        and (
+            asks_to_be_told(sentence)
+            or sentence.of("sign")
+            or {"event", "way", "coming", "left"} & {c.kind for c in cues}
+        )
     )
     known = {place for cue in cues for place in range(cue.start, cue.end)}
     # What is told before the wish is no part of the condition, unless the wish comes last.
@@ -53,11 +59,16 @@ def watch_in(sentence: Sentence) -> Note:
     require(asks_to_be_told(sentence) or not condition.of("what", "how_many"))
     require(not any(is_a_likely_condition(mark, sentence) for mark in condition.of("word")))
     require(not condition.of("negation", "rank", "condition") and len(condition.of("number")) <= 1)
-    ask = _with_threshold(_watched(condition, cues), condition, cues)
+    said_here = _watched(condition, cues)
+    talked_of = _as_talked_of(said_here, condition, cues, previous)
+    ask = _with_threshold(talked_of, condition, cues)
     require(is_sound(ask))
     after_the_wish = requests[0].end if requests[0].start == 0 else 0
     opening = next((cue.end for cue in cues if cue.kind == "when" and cue.start >= start), after_the_wish)
     words = " ".join(sentence.written[opening:]).replace(" %", "%").replace(" - ", "-").replace(" ,", ",")
+    if talked_of != said_here:
+        say = Wording("en" if words.isascii() else "ru")
+        words = f"{question_for((replace(talked_of, period=None),), sentence.catalogue, sentence.today, say)} — {words}"
     return Note("watch", name=words.strip(" ,.!"), watch=ask)
 
 
@@ -89,6 +100,16 @@ def _watched(condition: Sentence, cues: list[Mark]) -> Ask:
     named = [*condition.values("period"), *({"day": "today"}.get(per, per) for per in condition.values("per"))]
     require(len(named) <= 1 or is_about_stock(lead_of(ask)))
     return replace(ask, period=_PERIODS.get(named[0]) if named and not is_about_stock(lead_of(ask)) else None)
+
+
+def _as_talked_of(ask: Ask, condition: Sentence, cues: list[Mark], previous: Asks) -> Ask:
+    """«Предупреди, если упадёт ниже 70» watches the figure that was just shown."""
+    was = as_figures(previous[0]) if previous else Ask("")
+    is_unsaid = not (condition.of("metric", "hint", "topic", "level") or condition.names)
+    if was.kind != "figures" or not is_unsaid or "any" in {cue.kind for cue in cues}:
+        return ask
+    rows = (ask.by or was.by) if not was.keep and {*was.by} <= {"product", "channel"} else ()
+    return replace(ask, metrics=ask.metrics or was.metrics[:1], keep=was.keep, leave_out=was.leave_out, by=rows)
 
 
 def _with_threshold(ask: Ask, condition: Sentence, cues: list[Mark]) -> Ask:

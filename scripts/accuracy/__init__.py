@@ -9,7 +9,7 @@ from bot.agent import AgentResult, Dependencies, answer, load_settings, new_hist
 from bot.ask import Asks
 from bot.llm.protocol import ModelError, Reply, Request
 from bot.shop.catalogue import catalogue_of
-from bot.understand import understand
+from bot.understand import Before, understand
 from scripts.accuracy.labels import Label, Question, fits
 
 NOW = datetime(2026, 12, 16, 15)
@@ -32,11 +32,13 @@ def shop_without_a_model(home: Path, now: datetime = NOW) -> Dependencies:
 async def verdict_on(question: Question, shop: Dependencies) -> tuple[Verdict, AgentResult]:
     """Figures about something else are wrong, and so is a note proposed for a question. Nothing is tapped or saved."""
     history = new_history()
-    result = [await answer(turn, history, shop) for turn in question.turns][-1]
+    *earlier, result = [await answer(turn, history, shop) for turn in question.turns]
     if result.is_note_saved is False and not result.note:
         # The demo takes no notes, so what was read is scored.
+        before = Before(earlier[-1].asks if earlier else ())
         with shop.guarded_snapshot().shop() as opened:
-            result = replace(result, note=understand(question.turns[-1], catalogue_of(opened), shop.now().date()).note)
+            read = understand(question.turns[-1], catalogue_of(opened), shop.now().date(), before)
+        result = replace(result, note=read.note)
     shows_something = result.note or any(report.shows_figures for report in result.reports)
     if result.note:
         is_right = any(_is_the_note(result, label, shop) for label in question.labels)

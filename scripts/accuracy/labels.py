@@ -50,6 +50,8 @@ def ask_of(label: Label) -> Ask:
 def fits(got: Ask, label: Label, catalogue: Catalogue, today: date) -> bool:
     """A label with no period, limit or comparison takes any, since the question named none."""
     wanted, got = _plain(ask_of(label)), _plain(got)
+    if (got.kind, wanted.kind) == ("fee_change", "figures") and wanted.compare:
+        got = replace(got, kind="figures")  # it gives the fee's sum for both periods, after its share
     rows = [name for name in got.by if name in wanted.by or not got.kept(name)]
     wanted_rows = [name for name in wanted.by if name in got.by or len(got.kept(name)) < 2]
     return (

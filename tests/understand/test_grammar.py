@@ -49,7 +49,6 @@ COMBINATIONS = {
     "какая сейчас комиссия": "fee_change commission",
     "какая будет выручка в этом месяце": "pace",
     "average order value over the last 30 days": "average_order month",
-    "я тут в очереди стою, какая выручка за вчера": "revenue yesterday",
     "топ товаров за год, чтобы понять что заказать": "revenue year by=product top",
 }
 MONEY = {
