@@ -18,6 +18,8 @@ Overlap = Literal["replace", "merge", "add", "keep"]
 REFUND_ROW = "refund"  # the row is money returned, though its figures are positive
 RETURNED_SALE = "returned"  # the row is a sale that came back whole
 SALE_ROW, SKIPPED_ROW, FEE_ROW = "sale", "skip", "charge"
+# What it may explain besides the words of a file.
+NO_WORD, STOCK_BOUGHT, TAX_PAID = "(blank)", "(stock)", "(tax)"
 MEANINGS = (*STATUS_CODES, REFUND_ROW, RETURNED_SALE, SALE_ROW, SKIPPED_ROW, FEE_ROW)
 FIELDS = (
     *("order", "date", "time", "sku", "name", "category", "quantity"),

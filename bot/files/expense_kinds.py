@@ -23,6 +23,24 @@ _OTHER_CHARGES = re.compile(
     r"\b(?:утилизац|приемк|подписк|джем|premium|премиум|отзыв|кредит|за[ей]м|досрочн|гибкий график|рассрочк|упаковк"
     r"|маркировк|лояльност|баллы|звездн|страхован|(?:де)?компенсац|обработк\w (?:товар|брак)|вывоз|поверенн)"
 )
+# Profit already takes off the cost of what was sold, and net profit the estimated tax.
+_COUNTED_ELSEWHERE = {
+    "stock_bought": re.compile(
+        r"(?:закуп|покупк|оплат)\w* (?:за )?(?:товар|парти)|^закуп(?:к[аи])?$|^товары?$|себестоимост"
+        r"|^(?:оплата )?поставщик|cost of goods|^cogs$|inventory$|stock purchase"
+    ),
+    "tax_paid": re.compile(
+        r"^(?:(?:уплата|оплата|аванс по|единый) )?налог\w{0,2}(?: за .*| [\d,.]+ ?%?)?$"
+        r"|\b(?:а?усн|нпд|енп)\b|^(?:income )?tax(?:es)?$"
+    ),
+}
+
+
+def counted_elsewhere(name: str) -> str | None:
+    """`stock_bought` or `tax_paid`, for a payment that would come off the net profit twice."""
+    if expense_kind(name) != "expenses":  # «Доставка закупки»
+        return None
+    return next((what for what, names in _COUNTED_ELSEWHERE.items() if names.search(fold(name))), None)
 
 
 def expense_kind(name: str) -> ExpenseKind:

@@ -49,13 +49,14 @@ class Answer:
     column: str = ""
     cells: str = ""
     total: int | None = None  # the file's revenue, if it is read this way
+    total_text: str = "total"  # the key of its words, where it is of something else
 
     def label(self, say: Wording) -> str:
         return say(f"imports.answer.{self.meaning}", column=self.column[:40])
 
     def text(self, say: Wording) -> str:
         cells = f" ({self.cells})" if self.cells else ""
-        total = "" if self.total is None else say("imports.ask.total", total=say.number(money(self.total)))
+        total = "" if self.total is None else say(f"imports.ask.{self.total_text}", total=say.number(money(self.total)))
         return self.label(say) + cells + total
 
 

@@ -1,6 +1,5 @@
 """What one table held and how it was read: figures that the owner can hold against the platform's own dashboard."""
 
-import re
 from collections import Counter
 from decimal import Decimal
 
@@ -13,7 +12,6 @@ from bot.words.wording import Wording, has_text, paragraphs
 
 LISTED = 5
 _COUNTS = ("orders", "rows")
-_MAY_CHANGE_TOTALS = re.compile("статус|status|скидк|discount|возврат|refund|return|отмен|cancel", re.I)
 # The reading of these changes a total, so the owner is shown what they were taken for.
 _SHOWN_FIELDS = """quantity price net_price gross amount discount unit_discount discount_percent discount_share
 order_discount second_discount order_total tax shipping cost line_cost fee fee_percent fee_share order_fee second_fee
@@ -139,14 +137,12 @@ def left_out(table: FileTable, say: Wording) -> list[str]:
         for place in table.plan.unused()
         if not table.layout.needed and titles[place] not in sums and titles[place][0] != "["
     ]
-    doubtful = [title for title in unused if _MAY_CHANGE_TOTALS.search(title) and table.layout.holds == "orders"]
     return [
         *(say(f"imports.skipped.{why}", count=count) for why, count in remarks.skipped.items() if count),
         *(f"• {error.text(say)}" for error in remarks.bad_rows),
         say("imports.unread_money") if sums else "",
         *(f"• {title[:80]}: {plain_sum(total, say)}" for title, total in sums.items()),
         say("imports.unused", columns=", ".join(unused[: 4 * LISTED])) if unused else "",
-        say("imports.doubtful", columns=", ".join(doubtful)) if doubtful else "",
     ]
 
 

@@ -24,6 +24,7 @@ from bot.ledger.things import things_of
 from bot.shop.period import month_end
 from bot.shop.stored import DAY, DEFAULT_CHANNEL, day_number, to_date
 
+_OF_CROSSINGS = {"numbered_otherwise", "also_reported", "also_noted"}
 _STRUCK = {"source": pl.UInt32(), "order_id": pl.UInt32(), "slot": pl.Int64(), "witness": pl.Int64()}
 
 
@@ -90,6 +91,8 @@ class Judge:
         """With no `way`, what is in doubt stays apart. A table is the last word on its predecessors' days."""
         if self.stored.is_empty():
             return Judged(self._rows, self._sources)
+        if way == "add" and (doubts := self.judged(None).doubts) and doubts.keys() <= _OF_CROSSINGS:
+            way = None  # the answer is about those rows alone, and what the table repeats still counts once
         orders = self.matched.pairs(are_the_same=way not in (None, "add") or bool(predecessors))
         in_stored_orders = col("order_id").replace(orders["key"], orders["twin"])
         rows = self._ready.with_columns(in_stored_orders)
@@ -118,7 +121,7 @@ class Judge:
             linked.select(self._rows.columns),
             [replace(s, as_of=max(s.as_of, verdict.as_of), is_separate=way == "add") for s in self._sources],
             pl.concat(things.select(col(name).cast(type_) for name, type_ in _STRUCK.items()) for things in struck),
-            Counter() if predecessors else verdict.doubts,
+            +Counter(also_noted=verdict.doubts["also_noted"]) if predecessors else +verdict.doubts,
             effects,
         )
 

@@ -52,3 +52,21 @@ def test_expenses_with_a_quantity_are_not_taken_for_sales(desk):
     content = table("Дата;Наименование;Кол-во;Сумма", *rows)
     desk.accept(content, *offer(desk.send(content), "Expenses").options)
     assert spent(desk) == {"Аренда": 35000, "Реклама": 900, "Зарплата": 70}
+
+
+def test_stock_bought_and_tax_paid_are_asked_about_once_for_a_header(desk):
+    def sheet(month):
+        rows = ("Аренда;100", "Закупка товара;5000", "Налоги;60", "Транспортный налог;7")
+        return table("Дата;Статья;Сумма", *(f"05.0{month}.2026;{row}" for row in rows))
+
+    stock = offer(desk.send(sheet(1)), "Leave")
+    tax = offer(desk.send(sheet(1), *stock.options), "Leave")
+    assert stock.text.endswith("would be 167") and tax.text.endswith("would be 107")
+    desk.accept(sheet(1), *stock.options, *tax.options)
+    desk.accept(sheet(2))
+    assert desk.select("SELECT sum(amount) / 10000 FROM expenses") == [(214,)]
+
+
+def test_expenses_headed_as_one_would_say_them(desk):
+    desk.accept(table("Когда;На что;Сколько", "05.02.2026;Аренда мастерской;15000"))
+    assert desk.select("SELECT name, amount / 10000 FROM expenses") == [("Аренда мастерской", 15000)]

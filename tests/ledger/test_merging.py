@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.desk import table
+from tests.desk import offer, table
 from tests.shops import EVENTS, NOW
 
 HEAD = "order,date,status,sku,quantity,price,customer,channel\n"
@@ -169,9 +169,17 @@ def test_a_full_stop_or_wide_digits_make_no_second_order(desk):
     assert desk.figures("revenue", "orders") == {"revenue": "70.00", "orders": 1}
 
 
-def test_a_blank_status_among_filled_ones_is_named(desk):
-    receipt = desk.accept(table(f"{PLAIN},status", "1,2026-02-03,A,1,100,", "2,2026-02-03,A,1,70,paid"))
-    assert "Orders with a blank status: 1" in receipt
+@pytest.mark.parametrize(("answer", "revenue"), [("A sale", 175), ("Unpaid", 75)])
+def test_a_blank_status_among_paid_ones_is_asked_about(desk, answer, revenue):
+    rows = table(f"{PLAIN},status", "1,2026-02-03,A,1,100,", "2,2026-02-03,A,1,70,paid", "2,2026-02-03,B,1,5,")
+    chosen = offer(desk.send(rows), answer)
+    desk.accept(rows, *chosen.options)
+    assert chosen.text.endswith(f"would be {revenue}") and desk.revenue() == f"{revenue}.00"
+
+
+def test_a_blank_status_among_cancellations_is_a_sale(desk):
+    desk.accept(table(f"{PLAIN},status", "1,2026-02-03,A,1,100,", "2,2026-02-03,A,1,70,cancelled"))
+    assert desk.revenue() == "100.00"
 
 
 def test_new_days_and_new_statuses_need_no_consent(desk):
@@ -220,3 +228,19 @@ def test_lines_without_a_code_join_the_product_of_that_name(desk):
 def test_events_do_not_double(shop):
     shop.load(EVENTS + "2026-03-18,POT,view,1\n")
     assert shop.result("get_product_interest", period="all")["views"] == 411
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "revenue"),
+    [
+        ("Возврат оформлен", "да", 500),
+        ("Отменил покупатель", "+", 500),
+        ("Скидка постоянного клиента", "150", 1350),
+        ("Скидка по акции, %", "10", 1400),
+    ],
+)
+def test_a_column_that_may_change_the_revenue_is_asked_about(desk, column, cell, revenue):
+    rows = table(f"Дата;Товар;Кол-во;Цена;{column}", f"01.02.2026;Чай;1;1000;{cell}", "02.02.2026;Мёд;1;500;")
+    first, *_, unread = desk.send(rows).questions[0].offers
+    desk.accept(rows, *first.options)
+    assert unread.text.endswith("1,500") and desk.revenue() == f"{revenue}.00"

@@ -107,3 +107,10 @@ def test_other_goods_another_day_or_a_marketplace_is_another_sale(desk, row):
     sell_for_cash(desk)
     desk.accept(table("date,sku,name,quantity,price,channel", row))
     assert desk.revenue() == "5100.00"
+
+
+def test_another_sale_than_the_noted_one_does_not_double_the_rest_of_a_growing_sheet(desk):
+    sell_for_cash(desk)
+    rows = ("2026-03-01,A,Плед,1,1000", "2026-03-01,B,Кружка,1,100", "2026-03-12,A,Плед,2,900")
+    desk.answer(table("date,sku,name,quantity,price", *rows), "add")
+    assert desk.revenue() == "4900.00"

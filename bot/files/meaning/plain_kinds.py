@@ -93,6 +93,7 @@ def _find_expense_fields(sample: Sample, label: SampleColumn) -> None:
     sample.take("date", months_in(sample))
     require_date(sample)
     sample.take("amount", [*_expense_sums(sample), *sample.with_role("amount", "expense_sum")])
+    sample.take("amount", (column for column in sample.with_role("quantity") if header_key(column.title) == "сколько"))
     if "amount" not in sample.fields:
         if not (answers := [column.offered_as("amount") for column in unexplained_numbers(sample)]):
             raise Refused("no_money", file=sample.grid.name)

@@ -4,6 +4,7 @@ import re
 
 from bot.files.choices import REFUND_ROW, RETURNED_SALE, SALE_ROW
 from bot.files.meaning.goods import MOST_ANSWERS, find_goods, require_goods
+from bot.files.meaning.leftovers import ask_about_leftovers
 from bot.files.meaning.money import find_money
 from bot.files.meaning.outlays import find_outlays
 from bot.files.meaning.quantities import find_quantity
@@ -38,6 +39,7 @@ def find_sales_fields(sample: Sample) -> None:
         sample.take(field, sample.with_role(field))
     sample.take("currency", (column for column in sample.with_role("", sure=None) if _names_currencies(column)))
     sample.take("region", (column for column in sample.with_role("region") if not column.is_numeric))
+    ask_about_leftovers(sample)
 
 
 def _names_currencies(column: SampleColumn) -> bool:

@@ -8,21 +8,19 @@ from itertools import accumulate, chain, islice
 from operator import add
 from typing import Annotated, Any
 
-from bot.files.expense_kinds import expense_kind, is_usual_expense
+from bot.files.choices import FEE_ROW, SKIPPED_ROW, STOCK_BOUGHT, TAX_PAID
+from bot.files.expense_kinds import counted_elsewhere, expense_kind, is_usual_expense
 from bot.files.facts import Expense
 from bot.files.layout import Layout
 from bot.files.reading.checks import needed
 from bot.files.reading.columns import Column
 from bot.files.reading.sheet import Sheet
 from bot.files.reading.totals import is_totals_label, may_be_totals_label
-from bot.files.refusals import NoData, Refused
+from bot.files.refusals import Answer, NoData, Question, Refused, Unsettled
 from bot.shop.stored import DAY, day_number
 
 INCOME = ("доход", "приход", "поступление", "income")
-# Profit already takes off the cost of what was sold, and net profit the estimated tax.
-_COUNTED_ELSEWHERE = re.compile(
-    r"закуп\w* товар|закупк[аи]$|себестоимост|налог\b|усн|cost of goods|inventory|tax$", re.I
-)
+_WORDS = {"stock_bought": STOCK_BOUGHT, "tax_paid": TAX_PAID}
 _NO_EXPENSE = re.compile(
     r"(?:чистая |валовая |net |gross )?(?:выручк|прибыл|доход|приход|"
     r"продажи$|оборот|марж|остат|сальдо|баланс|revenue|sales$|profit|income|balance)",
@@ -47,8 +45,6 @@ class Row:
 
 def _expense(sheet: Sheet, at: int | None, name: str, amount: int, channel: str = "", sku: str = "") -> Expense:
     at, channel = needed(at, "date"), channel or sheet.choices.channel or ""
-    if _COUNTED_ELSEWHERE.search(name):
-        sheet.note("counted_elsewhere", amount=abs(amount))
     return Expense(at=at, name=name, kind=expense_kind(name), amount=amount, channel=channel, sku=sku)
 
 
@@ -117,11 +113,27 @@ def _as_spent(expenses: list[Expense], sheet: Sheet) -> Iterator[Expense]:
     minus = [expense.name for expense in expenses if expense.amount < 0]
     plus = {expense.name for expense in expenses if expense.amount > 0}
     if not plus:
-        return (expense._replace(amount=-expense.amount) for expense in expenses)
+        return _counted_once([expense._replace(amount=-expense.amount) for expense in expenses], sheet)
     # A minus may as well be money given back, but hardly of rent that was never paid.
     if 2 * len(minus) > len(expenses) or any(map(is_usual_expense, set(minus) - plus)):
         raise Refused("mixed_signs", file=sheet.grid.name)
-    return iter(expenses)
+    return _counted_once(expenses, sheet)
+
+
+def _counted_once(expenses: list[Expense], sheet: Sheet) -> Iterator[Expense]:
+    kinds = {name: counted_elsewhere(name) for name in dict.fromkeys(expense.name for expense in expenses)}
+    told = {kind: sheet.choices.statuses.get(word) for kind, word in _WORDS.items() if kind in kinds.values()}
+    kept = [expense for expense in expenses if told.get(kinds[expense.name] or "") != SKIPPED_ROW]
+    if kind := next((kind for kind, meaning in told.items() if not meaning), None):
+        total, own = (sum(one.amount for one in kept if wanted in (None, kinds[one.name])) for wanted in (None, kind))
+        answers = [
+            Answer(label, (f"--status={_WORDS[kind]}={meaning}",), total=sum_, total_text="expenses_total")
+            for label, meaning, sum_ in (("no_expense", SKIPPED_ROW, total - own), ("an_expense", FEE_ROW, total))
+        ]
+        names = [name[:60] for name in kinds if kinds[name] == kind]
+        raise Unsettled(sheet.grid.name, Question(kind, answers, {"names": ", ".join(names[:3])}))
+    sheet.remarks.skipped["counted_elsewhere"] += len(expenses) - len(kept)
+    return iter(kept)
 
 
 EXPENSES = Layout("expenses", "expenses", Row, _listed)

@@ -3,14 +3,16 @@
 import polars as pl
 from polars import col
 
-from bot.files.choices import FEE_ROW, REFUND_ROW, RETURNED_SALE, SALE_ROW, SKIPPED_ROW
+from bot.files.choices import FEE_ROW, NO_WORD, REFUND_ROW, RETURNED_SALE, SALE_ROW, SKIPPED_ROW
 from bot.files.facts import NO_STATUS
-from bot.files.lines import CANCELLED, DELIVERED, NEW, SHIPPED, unknown_status
+from bot.files.lines import CANCELLED, DELIVERED, NEW, PAID, SHIPPED, unknown_status
 from bot.files.plain.order_row import IS_NEGATIVE
 from bot.files.reading.checks import Check, Fault, Skip
 from bot.files.reading.sheet import Sheet
 from bot.files.reading.values import mapped
+from bot.files.refusals import Answer, Question, Unsettled
 from bot.files.statuses import is_about_a_return, names_returns, row_kind, status_code
+from bot.shop.stored import SALE, STATUS_CODES
 
 _STATUS_FIELDS = ("status", "second_status", "remark")
 
@@ -44,6 +46,34 @@ def with_fates(sheet: Sheet, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Che
         *(unknown_status(f"{field}_code", field) for field in fields),
         Skip(col("is_refund") & (col("code") == CANCELLED) & ~IS_NEGATIVE, "declined_returns"),
     ]
+
+
+class BlankStatuses:
+    """Where only cancellations are marked, the other rows are sales. Beside «оплачен», a blank may be a debt."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, self._meaning = sheet, sheet.choices.statuses.get(NO_WORD)
+        self._blanks, self._marks_sales = 0, False
+
+    def settled(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """`rows` have their fates and their `kind`."""
+        if self._sheet.places.keys().isdisjoint(("status", "second_status")):
+            return rows
+        code, is_sold = col("code"), col("kind") == SALE
+        self._marks_sales |= rows.select((code.is_between(PAID, DELIVERED) & is_sold & ~col("came_back")).any()).item()
+        if not (rows["code"] == NO_STATUS).any():
+            return rows
+        of_its_order = pl.when(col("order").is_null()).then(code).otherwise(code.max().over("order"))
+        is_blank = is_sold & (of_its_order == NO_STATUS)
+        self._blanks += rows.select(is_blank.sum()).item()
+        told = next((number for name, number in STATUS_CODES.items() if name == self._meaning), NO_STATUS)
+        return rows.with_columns(code=pl.when(is_blank).then(told).otherwise(code).cast(rows["code"].dtype))
+
+    def check(self) -> None:
+        if self._blanks and self._marks_sales and not self._meaning:
+            answers = [Answer(meaning, (f"--status={NO_WORD}={meaning}",)) for meaning in (SALE_ROW, "new")]
+            question = Question("blank_status", answers, {"rows": self._blanks}, weighs_answers=True)
+            raise Unsettled(self._sheet.grid.name, question)
 
 
 def _opens_returns(sheet: Sheet, caption: str) -> bool:

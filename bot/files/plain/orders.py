@@ -12,7 +12,7 @@ from bot.files.layout import Layout
 from bot.files.lines import CANCELLED, NEW, lines_of, times, together
 from bot.files.order_totals import refunds_of
 from bot.files.plain import heads
-from bot.files.plain.fates import with_fates
+from bot.files.plain.fates import BlankStatuses, with_fates
 from bot.files.plain.order_figures import ORDER_FIGURES, with_order_figures
 from bot.files.plain.order_row import (
     CHARGES,
@@ -50,16 +50,18 @@ _SAYS_IT_CAME_BACK = col("came_back") | col("returned") | (size_of("returned_uni
 
 
 def _lines(sheet: Sheet) -> Iterator[pl.DataFrame]:
-    export, fee_sign = sheet.export, _fee_sign(sheet)
+    export, fee_sign, blanks = sheet.export, _fee_sign(sheet), BlankStatuses(sheet)
     export.has_till_numbers = "order" in sheet.places and _TILL.search(sheet.title_of("order")) is not None
     if "cancelled" in sheet.places:
         export.facets.add("cancellations")
     batches = (heads.with_documents_read(sheet, _without_totals(sheet, rows)) for rows in sheet.batches())
-    lines = (_lines_in(sheet, rows, fee_sign) for rows in heads.cut_at_heads(sheet, batches) if rows.height)
+    lines = (_lines_in(sheet, rows, fee_sign, blanks) for rows in heads.cut_at_heads(sheet, batches) if rows.height)
     if "order" not in sheet.places or sheet.places.keys().isdisjoint(ORDER_FIGURES):
         yield from lines
     elif parts := list(lines):
         yield with_order_figures(sheet, together(*parts))
+    if not sheet.bad_rows.unknown_words:
+        blanks.check()
 
 
 def _without_totals(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
@@ -69,7 +71,7 @@ def _without_totals(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
     return sheet.kept(rows, Skip(labels | may_be_totals_labels(pl.when(is_no_sale).then(goods)), "totals"))
 
 
-def _lines_in(sheet: Sheet, rows: pl.DataFrame, fee_sign: int) -> pl.DataFrame:
+def _lines_in(sheet: Sheet, rows: pl.DataFrame, fee_sign: int, blanks: BlankStatuses) -> pl.DataFrame:
     rows, headings = heads.under_heads(sheet, rows)
     rows, about_fates = with_fates(sheet, rows)
     rows, about_money = _with_figures(sheet, rows)
@@ -91,6 +93,7 @@ def _lines_in(sheet: Sheet, rows: pl.DataFrame, fee_sign: int) -> pl.DataFrame:
         COST_FAULT,
         Fault(is_sold & _SAYS_IT_CAME_BACK & sheet.places.keys().isdisjoint(MONEY_FIELDS), "empty", "price"),
     )
+    rows = blanks.settled(rows)
     heads.note_borrowings(sheet, rows)
     heads.check_headings(sheet, headings, rows)
     # No goods come back with a discount that has a line of its own.
