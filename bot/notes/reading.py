@@ -48,10 +48,10 @@ def read_note(question: str, catalogue: Catalogue, today: date) -> Note | None:
     message = marked(question, catalogue, today)
     if any(number >= LARGEST for number in message.numbers()):
         return None
-    if note := _note_in(message):
-        return note
+    if (plain := _note_in(message)) and plain.kind not in _UNSAVABLE:
+        return plain
     note = _note_in(told) if (told := without_the_story(message)) else None
-    return note if note and note.kind not in _UNSAVABLE else None
+    return note if note and note.kind not in _UNSAVABLE else plain
 
 
 def _note_in(message: Message) -> Note | None:

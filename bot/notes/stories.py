@@ -1,6 +1,7 @@
 """A note inside a story: «запиши, пока не забыла, я отдала фотографу 12 тысяч за съёмку новых карточек»."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.files.expense_kinds import is_usual_expense
 from bot.notes.message import Message
@@ -20,10 +21,19 @@ def without_the_story(message: Message) -> Message | None:
         kept = [mark for mark in message.of("word") if _may_name_other_goods(mark, message)]
     else:
         kept = [] if message.of("plan", "lead_days", "cover_days", "tax", "vat") else _what_was_paid_for(message)
-    talk = [mark for mark in message.of("word", "expense", "asking", "opening", "own_store") if mark not in kept]
+    talk = [
+        mark for mark in message.of("word", "expense", "asking", "opening", "own_store", "place") if mark not in kept
+    ]
+    talk += _numbers_taken_back(message, [cue for cue in cues if cue.kind == "repair"])
     if message.of("goods"):
-        talk = [mark for mark in talk if mark.kind != "own_store"]
+        talk = [mark for mark in talk if mark.kind not in ("own_store", "place")]
     return replace(message, marks=[mark for mark in message.marks if mark not in talk])
+
+
+def _numbers_taken_back(message: Message, repairs: list[Mark]) -> list[Mark]:
+    """«Тридцать семь, нет, вру, тридцать шесть»."""
+    slips = pairwise(message.of("number"))
+    return [slip for slip, meant in slips if any(slip.end <= cue.start < meant.start <= cue.end + 1 for cue in repairs)]
 
 
 def _may_name_other_goods(word: Mark, message: Message) -> bool:

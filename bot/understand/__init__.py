@@ -14,8 +14,8 @@ from bot.understand.asides import Request, request_in, without_asides
 from bot.understand.before import Before
 from bot.understand.building import MAX_ASKS, asks_for
 from bot.understand.clauses import clauses_of
-from bot.understand.continuing import answered, is_bare, leans_back, with_the_earlier_names
-from bot.understand.ellipses import COMPARATIVES, in_the_light_of, spelled_out
+from bot.understand.continuing import answered, is_bare, leans_back
+from bot.understand.ellipses import ASKING_WHERE, COMPARATIVES, in_the_light_of, spelled_out
 from bot.understand.grammar import plain_meaning
 from bot.understand.guessing import Candidate, candidates_for, meaning_as
 from bot.understand.marking import mark_up
@@ -23,6 +23,7 @@ from bot.understand.meanings import lead_of, meanings
 from bot.understand.own_reports import as_figures
 from bot.understand.passed_over import passed_over
 from bot.understand.replies import answer_to_a_note, reply_to
+from bot.understand.second_readings import as_going_on
 from bot.understand.sentence import NAMES, NotUnderstood, Sentence, require
 from bot.understand.subject import RATES
 from bot.understand.unknown_words import is_mere_talk
@@ -78,8 +79,8 @@ def understand(
         if asks := reply_to(before, sentence):
             return Understood(asks)
     found = _read(sentence, before, taught)
-    if narrowed := with_the_earlier_names(found.asks, sentence, answered(before)):
-        return Understood((), [Candidate(narrowed, is_whole=False), Candidate(found.asks, is_whole=False)])
+    if going_on := as_going_on(found.asks, sentence, answered(before)):
+        return Understood((), [Candidate(going_on, is_whole=False), Candidate(found.asks, is_whole=False)])
     return found
 
 
@@ -113,7 +114,12 @@ def _as_a_bare_follow_up(candidates: list[Candidate], sentence: Sentence, before
     words = sentence.of("word")
     known = sentence.without(words)
     has_a_rival = any(one.likelihood >= _A_RIVAL for one in candidates[:1])
-    if has_a_rival or not answered(before) or not (is_bare(known) and known.of("period", "file", *NAMES)):
+    if (
+        has_a_rival
+        or sentence.of("how_many")
+        or not answered(before)
+        or not (is_bare(known) and known.of("period", "file", *NAMES))
+    ):
         return ()
     with suppress(NotUnderstood):
         require(leans_back(sentence, answered(before)) and all(is_mere_talk(mark, sentence) for mark in words))
@@ -174,7 +180,10 @@ def _drops_the_subject(asks: Asks, sentence: Sentence, before: Before) -> bool:
     previous = answered(before)
     if not previous or sentence.of("metric", "hint", "topic") or not leans_back(sentence, previous):
         return False
-    refines = sentence.of("share", "split", "sign", "per") or {*sentence.values("word")} <= {*COMPARATIVES, "где"}
+    refines = sentence.of("share", "split", "sign", "per") or {*sentence.values("word")} <= {
+        *COMPARATIVES,
+        *ASKING_WHERE,
+    }
     was = lead_of(as_figures(previous[0]))
     return bool(refines) and asks[0].kind == "figures" and lead_of(asks[0]) not in (was, RATES.get(was))
 

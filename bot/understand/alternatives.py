@@ -11,6 +11,7 @@ from bot.query.query import Direction
 from bot.understand.before import Before
 from bot.understand.building import asks_for
 from bot.understand.continuing import answered, leans_back
+from bot.understand.ellipses import ASKING_WHERE
 from bot.understand.grammar import DOUBTFUL, has_a_subject, plain_meaning
 from bot.understand.guessing import Candidate, candidates_for
 from bot.understand.meanings import Meaning, lead_of, meanings
@@ -78,9 +79,25 @@ def _in_order(
     leading = next((asks for asks in likely if asks[0].kind != "saying"), known)
     guessed = [*_after_the_offers(sentence, before), *_in_detail(known, sentence, before), *_turned(leading, sentence)]
     first = [*guessed, *_of_a_price(sentence, before), *likely[:1], *of_the_request, *likely, known]
-    if (previous := answered(before)) and not sentence.of(*SUBJECT) and leans_back(sentence, previous):
-        first.append(previous)  # «это много?»: a total comes with the period before it
+    first += _near_the_last_answer(sentence, before)
     return [asks for asks in dict.fromkeys([*first, *unlikely[:2], *simpler, *unlikely]) if asks]
+
+
+def _near_the_last_answer(sentence: Sentence, before: Before) -> Iterator[Asks]:
+    """A message that names no figure most likely goes on with the last one, whatever its words are like."""
+    previous = answered(before)
+    if not previous or sentence.of("metric", "hint", "topic"):
+        return
+    going_on = next(_of_the_known_words(replace(sentence, is_follow_up=True), before), previous)
+    ask = going_on[0]
+    has_no_rows = len(going_on) == 1 and ask.kind == "figures" and not ask.by
+    rows = [
+        (one,)
+        for name in ("product", "channel")
+        if has_no_rows and not ask.kept(name) and is_sound(one := replace(ask, by=(name,)))
+    ]
+    asks_which = sentence.of("what", "rank") or sentence.has("кто", "какой", "какая", *ASKING_WHERE)
+    yield from [*rows, going_on] if asks_which else [going_on]
 
 
 def _of_a_price(sentence: Sentence, before: Before) -> Iterator[Asks]:
@@ -110,6 +127,8 @@ def _is_to_come(period: Mark, sentence: Sentence) -> bool:
 def _of_the_known_words(sentence: Sentence, before: Before) -> Iterator[Asks]:
     """What the marks would mean, were all else talk: all of them together, and then with fewer and fewer."""
     known = sentence.without(sentence.of(*DOUBTFUL, "if", "refusal", "or"))
+    if (spent := sentence.of("spending", "expense")) and not known.of("metric", "topic", "hint"):
+        known = known.only([*known.marks, spent[0]._replace(kind="metric", value="expenses")])
     if not known.of(*SUBJECT, "period", "file", "number", *NAMES):
         return
     with suppress(NotUnderstood):

@@ -17,7 +17,7 @@ from bot.understand.sentence import Sentence, require
 from bot.understand.slots import Slots, slots_of
 from bot.understand.suppositions import with_suppositions
 from bot.understand.thresholds import with_limit, with_thresholds
-from bot.understand.timing import for_each_period, with_waits
+from bot.understand.timing import for_each_period, with_a_fitting_step, with_waits
 
 MAX_ASKS = 6
 # For the kinds that read numbers or words in a way of their own.
@@ -73,6 +73,7 @@ def _completed(ask: Ask, meaning: Meaning, sentence: Sentence, talked_of: str | 
     if loosely or meaning.ignores_numbers:
         slots.numbers, slots.bounds = [], []
     slots.require_used()
+    dated = [with_a_fitting_step(one, sentence) for one in dated]
     return [with_rows_for_names(one, sentence) for ask in dated for one in each_apart(ask, sentence)]
 
 

@@ -31,12 +31,11 @@ def clauses_of(sentence: Sentence) -> list[Sentence]:
 def _opens_a_question(mark: Mark, sentence: Sentence) -> bool:
     if sentence.words[mark.start : mark.start + 1] == ["по"]:
         return False  # «по убыванию» orders the list that was just asked for
-    if (
-        mark.kind == "metric"
-        and is_about_stock(mark.value)
-        and sentence.before(mark, ("filler", "joiner")).kind == "period"
-    ):
+    before = sentence.before(mark, ("filler", "joiner"))
+    if mark.kind == "metric" and is_about_stock(mark.value) and before.kind == "period":
         return True  # «налог за год и стоимость склада»
+    if mark.kind == before.kind == "metric" and {mark.value, before.value} == {"stock", "revenue"}:
+        return True
     if sentence.text_of(mark) == "отдельно" and sentence.after(mark).kind == "metric":
         return True
     is_a_ranked_thing = mark.kind == "level" and sentence.after(mark).kind == "rank"
@@ -47,6 +46,8 @@ def _half(own: list[Mark], other: list[Mark], sentence: Sentence) -> Sentence:
     lacking = {"period", *NAMES} - {mark.kind for mark in own}
     if {mark.kind for mark in own if mark.kind in _ASKING} == {"rank"}:
         lacking |= {"level", "metric"}  # «лучший и худший месяц»
+    if [mark.kind for mark in own if mark.kind not in ("filler", *NAMES)] == ["metric"]:
+        lacking.add("split")  # «продажи и остатки по моделям»
     if any(mark.kind == "now" or (mark.kind == "metric" and is_about_stock(mark.value)) for mark in own):
         lacking.discard("period")
     if any(mark.kind in ("except", "drop", "minus") for mark in other):

@@ -1,15 +1,13 @@
 """Whether a message goes on from the turn before, or starts afresh."""
 
 import re
-from dataclasses import replace
 
 from bot.ask import Asks
-from bot.query.metrics import is_about_stock
 from bot.understand.before import Before
-from bot.understand.meanings import OF_THE_WHOLE_SHOP, lead_of
-from bot.understand.own_reports import as_figures, is_sound
+from bot.understand.ellipses import ASKING_WHERE, COMPARATIVES
+from bot.understand.own_reports import FEES, as_figures
 from bot.understand.periods import days_of
-from bot.understand.scope import EXCLUDING, group_of
+from bot.understand.scope import EXCLUDING
 from bot.understand.sentence import MODELS, SUBJECT, Sentence
 from bot.understand.subject import is_a_label
 from bot.words.lexicon import Mark
@@ -18,9 +16,21 @@ _VERB = re.compile(r".{2,}(?:[аиуя]ли|ло|лось|ит|ает)")
 _AMENDING = ("оставь", "раскро", "разверн", "пересчит", "оттуда", "наоборот", "оговори", "отсортир")
 _QUESTION_WORDS = ("как", "где", "кто", "когда", "какой", "какая", "какое", "how", "where", "who", "when")
 _BOUGHT = ("купили", "брали", "взяли", "заказали", "продалось", "ушло")
-_OF_SUPPLY = ("хват", "законч", "конч", "заказать", "заказывать", "дозаказ", "докуп", "уход", "остал", "last", "left")
+_OF_SUPPLY = (
+    "хват",
+    "законч",
+    "конч",
+    "заказать",
+    "заказывать",
+    "дозаказ",
+    "докуп",
+    "уход",
+    "закупк",
+    "остал",
+    "last",
+    "left",
+)
 _TURNING_AWAY = ("ладно", "кстати", "другой", "другое", "магазин", "поставщику")
-_OF_ANY_SCOPE = ("figures", "sold_out", "lost_sales", "charges", "fee_change", "full_profit", "abc")
 _LONGEST_FOLLOW_UP = 12  # words
 
 
@@ -35,6 +45,7 @@ def leans_back(sentence: Sentence, previous: Asks) -> bool:
     asks_why = (
         {"why", "charges"} & {*sentence.values("topic")} and not sentence.of("period", "hint") and is_of_the_same_sum
     )
+    asks_why = asks_why or ("charges" in sentence.values("topic") and sentence.of("metric") and is_of_the_same_sum)
     is_of_a_trait = sentence.of("size", "colour") and not sentence.of(*MODELS, "period", "hint")
     amends = sentence.of("addition") or sentence.has_stem(*_AMENDING) or sentence.words[0] in ("только", "only")
     return bool(
@@ -49,25 +60,8 @@ def leans_back(sentence: Sentence, previous: Asks) -> bool:
         or _is_terse(sentence, previous)
         or _is_elliptic(sentence, previous)
         or _looks_closer(sentence, previous)
+        or _only_compares(sentence)
     )
-
-
-def with_the_earlier_names(asks: Asks, sentence: Sentence, previous: Asks) -> Asks:
-    """The other reading of a whole question with no days of its own: «какие товары лучше шли», after one about Ozon."""
-    if not previous or len(asks) != 1 or leans_back(sentence, previous) or _starts_afresh(sentence):
-        return ()
-    ask, was = asks[0], as_figures(previous[0])
-    lead = lead_of(as_figures(ask))
-    if as_figures(ask).kind not in _OF_ANY_SCOPE or lead in OF_THE_WHOLE_SHOP or sentence.of(*MODELS, "brand"):
-        return ()
-    is_of_stock = is_about_stock(lead) or ask.kind in ("sold_out", "lost_sales")
-    lists_goods = "product" in ask.by or (is_of_stock and bool(sentence.of("what")))
-    if lists_goods and (was.kept("product") or is_of_stock != is_about_stock(lead_of(was))):
-        return ()
-    taken = {group_of(name) for name in (*(one.dimension for one in ask.keep), *ask.by)} - {"product"}
-    names = [name for name in was.keep if group_of(name.dimension) not in taken and name.dimension not in ask.by]
-    narrowed = replace(ask, keep=(*names, *ask.keep))
-    return (narrowed,) if names and is_sound(narrowed) else ()
 
 
 def points_at_the_answer(sentence: Sentence) -> bool:
@@ -75,7 +69,7 @@ def points_at_the_answer(sentence: Sentence) -> bool:
     return any(mark.value in ("этого", "этом", "этим", "этому") for mark in sentence.of("word"))
 
 
-def _starts_afresh(sentence: Sentence) -> bool:
+def starts_afresh(sentence: Sentence) -> bool:
     has_its_days = any(mark.value != "today" or not sentence.of("now") for mark in sentence.of("period"))
     is_long = len([word for word in sentence.words if word.isalnum()]) > _LONGEST_FOLLOW_UP
     is_of_all = sentence.of("whole_shop", "every", "together", "greeting") or sentence.has_stem(*_TURNING_AWAY)
@@ -84,17 +78,22 @@ def _starts_afresh(sentence: Sentence) -> bool:
 
 def _looks_closer(sentence: Sentence, previous: Asks) -> bool:
     """After some goods, «какой размер чаще берут», «где лучше идут» and «на сколько хватит» are about them."""
-    if sentence.of(*MODELS, "brand") or _starts_afresh(sentence):
+    if sentence.of(*MODELS, "brand") or starts_afresh(sentence):
         return False
     rows = {mark.value for mark in subject_marks(sentence) if mark.kind in ("level", "split")}
     asks_which = sentence.of("what", "level") or sentence.has("какой", "какая", "какое")
     if not sentence.of("metric", "hint", "topic", "word") and sentence.of("rank") and asks_which:
-        return rows.isdisjoint(("product", "category", "customer"))  # «что чаще всего», «в какой день больше всего»
+        # «На какие товары больше всего» does not say of what, where «лучшие товары» does.
+        lacks_a_figure = any(sentence.text_of(mark).startswith(("больше", "меньше")) for mark in sentence.of("rank"))
+        return lacks_a_figure or rows.isdisjoint(("product", "category", "customer"))
     if points_at_the_answer(sentence) and not sentence.names:
         return True
     was = as_figures(previous[0])
     if not rows and sentence.of("what") and sentence.has_stem(*_BOUGHT) and not sentence.of("rank"):
         return True  # «что именно купили»
+    metrics = {*sentence.values("metric")}
+    if was.kept("channel") and metrics and metrics <= {*FEES, "payout"} and not (rows or sentence.names):
+        return True
     if not any(name.dimension in (*MODELS, "variant", "brand") for name in was.keep):
         return False
     if rows or sentence.has("где", "where"):
@@ -106,10 +105,18 @@ def _looks_closer(sentence: Sentence, previous: Asks) -> bool:
     return is_of_supply and not sentence.of("what")
 
 
+def _only_compares(sentence: Sentence) -> bool:
+    """«В ноябре больше было?» and «кому больше» do not say what."""
+    words = {*sentence.values("word")}
+    return not sentence.of(*SUBJECT) and not words.isdisjoint(COMPARATIVES) and words <= {*COMPARATIVES, *ASKING_WHERE}
+
+
 def _is_set_against(sentence: Sentence) -> bool:
     """«Что выросло к октябрю» names only what the earlier period is compared with."""
     periods = sentence.of("period")
-    is_a_rival = "than" in sentence.values("compare") and not sentence.of("metric", "hint")
+    is_a_rival = (
+        "than" in sentence.values("compare") and not sentence.of("metric") and {*sentence.values("hint")} <= {"money"}
+    )
     return len(periods) == 1 and (
         is_a_rival or (sentence.word_before(periods[0]) == "к" and bool(sentence.of("trend", "compare")))
     )
@@ -125,6 +132,8 @@ def _is_a_fragment(sentence: Sentence) -> bool:
         return False  # «что дала чёрная пятница», «сравни ноябрь и октябрь»
     if {mark.value for mark in subject if mark.kind == "level"} == {"channel"} and not sentence.of("period"):
         return True  # «где больше всего, на какой площадке»
+    if subject and not sentence.of("word") and all(mark.kind == "split" for mark in subject) and not sentence.names:
+        return True  # «по месяцам за год»
     names_its_rows = any(mark.kind == "level" for mark in subject) and sentence.of("rank")
     return (
         is_bare(sentence) or bool(sentence.of(*EXCLUDING)) or not (asks_anew or names_its_rows or sentence.of("period"))
@@ -161,7 +170,9 @@ def _points_back(sentence: Sentence) -> bool:
 def _is_terse(sentence: Sentence, previous: Asks) -> bool:
     """«Прибыль?», «худшие?» or «по категориям» can only lean on what came before."""
     subject = subject_marks(sentence)
-    is_one_thing = len(subject) == 1 or (subject and all(mark.kind == "split" for mark in subject))
+    is_one_thing = len({mark[:2] for mark in subject}) == 1 or (
+        subject and all(mark.kind == "split" for mark in subject)
+    )
     is_long = len([word for word in sentence.words if word.isalnum()]) > 2
     is_a_sentence = (is_long and sentence.of("word", "file")) or sentence.has("были", "был", "была", "есть")
     if not is_one_thing or is_a_sentence or sentence.of("period", "topic") or sentence.names:

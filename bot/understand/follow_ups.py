@@ -46,6 +46,7 @@ _IN_MONEY = {rate: metric for metric, rate in reversed(RATES.items())} | {
 }
 _OF_BUYERS = ("customers", "new_customers", "repeat_customers", "repeat_rate")
 _TOLD_BY_THE_STATEMENT = ("revenue", "profit", "net_profit")
+_ABOUT = {"unit_economics": ("unit_profit",), "full_profit": ("profit",)}
 _HAVE_NO_SUM = ("cancelled_orders", "cancel_rate", "buyout_rate", "discount_room", "markup")
 # These have days of their own, whatever the talk was about.
 _TAKE_NO_EARLIER_PERIOD = ("todo", "entries", "orders", "vat_threshold", "tax_choice")
@@ -173,10 +174,11 @@ def _with_new_subject(previous: Ask, said: Ask, sentence: Sentence) -> Ask:
         require(not (previous.kind == "orders" and sentence.of("pronouns")))  # «среди них» are those very orders
         # «А по прибыли?» suits «почему упала выручка», and «а прибыль?» after a price is a new question.
         same_kind = replace(previous, **changes)
-        if is_sound(same_kind) and not sentence.of("how_many", "what") and _stays_in_its_kind(same_kind):
+        asks_anew = sentence.of("how_many", "what") and not (previous.kind == "pace" and sentence.has("выйдет"))
+        if is_sound(same_kind) and not asks_anew and _stays_in_its_kind(same_kind):
             return same_kind
         require(said.metrics or said.order or previous.metrics or not takes(previous, "period"))
-        previous = replace(_of_another_kind(previous, Ask()), metrics=previous.metrics)
+        previous = replace(_of_another_kind(previous, Ask()), metrics=_ABOUT.get(previous.kind, previous.metrics))
     ask = replace(_cleared_for(said, previous, sentence), **changes)
     if previous.by and said.order and not sentence.of("level", "split", "what", "product"):
         ask = replace(ask, by=previous.by, limit=previous.limit)  # «а худшие?»
@@ -195,7 +197,7 @@ def _cleared_for(said: Ask, previous: Ask, sentence: Sentence) -> Ask:
     lead = lead_of(said if said.metrics else previous)
     is_a_new_sum = sentence.of("whole_shop", "how_many", "product", "together") or (said.share_of and lead not in RATES)
     is_sifted_anew = said.where or (previous.where and said.metrics and not sentence.is_follow_up)
-    if previous.where and points_at_the_answer(sentence):
+    if previous.where and (points_at_the_answer(sentence) or sentence.of("pronouns")):
         return previous  # «сколько в этом денег» is about those very rows
     is_a_series = any(DIMENSIONS[name].has_own_order for name in said.by)
     crosses_over = is_about_stock(lead) != is_about_stock(lead_of(previous))
@@ -225,7 +227,7 @@ def _in_the_unit_said(previous: Ask, said: Ask, sentence: Sentence) -> tuple[str
     is_of_sales = lead_of(said) == "revenue" and all(mark.value in ("sold", "day", "week") for mark in subject)
     if counts_them and is_of_sales and subject and "brought" not in sentence.values("hint"):
         return ("units",)
-    if len(subject) != 1 or sentence.of("word"):
+    if len({mark[:2] for mark in subject}) != 1 or sentence.of("word"):
         return said.metrics
     if subject[0].value == "often":
         return (IN_UNITS.get(lead, lead),) if lead in RATES else said.metrics

@@ -112,7 +112,8 @@ def _attempts(sentence: Sentence, likelihood: float) -> Iterator[tuple[Sentence,
     if likelihood >= _WORTH_A_MISFIT:
         periods = sentence.of("period")
         counts = [mark for mark in sentence.of("number") if sentence.after(mark, ()).kind == "word"]
-        for unused in (counts, periods[:-1], periods[1:], periods, [*periods, *counts, *sentence.of("sign", "rest")]):
+        others = [*counts, *sentence.of("sign", "rest")]
+        for unused in (counts, others, periods[:-1], periods[1:], periods, [*periods, *others]):
             yield from [(sentence.without(unused), True)] if unused else []
 
 
@@ -131,6 +132,10 @@ def _doubts(
             if sentence.before(mark, ("filler", "joiner")) in sentence.names and sentence.word_before(mark) == "и"
         ]
     unfamiliar = [*(mark for mark in strange if is_unfamiliar(mark, meanings()[label].ask, sentence)), *misfits]
+    if meanings()[label].ask.compare == "last_year" and not sentence.has_stem(
+        "год", "прошл", "аппг", "year", "yoy", "20"
+    ):
+        unfamiliar += sentence.marks[:1]  # «а вчера в это время» is only like its examples
     return (
         tuple(dict.fromkeys(map(sentence.as_written, conditions))),
         (*map(sentence.text_of, unfamiliar), *lone_talk(sentence)),
@@ -140,7 +145,8 @@ def _doubts(
 def _has_all_it_takes(ask: Ask, sentence: Sentence) -> bool:
     """A long story about a price or a delivery has nouns of its own, and once goods are named they are no filter."""
     is_long = len(sentence.words) >= _LONG_STORY and ask.kind not in ("figures", "versus", "why")
-    return is_long and bool(sentence.of(*MODELS) or not takes(ask, "keep"))
+    is_of_a_channel = ask.kind in ("charges", "fee_change", "payout_check") and sentence.of("channel")
+    return is_long and bool(sentence.of(*MODELS) or is_of_a_channel or not takes(ask, "keep"))
 
 
 def _is_usual(mark: Mark, label: str) -> bool:
@@ -158,6 +164,8 @@ def _adds_to(label: str, mark: Mark, sentence: Sentence) -> bool:
         return f"{mark.kind}.{mark.value}" not in meanings()[label].beside
     if mark.kind == "split" and base.kind == "figures" and not base.where and not base.per:
         return mark.value not in base.by or len(base.by) == 1
+    if mark.kind == "compare" and base.kind == "figures" and sentence.of("period")[1:]:
+        return True
     if mark.kind == "share" and base.kind == "figures" and lead_of(base) in RATES:
         return True
     if mark.kind == "per" and mark.value in ("unit", "order") and takes(base, "per"):
@@ -167,7 +175,8 @@ def _adds_to(label: str, mark: Mark, sentence: Sentence) -> bool:
     if mark.kind == "metric" and _is_a_part_of(mark.value, lead_of(base)):
         return False
     if mark.kind == "metric" and not base.metrics and takes(base, "metrics") and base.kind != "pace":
-        is_counted = sentence.before(mark, ()).kind == "how_many" or bool(base.by)
+        is_the_only_sum = base.kind == "why" and len(sentence.of("metric", "hint")) == 1
+        is_counted = sentence.before(mark, ()).kind == "how_many" or bool(base.by) or is_the_only_sum
         is_about_fees = base.kind in ("charges", "fee_change")
         is_said_in_passing = mark.value in _SAID_OF_ANY_SALES or (is_about_fees and mark.value in ("payout", "profit"))
         return is_counted or not is_said_in_passing or not _is_usual(mark, label)

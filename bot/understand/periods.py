@@ -45,8 +45,10 @@ def weekdays_in(sentence: Sentence) -> Iterator[tuple[Mark, Sequence[int]]]:
             yield mark, [int(found.value)] if found.kind == "weekday" else [5, 6]
 
 
-def when(marks: Sequence[Mark], sentence: Sentence, earlier: str | None, *, compares: bool) -> When:
-    """`earlier` is the period of the turn that this one follows."""
+def when(
+    marks: Sequence[Mark], sentence: Sentence, earlier: str | None, talked_of: str | None, *, compares: bool
+) -> When:
+    """`earlier` is the period of the turn that this one follows, and `talked_of` that of the last turn in any case."""
     names = _with_shared_year(marks, sentence, earlier)
     for mark in marks:
         # «По 15 ноября» is "up to", and «с прошлой недели» is "since": neither is the period itself.
@@ -75,9 +77,10 @@ def when(marks: Sequence[Mark], sentence: Sentence, earlier: str | None, *, comp
     if len(names) == 1:
         tie = sentence.before(marks[0])
         is_against = not {sentence.word_before(marks[0]), sentence.text_of(tie), tie.value}.isdisjoint(_AGAINST)
-        if not is_against and "ahead" not in sentence.values("compare"):
+        is_beside = earlier and sentence.has("сравнения")  # «а октябрь для сравнения»
+        if not (is_against or is_beside or "ahead" in sentence.values("compare")):
             return When(names)
-        names.append(earlier or _present_of(names[0], sentence.today))
+        names.append(earlier or _present_of(names[0], talked_of, sentence.today))
     other, period = sorted(names, key=lambda name: days_of(name, sentence.today).first)
     return When([period], other if other != period else None)
 
@@ -110,9 +113,16 @@ def _a_year_before(period: Period) -> str:
     return f"{first:%Y-%m}" if period.unit == "month" else f"{first}..{last}"
 
 
-def _present_of(name: str, today: date) -> str:
+def _present_of(name: str, talked_of: str | None, today: date) -> str:
     """What «по сравнению с октябрём» sets against October."""
     period = days_of(name, today)
+    if (
+        talked_of
+        and period.unit
+        and (last := days_of(talked_of, today)).unit == period.unit
+        and last.first > period.last
+    ):
+        return talked_of
     if period.days == 1:
         return "today"
     require(period.unit not in (None, "all"))

@@ -33,6 +33,7 @@ def with_fitting_rows(ask: Ask, sentence: Sentence) -> Ask:
     if ask.kind not in ("figures", "versus"):
         return ask
     ask = _with_named_average(_with_all_weekdays_as_rows(ask))
+    ask = _with_unsaid_rows(ask, sentence)
     has_sides = ask.by == ("channel",) or listed_dimension(ask.keep)
     if has_sides and sentence.has_stem("выгодн") and not sentence.of("metric"):
         ask = replace(ask, metrics=("margin", "profit"))  # the largest profit is only that of the largest side
@@ -119,6 +120,22 @@ def with_places(ask: Ask, sentence: Sentence) -> Ask:
     known = {*MODELS, *TRAITS, "variant", "channel", "place"}
     require({*ask.by, *(name.dimension for name in (*ask.keep, *ask.leave_out))} <= known)
     return ask
+
+
+def _with_unsaid_rows(ask: Ask, sentence: Sentence) -> Ask:
+    """«Заказы файлом» are no file with their number, and «декор подробнее» lists its products."""
+    if ask.metrics == ("orders",) and ask.by == ("order",):
+        return replace(ask, metrics=("sales",))
+    names_them = any(sentence.text_of(mark) in ("заказы", "orders") for mark in sentence.of("metric"))
+    if ask.metrics == ("orders",) and names_them and ask.as_file and not ask.by:
+        return replace(ask, metrics=("sales",), by=("order",))
+    is_of_a_group = any(name.dimension in ("category", "brand") for name in ask.keep)
+    is_unsaid = ask.by in ((), ("category",), ("brand",)) and not sentence.of("split", "level")
+    return (
+        replace(ask, by=("product",))
+        if is_of_a_group and is_unsaid and "breakdown" in sentence.values("filler")
+        else ask
+    )
 
 
 def _names_goods(ask: Ask) -> bool:

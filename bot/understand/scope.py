@@ -22,7 +22,7 @@ def with_names(ask: Ask, sentence: Sentence) -> Ask:
     leave_out: list[Name] = []
     for mark, names in _names_by_mark(sentence).items():
         (leave_out if mark in left_out else keep).extend(names)
-    require(not (sentence.of("rest") and keep))  # «про текстиль знаю, а что с остальным» keeps the others
+    require(not (sentence.of("rest") and keep) or leave_out)  # «про текстиль знаю, а что с остальным» keeps the others
     nouns = tuple(word for mark in sentence.of("product") for word in words_of(sentence.text_of(mark)))
     kept = _with_their_nouns(tuple(dict.fromkeys(keep)), nouns, sentence.catalogue)
     # In «только озон, без вб» the second name adds nothing.

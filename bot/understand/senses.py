@@ -5,6 +5,7 @@ import re
 from bot.query.metrics import METRICS
 from bot.shop.stored import FEE_KINDS
 from bot.understand.breakdowns import COUNTED_UNITS, UNITS_AS_ROWS
+from bot.understand.periods import days_in
 from bot.understand.sentence import MODELS, NAMES, Sentence
 from bot.understand.unknown_words import FILTERING_WORDS
 from bot.words.lexicon import Mark
@@ -99,9 +100,30 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             return mark._replace(kind="filler")
         case "topic" if sentence.text_of(mark) == "выйдет" and sentence.of("metric") and not sentence.of("product"):
             return mark._replace(kind="filler") if sentence.is_follow_up else mark
+        case "hint" if mark.value == "sales" and _is_listed_with_a_metric(mark, sentence):
+            return mark._replace(kind="metric", value="revenue")
+        case "word" if (
+            mark.value == "к" and sentence.after(mark, ()).kind == "period" and _is_all_it_says(mark, sentence)
+        ):
+            return mark._replace(kind="compare", value="than")  # «к прошлому вторнику это как»
         case "address":
             return mark._replace(kind="filler")
     return mark
+
+
+def _is_listed_with_a_metric(mark: Mark, sentence: Sentence) -> bool:
+    """«Продажи и остаток» asks for both."""
+    ties = ((step, step(mark, ())) for step in (sentence.before, sentence.after))
+    others = (step(tie, ()) for step, tie in ties if sentence.text_of(tie) in ("и", "and"))
+    is_a_subject = (
+        sentence.text_of(mark) in ("продажи", "продажам", "sales") and sentence.before(mark, ()).kind != "metric"
+    )
+    return is_a_subject and any(one.kind == "metric" and one.value not in ("revenue", "units") for one in others)
+
+
+def _is_all_it_says(tie: Mark, sentence: Sentence) -> bool:
+    said = [mark for mark in sentence.marks if mark.kind not in ("filler", "joiner")]
+    return said == [tie, sentence.after(tie, ())]
 
 
 def _is_a_rough_count(mark: Mark, sentence: Sentence) -> bool:
@@ -177,12 +199,16 @@ def _sets_against_a_period(mark: Mark, sentence: Sentence) -> bool:
     if _is_the_one_before(sentence.after(mark, ()), sentence):
         return True
     period = next((other for other in sentence.of("period") if other.start >= mark.end), None)
-    if period is None or _LENGTH.match(sentence.text_of(period)):
+    if period is None or _LENGTH.match(sentence.text_of(period)) or _is_a_count_of_days(period, sentence):
         return False
     between = sentence.words[mark.start + 1 : period.start]
     is_genitive = not between and sentence.words[period.start].endswith(("я", "а", "го", "ой"))
     says_than = not {"чем", "than"}.isdisjoint(between[:2]) and len(between) <= 4
     return says_than or (is_genitive and sentence.words[period.start] not in ("сегодня", "вчера"))
+
+
+def _is_a_count_of_days(period: Mark, sentence: Sentence) -> bool:
+    return sentence.word_before(period) in ("на", "for") and days_in(period, sentence) is not None
 
 
 def _is_the_one_before(mark: Mark, sentence: Sentence) -> bool:

@@ -90,9 +90,7 @@ def mended(word: str) -> str:
     found = process.extractOne(word, near, scorer=OSA.distance, score_cutoff=1 if len(word) < 10 else 2)
     if found is None or (len(word) < SHORTEST_MENDED and not lexicon("periods").knows(found[0])):
         return word
-    is_commoner = (
-        len(word) > SHORTEST_MENDED + 2 and stem_of(found[0]) != stem_of(word) and _times_seen(found[0]) >= least
-    )
+    is_commoner = word[-1] == found[0][-1] and stem_of(found[0]) != stem_of(word) and _times_seen(found[0]) >= least
     return found[0] if is_commoner or word_counts()[found[0]] >= least else word
 
 

@@ -32,6 +32,10 @@ IN_UNITS = {
 }
 COUNTED_IN_UNITS = frozenset(["size", "colour", "variant"])  # which size sells is a matter of pieces
 _MORE_IS_WORSE = ("refunds", "returned_units", "return_rate", "cancelled_orders", "cancel_rate", "fines", "ad_share")
+_NOT_IN_THE_GENITIVE = {
+    "выручка", "выручку", "оборот", "прибыль", "маржа", "маржу", "заказы", "возвраты", "реклама", "рекламу",
+    "логистика", "логистику", "комиссия", "комиссию", "хранение", "штрафы", "дрр", "выкуп", "средний чек",
+}  # fmt: skip
 _BLAMING = ("худш", "хуже", "анти", "аутсайд", "worst")
 
 
@@ -80,6 +84,8 @@ def _metrics(marks: list[Mark], sentence: Sentence) -> tuple[str, ...]:
     for first, second in pairwise(free):
         # Dictation drops the commas of «выручку, прибыль и заказы».
         last = free[-1] if first.end == second.start else second
+        if first.end == second.start and {sentence.text_of(first), sentence.text_of(second)} <= _NOT_IN_THE_GENITIVE:
+            continue
         require(first.value == second.value or any(first.end <= joiner.start < last.start for joiner in joiners))
     return tuple(dict.fromkeys(mark.value for mark in free))
 

@@ -23,6 +23,7 @@ _OF_DELIVERY = (
     "постав", "достав", "ед", "ид", "вез", "срок", "привез", "ждать", "плеч", "произв", "шь", "дел", "прид", "приед",
     "lead", "deliver", "ship", "take", "arriv", "need",
 )  # fmt: skip
+_MOST_DAYS_IN_A_CHART = 92
 _UP_TO = ("на", "до", "к", "конца", "середины", "for", "until", "till")
 _OF_COVER = ("хват", "запас", "впер", "cover", "last")
 
@@ -64,7 +65,7 @@ def for_each_period(ask: Ask, meaning: Meaning, slots: Slots, sentence: Sentence
         slots.drop_today()
     if not takes(ask, "period"):
         return [replace(ask, period=None)]
-    periods, compared = _named_periods(ask, meaning, slots, sentence)
+    periods, compared = _named_periods(ask, meaning, slots, sentence, talked_of)
     if UNSOLD in ask.where:
         periods += [f"{int(bound.number)} days" for bound in slots.bounds if bound.unit == "days"]
         slots.bounds = [bound for bound in slots.bounds if bound.unit != "days"]
@@ -84,7 +85,15 @@ def for_each_period(ask: Ask, meaning: Meaning, slots: Slots, sentence: Sentence
     return [replace(ask, period=period, compare=compare) for period in periods or unnamed]
 
 
-def _named_periods(ask: Ask, meaning: Meaning, slots: Slots, sentence: Sentence) -> When:
+def with_a_fitting_step(ask: Ask, sentence: Sentence) -> Ask:
+    """«Динамика за год» names no days."""
+    steps = [sentence.text_of(mark) for mark in sentence.of("split") if mark.value == "day"]
+    is_unsaid = steps and steps[0].startswith(("динамик", "график", "тренд", "как", "chart", "graph", "trend"))
+    is_long = ask.by == ("day",) and ask.period and days_of(ask.period, sentence.today).days > _MOST_DAYS_IN_A_CHART
+    return replace(ask, by=("month",)) if is_unsaid and is_long and not ask.order else ask
+
+
+def _named_periods(ask: Ask, meaning: Meaning, slots: Slots, sentence: Sentence, talked_of: str | None) -> When:
     marks = [mark for mark in slots.periods if not _names_the_rows(mark, ask, sentence)]
     slots.periods = []
     if ask.kind == "statement" and sentence.has_stem("закр", "clos"):
@@ -93,7 +102,7 @@ def _named_periods(ask: Ask, meaning: Meaning, slots: Slots, sentence: Sentence)
         is_last = sentence.has_stem("последн", "крайн")
         marks = [mark._replace(value="last_week") if mark.value == "week" and is_last else mark for mark in marks]
     compares = bool(meaning.ask.compare or ask.by_change or ask.kind in ("why", "fee_change"))
-    return when(marks, sentence, ask.period, compares=compares and takes(ask, "compare"))
+    return when(marks, sentence, ask.period, talked_of, compares=compares and takes(ask, "compare"))
 
 
 def _as_closed(mark: Mark, today: date) -> Mark:

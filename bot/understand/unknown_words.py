@@ -7,7 +7,7 @@ from bot.ask import Ask
 from bot.understand.bank import labels_by_stem, stem_of
 from bot.understand.meanings import meanings
 from bot.understand.scope import ADJECTIVE_ENDINGS, stands_apart
-from bot.understand.sentence import Sentence
+from bot.understand.sentence import NAMES, Sentence
 from bot.words.lexicon import Mark
 
 # After one of these, a word is most likely a filter: «по Казани», «от женщин», "from Instagram".
@@ -65,7 +65,8 @@ def _is_talk(word: str) -> bool:
 def is_mere_talk(mark: Mark, sentence: Sentence) -> bool:
     seen = labels_by_stem().get(stem_of(mark.value), {})
     is_everywhere = _is_talk(mark.value) and 4 * max(seen.values()) <= sum(seen.values())
-    return is_everywhere and sentence.word_before(mark) not in FILTERING_WORDS
+    is_a_preposition = len(mark.value) <= 3 and sentence.after(mark, ()).kind in ("period", *NAMES)
+    return is_everywhere and not is_a_preposition and sentence.word_before(mark) not in FILTERING_WORDS
 
 
 def is_a_likely_condition(mark: Mark, sentence: Sentence) -> bool:

@@ -40,14 +40,10 @@ def watch_in(sentence: Sentence, previous: Asks = ()) -> Note:
     """Raises NotUnderstood unless the message asks to be told of something that a threshold can test."""
     cues = list(lexicon("watches").scan(sentence.words))
     requests = _requests(sentence)
-    require(
-        requests
-        and (
-            asks_to_be_told(sentence)
-            or sentence.of("sign")
-            or {"event", "way", "coming", "left"} & {c.kind for c in cues}
-        )
-    )
+    is_a_mishap = sentence.has("если", "if") and not {*sentence.values("metric")}.isdisjoint(_WORTH_A_WORD)
+    has_an_event = sentence.of("sign") or {"event", "way", "coming", "left"} & {cue.kind for cue in cues}
+    require(requests and (asks_to_be_told(sentence) or has_an_event or is_a_mishap))
+    sentence = _without_the_talk_around(sentence, requests, cues)
     known = {place for cue in cues for place in range(cue.start, cue.end)}
     # What is told before the wish is no part of the condition, unless the wish comes last.
     start = requests[-1].start if any(cue.kind == "when" and cue.start > requests[-1].start for cue in cues) else 0
@@ -65,11 +61,24 @@ def watch_in(sentence: Sentence, previous: Asks = ()) -> Note:
     require(is_sound(ask))
     after_the_wish = requests[0].end if requests[0].start == 0 else 0
     opening = next((cue.end for cue in cues if cue.kind == "when" and cue.start >= start), after_the_wish)
-    words = " ".join(sentence.written[opening:]).replace(" %", "%").replace(" - ", "-").replace(" ,", ",")
+    words = (
+        " ".join(sentence.written[opening : sentence.marks[-1].end])
+        .replace(" %", "%")
+        .replace(" - ", "-")
+        .replace(" ,", ",")
+    )
     if talked_of != said_here:
         say = Wording("en" if words.isascii() else "ru")
         words = f"{question_for((replace(talked_of, period=None),), sentence.catalogue, sentence.today, say)} — {words}"
     return Note("watch", name=words.strip(" ,.!"), watch=ask)
+
+
+def _without_the_talk_around(sentence: Sentence, requests: list[Mark], cues: list[Mark]) -> Sentence:
+    """In «вот что: если …, сразу пиши, не жди» the condition runs from «если» to the wish."""
+    start = next((cue.start for cue in cues if cue.kind == "when"), 0)
+    end = next((wish.end for wish in requests if wish.start > start), None)
+    outside = [mark for mark in sentence.marks if end and not start <= mark.start < end]
+    return sentence.without([mark for mark in outside if mark.kind in ("word", "what", "negation")])
 
 
 def _requests(sentence: Sentence) -> list[Mark]:

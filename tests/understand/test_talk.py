@@ -22,6 +22,13 @@ GOING_ON = {
     "выручка за 10 февраля > а за 11": "revenue 2026-02-11",
     "если скинуть 10% на платье миди > а 44": "what_if product:платье миди price:percent:-44",
     "минимальная цена вазы > а если 25": "what_if product:вазы price:percent:-25",
+    "возвраты за февраль > по каким моделям больше": "refunds 2026-02 by=product top",
+    "скидки за февраль > на какие товары больше всего": "discounts 2026-02 by=product top",
+    "возвраты за вчера > что именно": "refunds yesterday by=product",
+    "средний чек > как менялся за год": "average_order year by=month",
+    "выручка за февраль > а январь для сравнения": "revenue 2026-02 compare=2026-01",
+    "закрой февраль > почему прибыль меньше чем в январе": "why profit 2026-02 compare=2026-01",
+    "выручка за 3 квартал > а за второй": "revenue 2025-Q2",
     "выручка ваз за февраль > что заканчивается": "stock_days by=product bottom",
 }
 STORIES = {
@@ -39,6 +46,10 @@ REPAIRS = {
     "топ пять нет давай лучше десять товаров": "revenue month by=product top limit=10",
 }
 WHAT_IS_MEANT = {
+    "почему вчера так мало заказов": "why orders yesterday",
+    "выручка прибыль маржа февраль": "revenue,profit,margin 2026-02",
+    "вазы продажи и остаток": "revenue month product:вазы + stock product:вазы",
+    "заказы за февраль файлом": "sales 2026-02 by=order as_file",
     "где выгоднее продавать": "margin,profit month by=channel",
     "какую макс скидку можно дать": "lowest_price",
     "комиссия озона в процентах какая выходит": "commission_share month channel:Ozon",
