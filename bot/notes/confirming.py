@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.files.expense_kinds import counted_elsewhere, expense_kind
+from bot.files.expense_kinds import expense_kind
 from bot.ledger.recurring import standing
 from bot.notes import confirming_goods
 from bot.notes.note import Note, NoteKind, NoteRefused
@@ -67,8 +67,6 @@ def _stop(note: Note, proposer: Proposer) -> Proposal:
 
 def _under_its_usual_name(note: Note, proposer: Proposer) -> Note:
     """«Аренда» is the «Аренда склада» that recurs, or it would be counted beside it."""
-    if twice := counted_elsewhere(note.name):
-        raise NoteRefused(twice)
     names = list(dict.fromkeys(one.name for one in standing(proposer.shop.db, proposer.today)))
     found = NameIndex(enumerate(names)).matching(words_of(note.name))
     return replace(note, name=names[min(found)]) if len(found) == 1 else note
