@@ -69,7 +69,7 @@ def _in_unknown_columns(sheet: Sheet, rows: pl.DataFrame) -> Iterator[pl.DataFra
     is_unexplained = (col("kind") == FEE) & pl.all_horizontal(col("payout", *CHARGES) == 0)
     is_unexplained &= ~col("is_on_goods") & ~col("operation").str.contains(f"{WITH_A_PRICE}|логистик|доставк")
     for place in sheet.unread.sums() if rows.filter(is_unexplained).height else ():
-        amounts = ColumnReader("other", "money", sheet.readers).read(rows["cells"].struct.field(str(place)))["other"]
+        amounts = ColumnReader("other", "money", sheet.readers).read(rows["cells"].struct.field(str(place))).values[0]
         charged = rows.with_columns(amounts).filter(col("other") != 0)
         if charged.filter(~is_unexplained | (col("other") < 0)).is_empty():
             sheet.unread.take_over(place, charged["cells"])

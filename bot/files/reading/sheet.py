@@ -13,6 +13,7 @@ from polars import col
 
 from bot.files.choices import Choices
 from bot.files.facts import Export
+from bot.files.reading.ahead import made_ahead
 from bot.files.reading.bad_rows import BadRows
 from bot.files.reading.batches import batches_of, cell_of
 from bot.files.reading.cells import CellReaders
@@ -21,7 +22,7 @@ from bot.files.reading.columns import Column, Header, header_currency
 from bot.files.reading.grid import MAX_ROWS, Cells, Grid, filled_texts
 from bot.files.reading.remarks import Remarks
 from bot.files.reading.unread_money import UnreadMoney
-from bot.files.reading.values import ColumnReader, columns_of
+from bot.files.reading.values import ColumnReader, Read, columns_of
 from bot.files.refusals import BadCell, NoData
 
 T = TypeVar("T")
@@ -56,23 +57,16 @@ class Sheet:
 
         Besides, `row` is the row's number, `cells` its text, and `caption` the last row above it of a single cell.
         """
-        readers = {
-            name: ColumnReader(name, self.columns[name].kind, self.readers, self.header.scale_at(place))
-            for name, place in self.places.items()
-        }
         width, caption = len(self.header.titles), None
         cells = pl.col(*map(str, range(width + 1)))
-        for batch in batches_of(self.grid, self.header.row_number, width):
-            if batch.is_empty():
-                continue
+        for batch, fields in made_ahead(self._read_batches()):
             lone = pl.when(col("filled") == 1).then(pl.coalesce(cells)) if batch["filled"].min() == 1 else None
             above = pl.lit(caption, pl.String) if lone is None else pl.coalesce(lone.forward_fill(), pl.lit(caption))
             rows = batch.select("row", cells=pl.struct(cells), caption=above)
             caption = rows["caption"][-1]
             self.unread.add(rows["cells"])
-            texts = {name: batch[str(place)] for name, place in self.places.items()}
             too_wide = Fault(pl.lit(batch[str(width)].is_not_null()), "too_many_cells")
-            yield self._with_values(rows.with_columns(self._absent()), readers, texts, too_wide)
+            yield self._with_values(rows.with_columns(self._absent()), fields, too_wide)
             self.on_progress(min(1, batch["row"][-1] / (self.grid.size or MAX_ROWS)))
 
     def whole(self, checked: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame | None:
@@ -117,8 +111,8 @@ class Sheet:
 
     def with_parts_read(self, rows: pl.DataFrame, field: str, by: str, **kinds: str) -> pl.DataFrame:
         """Reads columns of text that a layout has cut out of one field's cells."""
-        readers = {name: ColumnReader(name, kind, self.readers) for name, kind in kinds.items()}
-        return self._with_values(rows, readers, {name: rows[name] for name in kinds}, blamed=field, by=by)
+        fields = {name: ColumnReader(name, kind, self.readers).read(rows[name]) for name, kind in kinds.items()}
+        return self._with_values(rows, fields, blamed=field, by=by)
 
     def title_of(self, field: str) -> str:
         return self.header.titles[self.places[field]]
@@ -135,6 +129,15 @@ class Sheet:
             for cells in islice(rows, self.header.row_number, MAX_ROWS):
                 yield from (cells[place] for place in places if place < len(cells))
 
+    def _read_batches(self) -> Iterator[tuple[pl.DataFrame, dict[str, Read]]]:
+        readers = {
+            name: ColumnReader(name, self.columns[name].kind, self.readers, self.header.scale_at(place))
+            for name, place in self.places.items()
+        }
+        for batch in batches_of(self.grid, self.header.row_number, len(self.header.titles)):
+            if not batch.is_empty():
+                yield batch, {name: readers[name].read(batch[str(place)]) for name, place in self.places.items()}
+
     def _absent(self) -> Iterable[pl.Expr]:
         for name in self.columns.keys() - self.places.keys():
             yield from (
@@ -142,20 +145,13 @@ class Sheet:
             )
 
     def _with_values(
-        self,
-        rows: pl.DataFrame,
-        readers: dict[str, ColumnReader],
-        texts: dict[str, pl.Series],
-        *earlier: Fault,
-        blamed: str = "",
-        by: str = "",
+        self, rows: pl.DataFrame, fields: dict[str, Read], *earlier: Fault, blamed: str = "", by: str = ""
     ) -> pl.DataFrame:
         faults, values, notes = list(earlier), [], dict[str, pl.Series]()
-        for name, reader in readers.items():
-            *columns, fault = reader.read(texts[name]).get_columns()
+        for name, (cells, columns, fault) in fields.items():
             values += columns
             if fault.null_count() < len(fault):
-                notes |= {f"{name} fault": fault, f"{name} text": texts[name]}
+                notes |= {f"{name} fault": fault, f"{name} text": cells}
                 why = col(f"{name} fault")
                 faults.append(Fault(why.is_not_null(), why, blamed or name, col(f"{name} text")))
         return self.kept(rows.with_columns(*values, **notes), *faults, by=by).drop(*notes)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 from polars import col
@@ -62,6 +62,12 @@ def mapped(words: pl.Series, read: Callable[[str], Any], type_: pl.DataType | ty
     return words.replace_strict(distinct, pl.Series(list(map(value_of, distinct)), dtype=type_), return_dtype=type_)
 
 
+class Read(NamedTuple):
+    cells: pl.Series
+    values: list[pl.Series]  # the field's columns. An empty cell gives nulls
+    faults: pl.Series  # why a cell cannot be read
+
+
 class ColumnReader:
     def __init__(self, field: str, kind: str, readers: CellReaders, scale: Decimal = Decimal(1)) -> None:
         self._kind, self._readers, self._field = kind, readers, field
@@ -72,13 +78,15 @@ class ColumnReader:
         self._columns = columns_of(field, kind)
         self._known = pl.DataFrame(schema={"cell": _TEXT, "is_known": _FLAG, **self._columns, "fault": _TEXT})
 
-    def read(self, cells: pl.Series) -> pl.DataFrame:
-        """The field's columns, and `fault`: why a cell cannot be read. An empty cell gives nulls."""
+    def read(self, cells: pl.Series) -> Read:
         plain = self._plainly(cells)
         if plain is None:
-            return self._by_distinct_cells(cells)
-        others = pl.select(pl.when(plain.is_null()).then(cells)).to_series()
-        return self._by_distinct_cells(others).with_columns(col(self._field).fill_null(plain))
+            read = self._by_distinct_cells(cells)
+        else:
+            others = pl.select(pl.when(plain.is_null()).then(cells)).to_series()
+            read = self._by_distinct_cells(others).with_columns(col(self._field).fill_null(plain))
+        *values, faults = read.get_columns()
+        return Read(cells, values, faults)
 
     def _by_distinct_cells(self, cells: pl.Series) -> pl.DataFrame:
         if self._known.height > _KEPT_CELLS:
