@@ -24,12 +24,12 @@ _ORDERS = {name: col(name) for name in ("channel", "number", "region", "coupon",
     "customer": pl.when(col("customer") != 0).then("customer"),
     "is_first": col("is_first").cast(pl.Int8),
     "is_numbered": col("is_numbered").cast(pl.Int8),
-    "day": day,
+    "first_line_day": day,
 }
 # A link changes the model and the variant of every day at once, and `relink_lines` sees to that.
 _DIGESTED = """at order_id position kind listing quantity amount discount fee cost paid points reason sale_cost status
 order_status order_amount number region coupon facets customer is_first identity expenses"""
-_DELETE_ORDERS = """DELETE FROM orders WHERE +day = :day AND id IN (
+_DELETE_ORDERS = """DELETE FROM orders WHERE +first_line_day = :day AND id IN (
     SELECT order_id FROM lines WHERE at BETWEEN :first AND :last AND position = 0)"""
 
 

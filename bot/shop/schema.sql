@@ -52,7 +52,7 @@ CREATE TABLE orders (
     coupon INTEGER NOT NULL DEFAULT 0,
     is_numbered INTEGER NOT NULL DEFAULT 1,  -- one with no number is not counted as an order
     facets INTEGER NOT NULL DEFAULT 0,       -- those that are known of it
-    day INTEGER NOT NULL                     -- of its line at position 0, with which it is written
+    first_line_day INTEGER NOT NULL          -- it is written with that day. Not `day`, which owners' joins leave bare
 );
 
 CREATE TABLE lines (
