@@ -14,7 +14,8 @@ def ranked(shop, **arguments):
         ({"by": "profit"}, [("MUG-W", "1130.00"), ("MUG-B", "471.00"), ("POT", "-100.00")]),
         ({"by": "refunds"}, [("MUG-W", "400.00")]),
         ({"by": "change", "direction": "bottom", "limit": 1}, [("RUG", "0.00")]),
-        ({"by": "stock_days", "direction": "bottom", "limit": 1}, [("MUG-W", 16)]),
+        # Two sales are few, so February's 5 units in 28 days are blended with the 6 in 59 days since the first.
+        ({"by": "stock_days", "direction": "bottom", "limit": 1}, [("MUG-W", 3 * (28 + 59) // (5 + 6))]),
         ({"level": "category"}, [("Посуда", "4801.00"), ("Текстиль", "1000.00")]),
         ({"category": "текстиль"}, [("RUG", "1000.00")]),
         ({"channel": "Ozon"}, [("POT", "2000.00"), ("RUG", "1000.00")]),

@@ -83,9 +83,13 @@ async def test_a_watch_is_set_in_words_fires_and_is_stopped_by_its_button(seller
 
 
 async def test_stock_that_was_short_before_the_first_start_waits_for_the_digest(shop, running, owner, telegram, home):
-    async with running():
+    def has_looked():
         with closing(State(home / "data/telegram.db")) as state:
-            await until(lambda: state.read("alerts"))
+            return state.read("alerts")
+
+    async with running():
+        await owner.writes("/reset")
+        await until(has_looked)
         assert not alerts(telegram)
         await owner.writes("/digest")
     assert "Кружка белая" in alerts(telegram)[0]

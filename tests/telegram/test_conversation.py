@@ -150,12 +150,14 @@ async def test_an_unwritable_log_folder_stops_no_answer(running, telegram, owner
         assert "6 101" in await owner.writes("выручка за февраль")
 
 
-async def test_a_long_answer_arrives_whole(running, telegram, model):
-    model.play(says("Строка <b>без</b> цифр 🙂\n" * 400 + "Конец."))
+async def test_a_long_answer_arrives_whole(shop, running, telegram):
+    rows = (f"{n},2026-01-10,L{n},<b>{n}</b> {'ковёр 🙂 ' * 12},1,{90_000 - n}" for n in range(100, 150))
+    shop.load("\n".join(["order,date,sku,name,quantity,price", *rows]))
     async with running():
-        telegram.write("Ну?")
-        await until(lambda: "Конец." in "".join(telegram.texts()))
-    assert "".join(telegram.texts()).count("<b>без</b>") == 400
+        telegram.write("топ 50 товаров за январь")
+        await until(lambda: "ℹ️" in "".join(telegram.texts()))
+    assert len(telegram.texts()) > 1
+    assert all(f"<b>{n}</b>" in "".join(telegram.texts()) for n in range(100, 150))
 
 
 @given(st.text("ab 🙂\n", max_size=300), st.integers(2, 40))

@@ -209,4 +209,4 @@ async def test_a_reaction_to_an_old_upload_imports_nothing(demo, running, telegr
         await owner.writes("/reset")
         assert imports == [("orders.csv", "done")]
         await owner.does(telegram.edit, upload, document=telegram.file(ORDERS.encode(), file_name="newer.csv"))
-    assert imports == [("orders.csv", "done"), ("newer.csv", "done")]
+    assert imports == [("orders.csv", "done"), ("newer.csv", "nothing_new")]
