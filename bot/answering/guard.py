@@ -1,8 +1,10 @@
 """Whether the words of a model that called no tool may be shown. It has seen no data, so it may tell of none."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from datetime import date
+from itertools import pairwise
 from typing import Literal
 
 from bot.config import Language
@@ -19,9 +21,12 @@ _ORDER_NUMBER = re.compile(r"(?:заказ\w*|order|#|no\.)\s*[#№]?\s*(\w*\d[\
 _OF_THE_DATA = ("metric", "rank", "trend", "share", "percent", "currency")
 _NEGATIONS = {"не", "not", "t", "cannot"}  # the "t" of "can't"
 _NEGATION_REACH = 3  # words
+_MOST_CHARACTERS, _LINE = 20_000, 100
 
 
 def objection(text: str, question: str, catalogue: Catalogue, today: date, language: Language) -> Objection | None:
+    if len(text) > _MOST_CHARACTERS:
+        return "length"
     if not _is_in(language, text):
         return "language"
     if _claims_a_deed([token.text for token in tokenize(fold(text))]):
@@ -30,12 +35,18 @@ def objection(text: str, question: str, catalogue: Catalogue, today: date, langu
     if _has_a_number([token.text for token in tokenize(text)]):
         return "figure"
     try:
-        marked = mark_up(text, catalogue, today)
+        marked = [mark_up(piece, catalogue, today) for piece in _pieces(text)]
     except NotUnderstood:
         return "length"
-    if marked.of(*FILTERS):
+    if any(piece.of(*FILTERS) for piece in marked):
         return "name"
-    return "figure" if marked.of(*_OF_THE_DATA) else None
+    return "figure" if any(piece.of(*_OF_THE_DATA) for piece in marked) else None
+
+
+def _pieces(text: str) -> set[str]:
+    """The grammar reads no more than a question's length. The pieces overlap, so each phrase is whole in one."""
+    lines = textwrap.wrap(text, _LINE, break_long_words=False, break_on_hyphens=False)
+    return set(map(" ".join, pairwise(lines))) or {text}
 
 
 def _is_in(language: Language, text: str) -> bool:

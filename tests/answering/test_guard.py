@@ -30,7 +30,8 @@ def test_words_that_tell_nothing_of_the_shop_pass(judge, text):
         ("На озоне всё неважно.", "name"),
         ("Я отменил заказ 1042.", "deed"),
         ("Error: the period is not valid.", "language"),
-        ("Очень долгий ответ. " * 100, "length"),
+        ("Очень долгий ответ. " * 1001, "length"),
+        *(("Ну " * before + "средний чек хорош. " + "Вот. " * 200, "figure") for before in range(29, 35)),
     ],
     ids=lambda value: value[:30],
 )
