@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import polars as pl
@@ -16,13 +17,14 @@ from bot.ledger.drafts import Draft, script
 from bot.ledger.events import write_events
 from bot.ledger.given_facts import Recurring
 from bot.ledger.goods.building import build_goods
-from bot.ledger.month_columns import note_spans, write_month
+from bot.ledger.month_columns import columns_of_month, note_spans
 from bot.ledger.months import days_in, lines_by_month, month_of, months_touched_by
 from bot.ledger.recurring import next_due, payments
 from bot.ledger.rows import DELIVERED, EXPENSE, MONEY
 from bot.ledger.shares import day_by_day
 from bot.ledger.sources import all_sources, end_of, mask_of, ranks_of
 from bot.ledger.sql import selected
+from bot.query.columns import write_month
 from bot.shop.stored import CASH_CHANNEL, DAY, DEFAULT_CURRENCY, FEE, day_number
 from bot.shop.word_forms import fold
 
@@ -145,8 +147,10 @@ class _Months:
                 pl.lit(self._goods.listings[name]).gather(col("listing")) for name in ("variant", "product")
             )
             lines = customers.marked(lines, range(days.start * DAY, days.stop * DAY))
-            self.have_changed |= write_days(db, days, lines)
-            write_month(db, month, self._for_questions(days, lines), self._shares)
+            with ThreadPoolExecutor(1) as thread:  # polars works while SQLite does
+                columns = thread.submit(columns_of_month, month, self._for_questions(days, lines), self._shares)
+                self.have_changed |= write_days(db, days, lines)
+            write_month(db, month, columns.result())
             progress(done / len(months))
         customers.save()
         return {month_of(moment // DAY) for moment in customers.displaced} - months
@@ -176,7 +180,7 @@ class _Months:
         return {**line, **as_a_fee, "identity": expense.name, "channel": channel, expense.kind: expense.amount}
 
     def _for_questions(self, days: range, lines: pl.DataFrame) -> pl.DataFrame:
-        """As `write_month` takes them. It is quicker without the columns that hold nothing."""
+        """As `columns_of_month` takes them. It is quicker without the columns that hold nothing."""
         is_an_expense, cost = col("kind") == EXPENSE, pl.coalesce("cost", "sale_cost")
         if lines.select(cost.is_null().any()).item():
             sold_at = lines.select(pl.coalesce("sold_at", "at")).to_series()

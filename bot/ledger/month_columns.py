@@ -11,10 +11,10 @@ import polars as pl
 from polars import col
 
 from bot.ledger.shares import shared_out
-from bot.query.columns import read_columns, write_columns
+from bot.query.columns import Part, read_columns
 from bot.query.measures import ADDITIVE, MARKS, SUMS, sums_by_day, sums_of_goods
 from bot.shop.period import EVER
-from bot.shop.stored import DAY, FEE, FEE_KINDS, STATUS_CODES, day_number
+from bot.shop.stored import DAY, FEE, FEE_KINDS, STATUS_CODES
 
 _KEYS = ("channel", "product", "region", "coupon", "customer", "reason")
 _ZERO_BY_DEFAULT = (
@@ -42,13 +42,12 @@ _MADE_OF = {
 }
 
 
-def write_month(db: sqlite3.Connection, month: date, lines: pl.DataFrame, shares: pl.DataFrame | None = None) -> None:
-    """Replaces the month's columns. `shares` are as in shares.py, and may be of any days."""
+def columns_of_month(month: date, lines: pl.DataFrame, shares: pl.DataFrame | None) -> dict[Part, pl.DataFrame]:
+    """`shares` are as in shares.py, and may be of any days."""
     if shares is not None and not shares.is_empty():
         lines = pl.concat([lines, *shared_out(month, shares, _completed(lines))], how="diagonal_relaxed")
     if lines.is_empty():
-        db.execute("DELETE FROM columns WHERE month = ?", (day_number(month),))
-        return
+        return {}
     absent = {name for name, columns in _MADE_OF.items() if columns.isdisjoint(lines.columns)}
     sums = {name: value for name, value in SUMS.items() if name not in absent}
     facts = (
@@ -64,9 +63,8 @@ def write_month(db: sqlite3.Connection, month: date, lines: pl.DataFrame, shares
         )
         .collect(engine="in-memory")
     )
-    write_columns(db, "facts", month, facts)
-    write_columns(db, "days", month, sums_by_day(facts, [name for name in ADDITIVE if name not in absent]))
-    write_columns(db, "goods", month, sums_of_goods(facts, sums))
+    days = sums_by_day(facts, [name for name in ADDITIVE if name not in absent])
+    return {"facts": facts, "days": days, "goods": sums_of_goods(facts, sums)}
 
 
 def _completed(lines: pl.DataFrame) -> pl.DataFrame:

@@ -7,6 +7,7 @@ from datetime import date
 import polars as pl
 from polars import col
 
+from bot.files.ahead import mapped_ahead
 from bot.files.facts import on_wall_clock
 from bot.ledger.drafts import Draft
 from bot.ledger.parts import by_block, days_of
@@ -49,12 +50,19 @@ def lines_by_month(draft: Draft, months: Collection[date], ranks: pl.DataFrame) 
             in_month[month_of(min(days))].append(block)
     waiting: dict[date, list[pl.DataFrame]] = defaultdict(list)
     no_lines = resolved(draft.mentions.described(joined([])), ranks, struck)
-    for month in sorted(months):
-        for block in in_month[month]:
-            rows = on_wall_clock(draft.parts.rows(blocks[block]), draft.zone)
+
+    def of_month(stored: tuple[date, dict[int, pl.DataFrame]]) -> tuple[date, pl.DataFrame]:
+        month, rows_by_block = stored
+        for block, stored_rows in rows_by_block.items():
+            rows = on_wall_clock(stored_rows, draft.zone)
             if not all(part.days <= wanted for part in blocks[block]):
                 rows = rows.filter(col("order_id").is_in(col("order_id").filter(day.is_in(wanted)).implode()))
             lines = resolved(draft.mentions.described(rows), ranks, struck).select(no_lines.columns)
             for own in {month_of(number) for number in lines.select(day.unique()).to_series()}.intersection(months):
                 waiting[own].append(lines.filter(day.is_between(days_in(own)[0], days_in(own)[-1])))
-        yield month, pl.concat(waiting.pop(month, [no_lines]), how="vertical_relaxed")
+        return month, pl.concat(waiting.pop(month, [no_lines]), how="vertical_relaxed")
+
+    stored = (
+        (month, {block: draft.parts.rows(blocks[block]) for block in in_month[month]}) for month in sorted(months)
+    )
+    return mapped_ahead(of_month, stored)

@@ -6,7 +6,7 @@ A column of zeros is not stored at all.
 
 import sqlite3
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any, Literal
 
@@ -23,9 +23,14 @@ _LONGEST_MONTH = 31
 _STORED = "SELECT month, rowid, type FROM columns WHERE part = ? AND name = ? AND month BETWEEN ? AND ? ORDER BY month"
 
 
-def write_columns(db: sqlite3.Connection, part: Part, month: date, frame: pl.DataFrame) -> None:
-    """`frame` is in the order of its column `day`."""
-    db.execute("DELETE FROM columns WHERE part = ? AND month = ?", (part, day_number(month)))
+def write_month(db: sqlite3.Connection, month: date, parts: Mapping[Part, pl.DataFrame]) -> None:
+    """Replaces the month's columns. Each frame is in the order of its column `day`."""
+    db.execute("DELETE FROM columns WHERE month = ?", (day_number(month),))
+    for part, frame in parts.items():
+        _write_columns(db, part, month, frame)
+
+
+def _write_columns(db: sqlite3.Connection, part: Part, month: date, frame: pl.DataFrame) -> None:
     for column in frame:
         values = column.to_numpy()
         if values.any():

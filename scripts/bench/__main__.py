@@ -1,3 +1,4 @@
+import compileall
 import tempfile
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -5,6 +6,7 @@ from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
+import bot
 from scripts.bench import answers, backtest, imports, links, processes, reading, sized_goods
 from scripts.bench.goals import HEADER, Row
 from scripts.running_bot import environment
@@ -22,6 +24,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder that keeps the files and the imported shop for later runs")
     parser.add_argument("--retail", type=Path, help="Online Retail as CSV or CSV.xz, for the backtest")
     options = parser.parse_args()
+    compileall.compile_dir(bot.__path__[0], quiet=1)  # as pip leaves an installed package, and the peers
     with tempfile.TemporaryDirectory() as scratch, closing(BotApi()) as telegram, closing(ModelApi()) as model:
         home = (options.keep or Path(scratch)).absolute() / f"{options.orders}-orders"
         home.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from decimal import Decimal
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from bot.agent import answer_asks
@@ -19,6 +20,7 @@ from scripts.bench.processes import Run, run_python
 from scripts.bench.wildberries_file import DELIVERY, OPERATION, PAYOUT, PRICE, UNITS, weekly_report
 
 LONG_ORDER, LONG_LOG, REPORT_ROWS = 40_000, 30_000, 170_000
+TURNS = 3
 _PANDAS = """import sqlite3, sys, pandas
 db = sqlite3.connect(sys.argv[2])
 pandas.{read}.to_sql("lines", db, index=False)
@@ -57,9 +59,7 @@ def first_import(file: Path, home: Path, env: dict[str, str]) -> Run:
 
 
 def of_the_shop(home: Path, orders: int, env: dict[str, str]) -> Iterator[Row]:
-    pandas, expected = _by_peer(_OF_ORDERS, shop_files.history(home, orders), env)
-    first = first_import(shop_files.history(home, orders), home, env)
-    _check(home, expected, env)
+    first, pandas, expected = _in_turns(_OF_ORDERS, shop_files.history(home, orders), home, env)
     yield from _beside_pandas("first import", first, pandas, 2, most_megabytes=500)
     week = shop_files.last_week(home, orders)
     _, of_the_week = _by_peer(_OF_ORDERS, week, env)
@@ -82,9 +82,7 @@ def of_other_layouts(files: Path, orders: int, env: dict[str, str]) -> Iterator[
         ("the same orders with columns of fees", shop_files.history_with_fees(files, orders), _WITH_FEES, 2),
         (f"a Wildberries workbook of {rows:,} rows", weekly_report(files, rows), _OF_A_REPORT, 1.5),
     ):
-        pandas, expected = _by_peer(peer, file, env)
-        ours = first_import(file, home, env)
-        _check(home, expected, env)
+        ours, pandas, _ = _in_turns(peer, file, home, env)
         yield from _beside_pandas(what, ours, pandas, factor)
     tenth, whole = (_log_sent_again(home, rows, env) for rows in (LONG_LOG // 10, LONG_LOG))
     what = f"a log of {LONG_LOG:,} rows with no order numbers, sent again with one more"
@@ -100,6 +98,17 @@ def _log_sent_again(home: Path, rows: int, env: dict[str, str]) -> Run:
     again = imported(longer, env=env | {"POLKA_HOME": str(home)})
     _check(home, _by_peer(_OF_A_LOG, longer, env)[1], env)
     return again
+
+
+def _in_turns(peer: Peer, file: Path, home: Path, env: dict[str, str]) -> tuple[Run, Run, Figures]:
+    """The medians of our runs and of the peer's, since one run varies by a quarter on a shared machine."""
+    ours, theirs = [], []
+    for _ in range(TURNS):
+        run, expected = _by_peer(peer, file, env)
+        theirs.append(run)
+        ours.append(first_import(file, home, env))
+        _check(home, expected, env)
+    return Run(*map(median, zip(*ours, strict=True))), Run(*map(median, zip(*theirs, strict=True))), expected
 
 
 def _by_peer(peer: Peer, file: Path, env: dict[str, str]) -> tuple[Run, Figures]:

@@ -6,8 +6,8 @@ from datetime import date
 import polars as pl
 import pytest
 
-from bot.ledger.month_columns import write_month
-from bot.query.columns import read_columns
+from bot.ledger.month_columns import columns_of_month
+from bot.query.columns import read_columns, write_month
 from bot.shop.period import EVER
 from bot.shop.stored import DAY, FEE, SALE, day_number
 
@@ -37,7 +37,7 @@ def share(product, amount, channel=1, first=FIRST, last=FIRST + 6):
 def ads(lines, shares):
     db = sqlite3.connect(":memory:")
     db.execute("CREATE TABLE columns (part, name, month, type, packed)")
-    write_month(db, MONTH, pl.DataFrame(lines), pl.DataFrame(shares))
+    write_month(db, MONTH, columns_of_month(MONTH, pl.DataFrame(lines), pl.DataFrame(shares)))
     facts = read_columns(db, "facts", EVER, ["channel", "product", "ads", "fees"]).cast(pl.Int64)
     db.close()
     sums = facts.group_by("channel", "product").agg(pl.col("ads").sum())

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.files.reading.grid import Grid, Rows
 from bot.files.refusals import Refused
-from bot.shop.snapshot import read_only_uri
+from bot.shop.snapshot import connect_read_only
 
 QUERY_SECONDS = 600
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
@@ -22,8 +22,7 @@ def query_grid(path: Path, query: str | None, name: str) -> Grid:
 def _rows(path: Path, query: str, name: str) -> Rows:
     deadline = time.monotonic() + QUERY_SECONDS
     try:
-        # The rows are read ahead on one thread, and may be given up on another.
-        with closing(sqlite3.connect(read_only_uri(path.absolute()), uri=True, check_same_thread=False)) as db:
+        with closing(connect_read_only(path)) as db:
             # A read-only connection would still let ATTACH and VACUUM INTO write other files.
             db.set_authorizer(lambda action, *_: sqlite3.SQLITE_OK if action in _READING else sqlite3.SQLITE_DENY)
             db.set_progress_handler(lambda: time.monotonic() > deadline, 100_000)

@@ -11,9 +11,9 @@ from zoneinfo import ZoneInfo
 import polars as pl
 from polars import col
 
+from bot.files.ahead import mapped_ahead
 from bot.files.choices import Choices
 from bot.files.facts import Export
-from bot.files.reading.ahead import made_ahead
 from bot.files.reading.bad_rows import BadRows
 from bot.files.reading.batches import batches_of, cell_of
 from bot.files.reading.cells import CellReaders
@@ -59,7 +59,7 @@ class Sheet:
         """
         width, caption = len(self.header.titles), None
         cells = pl.col(*map(str, range(width + 1)))
-        for batch, fields in made_ahead(self._read_batches()):
+        for batch, fields in self._read_batches():
             lone = pl.when(col("filled") == 1).then(pl.coalesce(cells)) if batch["filled"].min() == 1 else None
             above = pl.lit(caption, pl.String) if lone is None else pl.coalesce(lone.forward_fill(), pl.lit(caption))
             rows = batch.select("row", cells=pl.struct(cells), caption=above)
@@ -134,9 +134,12 @@ class Sheet:
             name: ColumnReader(name, self.columns[name].kind, self.readers, self.header.scale_at(place))
             for name, place in self.places.items()
         }
-        for batch in batches_of(self.grid, self.header.row_number, len(self.header.titles)):
-            if not batch.is_empty():
-                yield batch, {name: readers[name].read(batch[str(place)]) for name, place in self.places.items()}
+
+        def read(batch: pl.DataFrame) -> tuple[pl.DataFrame, dict[str, Read]]:
+            return batch, {name: readers[name].read(batch[str(place)]) for name, place in self.places.items()}
+
+        batches = batches_of(self.grid, self.header.row_number, len(self.header.titles))
+        return mapped_ahead(read, (batch for batch in batches if not batch.is_empty()))
 
     def _absent(self) -> Iterable[pl.Expr]:
         for name in self.columns.keys() - self.places.keys():
