@@ -86,8 +86,8 @@ class Alerts:
             scene = Scene(books.shop, books.assumed, record.said, record.seen_until)
             verdicts = look(scene, books.query)
             if if_changed and self._stamp() == self._found_at_first_start:
-                # Counts that were there before the bot are no event. They wait for the next import or digest.
-                verdicts = [verdict for verdict in verdicts if verdict.matter.watch != "stock"]
+                # How things stood before the bot is no event. That waits for the next import or digest.
+                verdicts = [verdict for verdict in verdicts if verdict.days or verdict.matter.watch == "own"]
             return *record.after(scene, verdicts), replace(self._chat.say, currency=about.currency)
 
     async def _send(self, news: Shortlist, say: Wording) -> None:
