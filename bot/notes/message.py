@@ -150,6 +150,8 @@ def _names_goods(said: str, first: Mark, last: Mark, catalogue: Catalogue) -> bo
     # «Топ» is a word of questions, and a piece of clothing.
     if first.kind not in ("word", "asking", "expense") or last.kind not in ("word", "number", "asking", "expense"):
         return False
+    if catalogue.is_size(said):  # alone, it would find the one model that comes in it
+        return False
     if first.kind != "word" and not catalogue.has_word(said.split()[0], False):
         return False
     # A search of the goods is slow, and most words of a long message are in no name.

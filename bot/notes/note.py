@@ -14,7 +14,7 @@ from bot.words.wording import Wording
 NoteKind = Literal[
     "expense", "recurring", "stop_recurring", "cost", "plan", "purchase", "count", "write_off", "sale",
     "link", "part", "tax", "vat", "no_fees", "lead_days", "cover_days", "watch",
-    "several", "correction", "refund", "takings",  # never saved: the owner is told what to do instead
+    "several", "correction", "refund", "takings", "tax_paid",  # never saved: the owner is told what to do instead
 ]  # fmt: skip
 
 

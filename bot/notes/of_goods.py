@@ -92,12 +92,13 @@ def _is_a_plural(message: Message) -> bool:
 
 
 def _figures(numbers: list[Mark], kind: NoteKind, message: Message) -> dict[Role, Decimal] | None:
-    """None where two numbers want one role."""
+    """None where two numbers want one role, or one is about something else."""
     figures: dict[Role, Decimal] = {}
     for mark in sorted(numbers, key=lambda mark: _role(mark, message) is None):
         is_money = "quantity" in figures or (kind == "sale" and len(numbers) == 1)
         role = _role(mark, message) or ("total" if is_money else "quantity")
-        if role in figures:
+        is_an_afterthought = role == "quantity" and not _role(mark, message) and mark is not numbers[0]
+        if role in figures or is_an_afterthought:  # «продала миску за 700, доставка 300»
             return None
         figures[role] = Decimal(mark.value)
     return figures

@@ -31,7 +31,7 @@ _NEEDING_NO_NUMBER = {
     "self_employed",
     "no_fees",
 }
-_UNSAVABLE = ("several", "correction", "refund", "takings")
+_UNSAVABLE = ("several", "correction", "refund", "takings", "tax_paid")
 _DATES = ("period", "ahead")
 _OF_TAKINGS = ("sold", "spending", "cash", "number", "currency", "units", "period")
 _NOT_THIS_BUT_THAT = re.compile(r"\bне \d{2,},? а \d{2,}$|\d{3},? а не \d{3,}$")
@@ -158,9 +158,11 @@ def _expense(message: Message) -> Note | None:
     amount, name, channels = _only_number(message), _expense_name(message), message.of("channel")
     if not (name and message.holds_only(*parts, "cash", *is_ahead, *_DATES)) or len(channels) > 1:
         return None
+    if not (message.of("spending", "bought", "expense") or is_usual_expense(name)):
+        return None
     if not amount:
-        return Note("several") if len(message.numbers()) > 1 and message.of("spending", "bought") else None
-    if not (message.of("spending", "bought", "expense") or is_usual_expense(name)) or _counts_things(message):
+        return Note("several") if len(message.numbers()) > 1 else None
+    if _counts_things(message):
         return None
     days, today, channel = days_in(message), message.today, channels[0].value if channels else ""
     if message.of("monthly"):
@@ -178,6 +180,8 @@ def _unsavable(message: Message) -> Note | None:
         return Note("correction")
     if message.of("returned") and message.of("goods") and message.holds_only(*_OF_TAKINGS, "returned", "goods", "word"):
         return Note("refund")
+    if message.of("tax") and message.holds_only("tax", "spending", "number", "currency", *_DATES):
+        return Note("tax_paid") if min(message.numbers()) >= 100 else None  # a smaller number may be a rate
     return Note("takings") if message.of("sold") and message.of("cash") and message.holds_only(*_OF_TAKINGS) else None
 
 

@@ -5,7 +5,8 @@ from decimal import Decimal
 
 from bot.shop.word_forms import fold
 
-_MILLIONS = r"млн\.?|миллион\w*|мильон\w*|лям\w*|лимон(?:а|ов)?|кк|kk|m|mln|mil|million|м"
+# «5 M» is five of a size, or metres, so that letter counts only where it touches the number.
+_MILLIONS = r"млн\.?|миллион\w*|мильон\w*|лям\w*|лимон(?:а|ов)?|кк|kk|mln|mil|million|(?<=\d)[mм]"
 _THOUSANDS = r"тыс\.?|тысяч\w*|тыщ\w*|тыр|т\.? ?р\.?|т|косар\w*|k|thousand|grand"
 # «5 к прошлому» is no sum, so a lone «к» counts only where it touches the number or ends the phrase.
 _SCALED = re.compile(
