@@ -17,6 +17,8 @@ def without_the_story(message: Message) -> Message | None:
     is_told = any(cue.kind == "record" for cue in cues) or (message.of(*_DONE) and not message.of("asking"))
     if not is_told or any(cue.kind == "question" or (cue.kind == "opener" and cue.value != "none") for cue in cues):
         return None
+    slips = _numbers_taken_back(message, [cue for cue in cues if cue.kind == "repair"])
+    message = replace(message, marks=[mark for mark in message.marks if mark not in slips])
     if message.of("goods"):
         kept = [mark for mark in message.of("word") if _may_name_other_goods(mark, message)]
     else:
@@ -24,16 +26,19 @@ def without_the_story(message: Message) -> Message | None:
     talk = [
         mark for mark in message.of("word", "expense", "asking", "opening", "own_store", "place") if mark not in kept
     ]
-    talk += _numbers_taken_back(message, [cue for cue in cues if cue.kind == "repair"])
     if message.of("goods"):
         talk = [mark for mark in talk if mark.kind not in ("own_store", "place")]
     return replace(message, marks=[mark for mark in message.marks if mark not in talk])
 
 
 def _numbers_taken_back(message: Message, repairs: list[Mark]) -> list[Mark]:
-    """«Тридцать семь, нет, вру, тридцать шесть»."""
-    slips = pairwise(message.of("number"))
-    return [slip for slip, meant in slips if any(slip.end <= cue.start < meant.start <= cue.end + 1 for cue in repairs)]
+    """«Тридцать семь, нет, вру, тридцать шесть», and the stutter of «шесть, шесть тысяч»."""
+    return [
+        slip
+        for slip, meant in pairwise(message.of("number"))
+        if any(slip.end <= cue.start < meant.start <= cue.end + 1 for cue in repairs)
+        or (meant.start <= slip.end + 1 and message.words(slip) == message.words(meant)[:-1])
+    ]
 
 
 def _may_name_other_goods(word: Mark, message: Message) -> bool:

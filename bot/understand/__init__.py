@@ -33,7 +33,8 @@ __all__ = ["Before", "Candidate", "Understood", "plain_asks", "understand"]
 
 # How likely a candidate must be to be answered with no question back.
 SURE = 0.6
-SURE_IF_AGREED = 0.15  # where the known words alone mean the same
+# A long message dilutes its question, so less is enough where its known words alone mean the same.
+SURE_IF_AGREED, _LONG = 0.15, 10
 _A_RIVAL = 0.2
 _NOTHING = Before()
 
@@ -192,6 +193,7 @@ def _sure(candidates: list[Candidate], sentence: Sentence, before: Before) -> As
     best = candidates[0] if candidates else None
     if not best or not best.is_whole or best.conditions or best.unfamiliar:
         return ()
-    is_agreed = SURE_IF_AGREED <= best.likelihood < SURE and best.asks == by_the_known_words(sentence, before)
+    is_diluted = len(sentence.words) >= _LONG and SURE_IF_AGREED <= best.likelihood < SURE
+    is_agreed = is_diluted and best.asks == by_the_known_words(sentence, before)
     is_likely = best.likelihood >= SURE or is_agreed
     return best.asks if is_likely and not _drops_the_subject(best.asks, sentence, before) else ()

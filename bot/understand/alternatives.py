@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from bot.ask import Ask, Asks, Per, saying
 from bot.query.metrics import METRICS
@@ -80,7 +81,13 @@ def _in_order(
     guessed = [*_after_the_offers(sentence, before), *_in_detail(known, sentence, before), *_turned(leading, sentence)]
     first = [*guessed, *_of_a_price(sentence, before), *likely[:1], *of_the_request, *likely, known]
     first += _near_the_last_answer(sentence, before)
-    return [asks for asks in dict.fromkeys([*first, *unlikely[:2], *simpler, *unlikely]) if asks]
+    return [
+        asks
+        for asks in dict.fromkeys(
+            [*first, *unlikely[:1], *_of_the_first_metric(sentence, before), *unlikely[:2], *simpler, *unlikely]
+        )
+        if asks
+    ]
 
 
 def _near_the_last_answer(sentence: Sentence, before: Before) -> Iterator[Asks]:
@@ -98,6 +105,12 @@ def _near_the_last_answer(sentence: Sentence, before: Before) -> Iterator[Asks]:
     ]
     asks_which = sentence.of("what", "rank") or sentence.has("кто", "какой", "какая", *ASKING_WHERE)
     yield from [*rows, going_on] if asks_which else [going_on]
+
+
+def _of_the_first_metric(sentence: Sentence, before: Before) -> Iterator[Asks]:
+    """In «прибыль до налогов» the second only narrows the first."""
+    if others := sentence.of("metric")[1:]:
+        yield from islice(_of_the_known_words(sentence.without(others), before), 1)
 
 
 def _of_a_price(sentence: Sentence, before: Before) -> Iterator[Asks]:
@@ -159,6 +172,7 @@ def _without_what_cannot_be_left_out(sentence: Sentence) -> Sentence:
     for word in sentence.of(*EXCLUDING):
         phrase = [mark for mark in sentence.clause_of(word).marks if mark.start >= word.start]
         phrase = phrase if sentence.after(word).kind else sentence.clause_of(word).marks
+        phrase = phrase[:2] if [mark.kind for mark in phrase[1:3]] == ["metric", "period"] else phrase
         rest = sentence.without(phrase)
         names_a_thing = sentence.only(phrase).of("rank", "period", "metric", *NAMES)
         if (

@@ -66,7 +66,9 @@ def _without_the_reason(sentence: Sentence) -> Sentence:
         excuses = bool(question.of(*EXCLUDING) and question.names) and " ".join(words).startswith(_EXCUSES)
         if is_a_purpose and question.of(*SUBJECT) and not reason.of("period", "number", *NAMES):
             return question
-        is_a_cause = " ".join(words).startswith(_CAUSES) and bool(question.of(*SUBJECT))
+        # «Сколько вернули, потому что не подошло» gives the buyers' reason, and not the owner's.
+        is_the_owners = words[0] == "а" or any(word in _SPEAKERS for word in words) or not question.of("how_many")
+        is_a_cause = " ".join(words).startswith(_CAUSES) and bool(question.of(*SUBJECT)) and is_the_owners
         if not (excuses or is_a_cause) or reason.of("split", "file") or _openers(reason, "request"):
             continue
         kinds = {one.kind for one in reason.of("period", *NAMES)} - {one.kind for one in question.marks}

@@ -42,10 +42,11 @@ def leans_back(sentence: Sentence, previous: Asks) -> bool:
     """Whether it goes on from these. A message starts afresh only if it names a subject and points at nothing."""
     is_about_it = sentence.has("это", "that") and (sentence.words[0] == "это" or not sentence.names)
     is_of_the_same_sum = {*sentence.values("metric")} <= {name for ask in previous for name in ask.metrics}
-    asks_why = (
-        {"why", "charges"} & {*sentence.values("topic")} and not sentence.of("period", "hint") and is_of_the_same_sum
+    topics = {*sentence.values("topic")}
+    names_the_charge = "charges" in topics and sentence.of("metric")
+    asks_why = is_of_the_same_sum and (
+        names_the_charge or ({"why", "charges"} & topics and not sentence.of("period", "hint"))
     )
-    asks_why = asks_why or ("charges" in sentence.values("topic") and sentence.of("metric") and is_of_the_same_sum)
     is_of_a_trait = sentence.of("size", "colour") and not sentence.of(*MODELS, "period", "hint")
     amends = sentence.of("addition") or sentence.has_stem(*_AMENDING) or sentence.words[0] in ("только", "only")
     return bool(

@@ -41,7 +41,7 @@ def _may_be_repaired(slip: Mark, cue: Mark, meant: Mark, sentence: Sentence) -> 
     is_next_to_it = sentence.before(cue, _BETWEEN) == slip
     # «Пледов нет, подушек тоже» mends nothing.
     denies_goods = (
-        sentence.text_of(cue) == "нет" and slip.kind in (*MODELS, *TRAITS) and sentence.word_after(cue) != "не"
+        sentence.text_of(cue) == "нет" and slip.kind in (*MODELS, *TRAITS) and sentence.has("тоже", "есть", "?", "а")
     )
     is_a_choice = sentence.word_before(cue) in ("или", "если") or sentence.word_after(meant) == "нет"
     return is_next_to_it and slip.kind in ("period", *NAMES) and not (denies_goods or is_a_choice)

@@ -22,7 +22,7 @@ def _settled(verb: Mark, sentence: Sentence) -> Mark:
     if verb.kind == "spending":
         return verb._replace(kind="filler") if is_of_spending and "expenses" not in metrics else verb
     repeats = {
-        "spent": is_of_spending,
+        "spent": is_of_spending or "charges" in sentence.values("topic"),
         "bought": is_of_spending and word in _GOING,
         "share": bool(sentence.of("share", "percent")),
         "got": bool(metrics) and metrics <= _TAKINGS,

@@ -69,7 +69,8 @@ def is_a_condition(mark: Mark, sentence: Sentence) -> bool:
         return False
     if mark.kind == "metric" and sentence.after(mark).kind == "sign":
         return False
-    if before.kind in ("except", "drop", "including", "negation"):
+    is_subtracted = before.kind == "minus" and sentence.before(before, ()).kind in ("metric", "hint")
+    if is_subtracted or before.kind in ("except", "drop", "including", "negation"):
         return True
     is_tied = sentence.word_before(mark) in _AS_CONDITION and sentence.before(before).kind != "what"
     return is_tied and mark.kind != "level" and mark.value != "revenue" and sentence.after(mark, ()).kind != "metric"

@@ -7,7 +7,7 @@ label's meaning, so «самая прибыльная категория» needs
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.ask import Ask, Asks
 from bot.query.metrics import METRICS
@@ -25,6 +25,7 @@ from bot.words.lexicon import Mark
 LABELS_TRIED = 8
 _SMALL_TALK = ("hello", "thanks")
 _SAID_OF_ANY_SALES = ("revenue", "orders")
+_OF_SALES = (*_SAID_OF_ANY_SALES, "units")
 _WORTH_A_MISFIT = 0.15  # how likely a label must be to be offered though the question says something else
 _BEYOND_DOUBT, _LONG_STORY = 0.9, 14
 _USUAL_IN = 3  # examples of a label, for a mark to be a part of how it is asked
@@ -53,9 +54,19 @@ def candidates_for(sentence: Sentence, before: Before) -> list[Candidate]:
 
 def _are_akin(first: Asks, second: Asks) -> bool:
     """They differ only where the owner left it open, as «заработала» and «лучше берут» do, so either is an answer."""
-    is_alike = [replace(ask, metrics=()) for ask in first] == [replace(ask, metrics=()) for ask in second]
-    leads = {lead_of(first[0]), lead_of(second[0])}
-    return is_alike and (leads == {"profit", "net_profit"} or (leads == {"revenue", "units"} and bool(first[0].by)))
+    one, other = first[0], second[0]
+    leads = {lead_of(one), lead_of(other)}
+    is_a_list = {"day", "week", "month"}.isdisjoint(one.by) and {one.order, other.order} <= {None, "top"}
+    unsaid: dict[str, Any] = {"metrics": (), "order": None} if is_a_list else {"metrics": ()}
+    if [replace(ask, **unsaid) for ask in first] != [replace(ask, **unsaid) for ask in second]:
+        return False
+    shows_both = lead_of(one) == "revenue" and one.kind == "figures" and not one.by and leads <= {*_OF_SALES}
+    return (
+        len(leads) == 1
+        or shows_both
+        or leads == {"profit", "net_profit"}
+        or (leads == {"revenue", "units"} and bool(one.by))
+    )
 
 
 def meaning_as(label: str, sentence: Sentence) -> Meaning:
@@ -161,7 +172,13 @@ def _marks_that_add(label: str, sentence: Sentence) -> list[Mark]:
 def _adds_to(label: str, mark: Mark, sentence: Sentence) -> bool:
     base = meanings()[label].ask
     if mark.kind in ("level", "split") and mark.value in (*TRAITS, "variant", "place") and takes(base, "by"):
-        return f"{mark.kind}.{mark.value}" not in meanings()[label].beside
+        is_a_cause = (
+            base.kind == "lost_sales"
+            and mark.kind == "level"
+            and sentence.before(mark).kind == "what"
+            and sentence.word_before(mark) == "что"
+        )
+        return f"{mark.kind}.{mark.value}" not in meanings()[label].beside and not is_a_cause  # «…что размеров не было»
     if mark.kind == "split" and base.kind == "figures" and not base.where and not base.per:
         return mark.value not in base.by or len(base.by) == 1
     if mark.kind == "compare" and base.kind == "figures" and sentence.of("period")[1:]:
@@ -219,4 +236,4 @@ def _stray_metrics(label: str, sentence: Sentence) -> list[Mark]:
 
 def _is_taken_out_of(mark: Mark, base: Ask, sentence: Sentence) -> bool:
     """«А без рекламы?» and «с учётом рекламы» do not ask what advertising cost."""
-    return mark.value == lead_of(base) and sentence.before(mark, ()).kind in ("except", "drop", "including")
+    return mark.value == lead_of(base) and sentence.before(mark, ()).kind in ("except", "drop", "including", "minus")

@@ -13,7 +13,7 @@ from bot.shop.period import add_months
 from bot.understand.meanings import WITHOUT_FIGURES, lead_of, takes
 from bot.understand.periods import days_of, lacks_a_year
 from bot.understand.scope import is_denied, left_out_by, stands_apart
-from bot.understand.sentence import Sentence
+from bot.understand.sentence import NAMES, Sentence
 from bot.understand.slots import is_an_article
 from bot.words.lexicon import Mark
 
@@ -238,9 +238,12 @@ _TRACES: dict[str, Callable[[Mark, Ask, Sentence], bool]] = {
 def _unanswered_openers(ask: Ask, sentence: Sentence) -> list[Mark]:
     """«Когда выплата», «где дороже» and «какие артикулы дороже хранить» are not answered by one sum."""
     lead = lead_of(ask)
-    if ask.kind != "figures" or ask.by or sentence.of("or") or is_about_stock(lead):
+    is_of_goods_unasked = ask.by == ("product",) and not ask.where and not sentence.of("level", "split", *NAMES)
+    if ask.kind != "figures" or (ask.by and not is_of_goods_unasked) or sentence.of("or") or is_about_stock(lead):
         return []
     opener = next((mark for mark in sentence.marks if mark.kind != "filler"), sentence.marks[0])
     marks = [opener] if sentence.text_of(opener) in ("когда", "when", "где", "where") else []
+    if ask.by:
+        return [] if sentence.is_follow_up else marks
     marks += [mark for mark in sentence.of("level") if sentence.word_before(mark) in ("какие", "каких", "which")]
     return marks + (sentence.of("average") if METRICS[lead].adds_up and not ask.per else [])

@@ -44,6 +44,12 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             return mark._replace(kind="split", value=_INTO_ROWS[sentence.text_of(mark)])
         case "sign" | "rank" | "word" if _sets_against_a_period(mark, sentence):
             return mark._replace(kind="compare", value="than")
+        case "sign" | "word" if _is_more_of_a_metric(mark, sentence):
+            return mark._replace(kind="filler") if mark.value != "чем" else mark._replace(kind="compare", value="than")
+        case "percent" | "share" if (
+            sentence.word_before(mark) == "сколько" and sentence.of("trend", "compare") and sentence.has("на")
+        ):
+            return mark._replace(kind="filler")  # «на сколько процентов упала»
         case "word" if _is_the_one_before(mark, sentence):
             return mark._replace(kind="compare", value="any")
         case "level" if mark.value == "hour" and sentence.word_before(mark).startswith(
@@ -98,7 +104,9 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             mark.value in ("где", "where") and sentence.of("number") and sentence.after(mark, ()).kind == "sign"
         ):
             return mark._replace(kind="filler")
-        case "topic" if sentence.text_of(mark) == "выйдет" and sentence.of("metric") and not sentence.of("product"):
+        case "topic" if (
+            sentence.text_of(mark) == "выйдет" and sentence.of("metric", "hint") and not sentence.of("product")
+        ):
             return mark._replace(kind="filler") if sentence.is_follow_up else mark
         case "hint" if mark.value == "sales" and _is_listed_with_a_metric(mark, sentence):
             return mark._replace(kind="metric", value="revenue")
@@ -106,6 +114,12 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             mark.value == "к" and sentence.after(mark, ()).kind == "period" and _is_all_it_says(mark, sentence)
         ):
             return mark._replace(kind="compare", value="than")  # «к прошлому вторнику это как»
+        case "rank" if sentence.text_of(mark).startswith("рейтинг") and (
+            sentence.of("trend") or "day" in sentence.values("split")
+        ):
+            return _as_a_word(mark, sentence)  # the buyers' stars
+        case "topic" if sentence.text_of(mark).startswith("раскупил") and sentence.of("how_many"):
+            return mark._replace(kind="hint", value="sold")
         case "address":
             return mark._replace(kind="filler")
     return mark
@@ -205,6 +219,16 @@ def _sets_against_a_period(mark: Mark, sentence: Sentence) -> bool:
     is_genitive = not between and sentence.words[period.start].endswith(("я", "а", "го", "ой"))
     says_than = not {"чем", "than"}.isdisjoint(between[:2]) and len(between) <= 4
     return says_than or (is_genitive and sentence.words[period.start] not in ("сегодня", "вчера"))
+
+
+def _is_more_of_a_metric(mark: Mark, sentence: Sentence) -> bool:
+    """Either end of «больше заказов, чем в октябре»."""
+    for metric in sentence.of("metric", "hint"):
+        more, than = sentence.before(metric, ()), sentence.after(metric, ("joiner",))
+        is_a_comparison = sentence.text_of(more) in _COMPARATIVES and sentence.text_of(than) == "чем"
+        if is_a_comparison and mark in (more, than) and sentence.after(than).kind == "period":
+            return True
+    return False
 
 
 def _is_a_count_of_days(period: Mark, sentence: Sentence) -> bool:

@@ -31,6 +31,7 @@ def _mended(word: str, catalogue: Catalogue) -> str:
         if rest != word and len(rest) > 3 and (catalogue.has_word(rest, False) or lexicon("periods").at([rest], 0)):
             return f"{tie} {rest}"
     heard = {_as_heard(stem) for stem in stems(word) if len(stem) > 3}
+    heard |= {_as_heard(re.sub("же?к$", "г", stem)) for stem in stems(word) if len(stem) > 5}  # «сапожки»
     clipped = tuple(stem for stem in stems(word) if len(stem) >= _SHORTEST_CLIPPED)
     meant = {
         name

@@ -131,7 +131,15 @@ def _is_about_single_orders(sentence: Sentence) -> bool:
     is_a_noun = (
         sentence.text_of(order) in ("заказ", "заказы", "order", "orders") or sentence.before(order, ()).kind == "number"
     )
-    return bool(sentence.of("sign") or (is_ranked and is_a_noun))
+    asks_which = sentence.word_before(order) == "какие" and sentence.of("period") and not sentence.of("rank")
+    counts_them = sentence.text_of(order) == "заказов" and not sentence.of("how_many", "currency", "rank")
+    has_a_bound = sentence.of("sign") and not (counts_them and sentence.has("больше", "меньше") and _is_small(sentence))
+    return bool(has_a_bound or ((is_ranked or asks_which) and is_a_noun))
+
+
+def _is_small(sentence: Sentence) -> bool:
+    """«Заказов больше 40?» is about their number, and «заказов больше 5000» about their sums."""
+    return all(len(mark.value) <= 2 for mark in sentence.of("number"))
 
 
 def _with_order(ask: Ask, said: Sentence, sentence: Sentence) -> Ask:
@@ -194,7 +202,7 @@ def _implied_metric(ask: Ask, said: Sentence, sentence: Sentence) -> str | None:
     is_in_money = _is_in_money(sentence)
     if ask.metrics in (("stock",), ("reorder",)) and is_in_money:
         return "stock_value" if lead == "stock" else None
-    if ask.metrics == ("refunds",) and ranks and not is_in_money:
+    if ask.metrics == ("refunds",) and (ranks or _counts_returns(sentence)) and not is_in_money:
         return "returned_units"
     if "profitable" in ranks or ("earned" in hints and lead == "revenue" and not sentence.of("metric")):
         require(lead in ("profit", "revenue"))
@@ -206,6 +214,12 @@ def _implied_metric(ask: Ask, said: Sentence, sentence: Sentence) -> str | None:
     if "often" in ranks or (ask.by and "often" in sentence.values("rank")):
         return "units" if {*ask.by} & {"product", *COUNTED_IN_UNITS} else "orders"
     return "units" if _counts_goods(sentence) and not is_in_money else None
+
+
+def _counts_returns(sentence: Sentence) -> bool:
+    """«Сколько вернули ботинок», but not «сколько возвратов по ботинкам»."""
+    is_an_object = any(sentence.word_before(mark) not in ("по", "за", "у", "на") for mark in sentence.of(*MODELS))
+    return bool(sentence.of("how_many")) and (is_an_object or sentence.has("many"))
 
 
 def _counts_goods(sentence: Sentence) -> bool:

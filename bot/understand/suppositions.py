@@ -30,6 +30,9 @@ def is_a_plain_what_if(sentence: Sentence) -> bool:
         and (is_signed or kinds & {"of", "way", "promotion"} or sentence.has_stem("постав", "продава"))
     ):
         return False
+    is_a_list = sentence.of("level") and sentence.of("what") and sentence.of("sign")
+    if is_a_list or "change_request" in sentence.values("topic"):
+        return False
     known = {place for cue in cues for place in range(cue.start, cue.end)}
     others = [mark for mark in sentence.marks if not known.issuperset(range(mark.start, mark.end))]
     if any(mark.kind in ("word", "negation", "except", "drop", "condition", "expense", "plan") for mark in others):

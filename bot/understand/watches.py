@@ -135,6 +135,8 @@ def _with_threshold(ask: Ask, condition: Sentence, cues: list[Mark]) -> Ask:
             ask, bound = replace(ask, metrics=(RATES[lead_of(ask)],)), bound._replace(metric=None)
         rises_to = bound.sign == "<=" and ways[:1] == ["up"]  # «дойдёт до миллиона»
         return _testing(ask, bound._replace(sign=">=") if rises_to else bound)
+    if "nothing" in events:
+        return replace(ask, metrics=("orders",), where=(Threshold("orders", "<=", Decimal(0)),))
     if events:
         require(not slots.numbers)
         event = _EVENTS[events[0]]

@@ -18,6 +18,7 @@ _HALVES = {"полтора миллиона": "1500000", "полтора лям�
 _ROUGHLY = re.compile(
     r"\b(месяца|месяцев|недели|недель|дней|дня) на (\d+|два|две|три|четыре|пять|шесть)\b(?! ?%)"
 )  # «месяца на три»
+_COUNT_FIRST = re.compile(r"\bза (\d+|два|две|три|четыре|пять|шесть|семь|десять) (последни[ех])\b")
 _GLUED = re.compile(r"\b(топ|top|x|х)(?=\d+\b)|\b(\d+)(?=(?:шт\w*|x|х|дн\w*|д|р|руб\w*|кв\w*|мес\w*|нед\w*)\b)")
 _FRACTION = re.compile(r"(?<![\w.,])(\d+)(?:,(\d\d?)|\.(\d)|(?<=\d{3})\.(\d\d))(?![\w]|[.,]\d)")
 
@@ -26,6 +27,7 @@ def tidied(question: str) -> str:
     text = _GROUPED.sub(lambda found: re.sub(r"\D", "", found[0]), fold(question))
     text = re.sub(r"\b(20\d\d)-?(?:го|м|ом|й)\b", r"\1", text)
     text = re.sub(r"\b(\d+|one|two|three|four|five|six|ten)-(day|week|month)\b", r"\1 \2s", text)
+    text = _COUNT_FIRST.sub(r"за \2 \1", text)
     text = _ROUGHLY.sub(r"на \2 \1", text)
     for words, digits in _HALVES.items():
         text = text.replace(words, digits)
