@@ -30,6 +30,7 @@ _NEEDING_NO_NUMBER = {
     "sold",
     "self_employed",
     "no_fees",
+    "tax",
 }
 _UNSAVABLE = ("several", "correction", "refund", "takings", "tax_paid")
 _DATES = ("period", "ahead")
@@ -39,6 +40,7 @@ _A_VERB = re.compile(r".{2,}[аяи]л[аи]")
 _NOMINATIVES = {"у": "а", "ю": "я"}
 _TO_SOMEBODY = ("еру", "ору", "афу", "телю", "щику", "нику")
 _OF_THE_SELF_EMPLOYED = Decimal(4)  # percent, on sales to people
+_USUAL_RATES = {"income": Decimal(6), "profit": Decimal(15)}
 _USUAL_BASES = {Decimal(4): "income", Decimal(6): "income", Decimal(15): "profit"}
 
 
@@ -107,6 +109,8 @@ def _tax(message: Message) -> Note | None:
     rate, bases = _only_number(message), {mark.value for mark in message.of("base")}
     if message.of("self_employed"):
         rate, bases = rate if message.numbers() else _OF_THE_SELF_EMPLOYED, {*bases, "income"}
+    elif len(bases) == 1 and not message.numbers() and message.text.startswith(("у меня", "у нас", "я ", "мы ")):
+        rate = _USUAL_RATES[min(bases)]
     parts = ("tax", "self_employed", "base", "number", "percent", "spending", *_DATES)
     if not (rate and rate < 100 and message.holds_only(*parts)):
         return None

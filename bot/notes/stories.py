@@ -26,8 +26,10 @@ def without_the_story(message: Message) -> Message | None:
     talk = [
         mark for mark in message.of("word", "expense", "asking", "opening", "own_store", "place") if mark not in kept
     ]
+    talk += [] if message.of("goods") else message.of("write_off", "came", "count")  # «чтобы не потерялось»
     if message.of("goods"):
         talk = [mark for mark in talk if mark.kind not in ("own_store", "place")]
+        talk += message.of("spending") if message.of("write_off", "expected", "came") else []  # «оплатила, придут…»
     return replace(message, marks=[mark for mark in message.marks if mark not in talk])
 
 
@@ -55,6 +57,7 @@ def _what_was_paid_for(message: Message) -> list[Mark]:
         for mark in message.of("word", "expense")
         if mark.kind == "expense" or is_usual_expense(mark.value) or message.word_before(mark) in ("за", "for")
     ]
+    names = names or [noun for verb in message.of("bought", "spending") if (noun := message.after(verb)).kind == "word"]
     if len(numbers) != 1 or not names or not (message.of("spending", "bought", "monthly")):
         return []
     name = [min(names, key=lambda mark: abs(mark.start - numbers[0].start))]

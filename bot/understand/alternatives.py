@@ -103,6 +103,10 @@ def _near_the_last_answer(sentence: Sentence, before: Before) -> Iterator[Asks]:
         for name in ("product", "channel")
         if has_no_rows and not ask.kept(name) and is_sound(one := replace(ask, by=(name,)))
     ]
+    if ask.keep and not sentence.names and (sentence.of("rest") or sentence.of(*EXCLUDING)):
+        yield (replace(without_rows_for_names(ask), keep=ask.keep[:-1], leave_out=(*ask.leave_out, ask.keep[-1])),)
+    if ask.keep and not sentence.names and sentence.of("together", "every"):
+        yield (replace(without_rows_for_names(ask), keep=()),)
     asks_which = sentence.of("what", "rank") or sentence.has("кто", "какой", "какая", *ASKING_WHERE)
     yield from [*rows, going_on] if asks_which else [going_on]
 
@@ -209,6 +213,7 @@ def _turned(asks: Asks, sentence: Sentence) -> Iterator[Asks]:
             *_with_a_name_left_out(ask, sentence),
             *_with_rows_asked_for(ask, sentence),
             *_averaged(ask, sentence),
+            *([replace(ask, keep=())] if ask.keep and sentence.of("whole_shop") else []),
         ]
         yield from ((one,) for one in turned if is_sound(one))
 
@@ -223,7 +228,8 @@ def _with_a_name_left_out(ask: Ask, sentence: Sentence) -> Iterator[Ask]:
             bool(is_an_aside) or is_denied(name, sentence) or clause.after(name, ("filler", "word")).kind == "negation"
         )
 
-    values = {name.value for name in sentence.names if is_in_doubt(name)}
+    is_of_the_rest = sentence.of("rest") and not ask.leave_out
+    values = {name.value for name in sentence.names if is_in_doubt(name) or is_of_the_rest}
     if ask.kind != "sold_out" and (left_out := tuple(name for name in ask.keep if name.value in values)):
         keep = tuple(name for name in ask.keep if name not in left_out)
         yield replace(without_rows_for_names(ask), keep=keep, leave_out=ask.leave_out + left_out)
@@ -235,6 +241,7 @@ def _with_rows_asked_for(ask: Ask, sentence: Sentence) -> Iterator[Ask]:
     if rows and ask.kind == "figures" and ask.by in ((), ("product",), ("order",)) and not ask.where:
         order: Direction = "bottom" if sentence.has_stem("меньш", "хуж", "ниж", "деш", "least", "less") else "top"
         metrics = tuple(name for name in sentence.values("metric")[:1] or ask.metrics if name != "revenue")
+        metrics = ("returned_units",) if metrics == ("refunds",) else metrics
         yield replace(ask, metrics=metrics, by=(rows,), order=order)
 
 

@@ -21,6 +21,7 @@ _AT_A_PLACE = ("там", "туда", "оттуда", "there")
 _AT_THE_STORY = ("это", "этого", "этом", "этим", "эту", "эти", "таких", "такие", "такое", "тогда", "that")
 _NEED_A_SUBJECT = ("why", "charges", "pace", "price", "fee_change")
 _PAST = re.compile(r".{2,}л[аио]?(?:с[ья])?")
+_LONGEST_TURN = 5  # marks
 _FEWEST_WITH_NO_SPEAKER = 3  # unknown words, for a story
 
 
@@ -88,34 +89,46 @@ def _openers(sentence: Sentence, kind: str) -> list[Mark]:
 def _parted(sentence: Sentence) -> tuple[Sentence, Sentence]:
     """The story, which may be empty, and what is asked after it."""
     for opener in [*_openers(sentence, "request"), *_openers(sentence, "question")]:
-        story = sentence.only(mark for mark in sentence.marks if mark.start < opener.start)
-        if _is_a_story(story):
+        story = sentence.only(mark for mark in sentence.marks if mark.start < _turn_before(opener, sentence))
+        if _is_a_story(story, opener):
             return story, sentence.without(story.marks)
     return sentence.only([]), sentence
 
 
-def _is_a_story(told: Sentence) -> bool:
+def _turn_before(opener: Mark, sentence: Sentence) -> int:
+    """«…, а вот в Казани сколько продали» begins at its «а»."""
+    for mark in reversed([one for one in sentence.marks if one.start < opener.start][-_LONGEST_TURN:]):
+        if sentence.text_of(mark) == "а":
+            return mark.start
+        if mark.kind not in ("filler", "now", "period", "metric", *NAMES):
+            break
+    return opener.start
+
+
+def _is_a_story(told: Sentence, opener: Mark) -> bool:
     words = [word for mark in told.marks for word in told.words[mark.start : mark.end]]
     has_a_speaker = any(word in _SPEAKERS for word in words) or "person" in told.values("filler")
-    if len(told.of("word", "negation")) < (1 if has_a_speaker else _FEWEST_WITH_NO_SPEAKER):
+    is_set_apart = len(words) >= _FEWEST_WITH_NO_SPEAKER and (
+        opener.value == "request" or told.marks[-1].end < opener.start
+    )
+    if len(told.of("word", "negation")) < (1 if has_a_speaker or is_set_apart else _FEWEST_WITH_NO_SPEAKER):
         return False
     openers = [*_openers(told, "question"), *_openers(told, "request")]
-    asks_too = any(mark.start >= opener.end for opener in openers for mark in told.of("metric", "hint", "topic"))
-    wants_too = (
-        told.of("metric") and any(word.startswith(_WANTING) for word in words) and words[-1] in ("и", "еще", "and")
-    )
-    return not asks_too and not wants_too
+    asks_too = any(mark.start >= one.end for one in openers for mark in told.of("metric", "hint", "topic"))
+    is_joined = words[-1] in ("и", "еще", "and") or told.has("тоже", "заодно", "также")
+    return not asks_too and not (told.of("metric") and is_joined and any(word.startswith(_WANTING) for word in words))
 
 
 def _overruled(story: Sentence, asked: Sentence) -> list[Mark]:
     """The story's days and names, where the question has its own."""
-    periods = asked.of("period")
+    periods = asked.of("period") or [mark for mark in asked.of("now") if asked.word_before(mark) == "а"]
     is_timeless = any(map(is_about_stock, asked.values("metric"))) and not asked.of("hint")
     needs_another = asked.of("compare", "trend", "same_days") and len(periods) < 2
     is_a_wait = story.of("wait") or asked.of("wait") or "reorder" in asked.values("metric")
     days = [] if is_a_wait or needs_another or not periods else story.of("period")
     of_the_telling = [mark for mark in story.of("period") if mark.value in ("today", "yesterday")]
     has_other_days = len(of_the_telling) == 1 and story.of("period")[1:] and of_the_telling[0].start <= 2
+    days += story.of("period") if is_timeless and asked.of("now") else []
     days += of_the_telling if is_timeless or (has_other_days and not needs_another) else []
     if not _has_a_subject(asked):
         return days

@@ -8,7 +8,7 @@ from bot.understand.ellipses import ASKING_WHERE, COMPARATIVES
 from bot.understand.own_reports import FEES, as_figures
 from bot.understand.periods import days_of
 from bot.understand.scope import EXCLUDING
-from bot.understand.sentence import MODELS, SUBJECT, Sentence
+from bot.understand.sentence import MODELS, SUBJECT, TRAITS, Sentence
 from bot.understand.subject import is_a_label
 from bot.words.lexicon import Mark
 
@@ -98,7 +98,10 @@ def _looks_closer(sentence: Sentence, previous: Asks) -> bool:
     if not any(name.dimension in (*MODELS, "variant", "brand") for name in was.keep):
         return False
     if rows or sentence.has("где", "where"):
-        return rows.isdisjoint(MODELS) and "attention" not in sentence.values("topic")
+        is_of_the_same = metrics <= {*was.metrics} or not rows.isdisjoint((*TRAITS, "variant"))
+        return is_of_the_same and rows.isdisjoint(MODELS) and "attention" not in sentence.values("topic")
+    if not {*was.by}.isdisjoint(("size", "colour", "variant")) and sentence.has("какие", "каких", "which"):
+        return True  # «какие заканчиваются», of the sizes that were just listed
     is_of_supply = sentence.has_stem(*_OF_SUPPLY) or "discount_room" in (
         *sentence.values("topic"),
         *sentence.values("metric"),
@@ -194,7 +197,10 @@ def _is_elliptic(sentence: Sentence, previous: Asks) -> bool:
     is_of_sales = {*sentence.values("topic")} <= {"cancelled"}
     if not any(ask.keep or ask.where for ask in previous):
         was_one_day = previous[0].period and days_of(previous[0].period, sentence.today).days == 1
-        return bool(was_one_day and is_only_a_verb and is_of_sales)
+        is_only_a_count = (
+            len(said) <= 3 and sentence.of("how_many") and {*sentence.values("metric")} & {"orders", "refunds"}
+        )
+        return bool(was_one_day and (is_only_a_verb or is_only_a_count) and is_of_sales)
     if sentence.has("скидку") and not sentence.of("level", "every"):
         return True
     if sentence.of("if"):  # «если поднять цену» is the same product's, and «если поднять цены» the shop's

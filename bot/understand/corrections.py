@@ -93,7 +93,7 @@ def _refuses_a_name(refusal: Mark, clause: Sentence) -> bool:
     if not clause.of(*SUBJECT):
         return bool(clause.names)
     is_its_object = before.kind in NAMES and clause.word_before(before) not in ("по", "на", "у", "от", "с", "про")
-    return is_its_object and not after.kind and clause.before(before).kind == "period"
+    return is_its_object and not after.kind and clause.before(before).kind in ("period", "level", "split")
 
 
 def _recast(mark: Mark, kind: str, sentence: Sentence) -> Sentence:

@@ -1,7 +1,7 @@
 """Words that add nothing beside the right mark: «ушло» in «сколько ушло на рекламу»."""
 
 from bot.understand.own_reports import FEES
-from bot.understand.sentence import MODELS, Sentence
+from bot.understand.sentence import MODELS, TRAITS, Sentence
 from bot.words.lexicon import Mark
 
 _SPENDING = {*FEES, "expenses", "discounts"}
@@ -31,8 +31,10 @@ def _settled(verb: Mark, sentence: Sentence) -> Mark:
     }
     if repeats[verb.value]:
         return verb._replace(kind="filler")
-    is_of_goods = sentence.of(*MODELS) or ("money" in sentence.values("hint") and word not in _GOING)
-    asks_for_a_list = sentence.of("what", "level", "rank", "or", "topic")
+    is_in_money = "money" in sentence.values("hint") or (sentence.of("how_many") and sentence.of("period"))
+    is_of_goods = sentence.of(*MODELS) or metrics or (is_in_money and word not in _GOING)
+    is_of_traits = sentence.of("level") and {*sentence.values("level")} <= {*TRAITS} and not sentence.of("negation")
+    asks_for_a_list = sentence.of("rank", "or", "topic") or (sentence.of("what", "level") and not is_of_traits)
     if verb.value == "bought" and is_of_goods and metrics <= {"units"} and not asks_for_a_list:
         return verb._replace(kind="hint", value="sold")
     return verb._replace(kind="word", value=word)

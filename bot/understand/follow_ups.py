@@ -127,11 +127,13 @@ def _rows_pointed_at(previous: Ask, sentence: Sentence, before: Before) -> tuple
 
 
 def _replaced_groups(previous: Ask, said: Ask, sentence: Sentence) -> set[str]:
-    adds = sentence.of("addition", "together") or sentence.words[0] in ("и", "плюс", "+", "plus")
+    is_joined = any(sentence.text_of(mark) not in ("всего", "итого", "total") for mark in sentence.of("together"))
+    adds = sentence.of("addition") or is_joined or sentence.words[0] in ("и", "плюс", "+", "plus")
     is_a_rival = (said.compare or sentence.of("or")) and len(said.keep) == 1 and not sentence.of("period")
     replaced = set() if adds or is_a_rival else {group_of(name.dimension) for name in said.keep}
+    was_by_trait = not {*previous.by}.isdisjoint((*TRAITS, "variant"))
     # A list of one thing is not what «а по каналам?» or «а что заканчивается?» asks for.
-    listed = said.by or (("product",) if said.order and sentence.of("what") else ())
+    listed = said.by or (("product",) if said.order and sentence.of("what") and not was_by_trait else ())
     lone = [name for name in previous.keep if len(previous.kept(name.dimension)) == 1 and name.dimension in listed]
     replaced |= {group_of(name.dimension) for name in lone if not is_several(name, sentence.catalogue)}
     if said.metrics and lead_of(said) in OF_THE_WHOLE_SHOP:

@@ -132,8 +132,9 @@ def _require_a_clear_metric(ask: Ask, sentence: Sentence) -> None:
     require(not (sentence.of("trend") and sentence.names and sentence.has("чего", "че", "чо")))  # «озон чего просел»
     # «Заработал» may be revenue or profit, and «сколько пледов» names no metric at all.
     require(is_named or "earned" not in hints)
+    is_split = {*sentence.values("split")} - {*TRAITS}
     may_be_stock = (sentence.of("how_many") and not sentence.of("pronouns")) or sentence.has("есть")
-    require(is_named or hints or sentence.of("period", "topic", "rank", "share", "split", "per") or not may_be_stock)
+    require(is_named or hints or sentence.of("period", "topic", "rank", "share", "per") or is_split or not may_be_stock)
     require(METRICS[lead].unit == "money" or {"earned", "money"}.isdisjoint(hints))
     # «Процент прибыли» may be a margin.
     is_a_percent = any(sentence.text_of(mark).startswith(("проц", "perc")) for mark in sentence.of("share"))

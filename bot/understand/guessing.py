@@ -17,8 +17,9 @@ from bot.understand.classifier import classifier
 from bot.understand.grammar import DOUBTFUL, has_a_subject, is_a_condition
 from bot.understand.meanings import WITHOUT_FIGURES, Meaning, lead_of, meanings, takes
 from bot.understand.passed_over import passed_over
+from bot.understand.scope import listed_dimension
 from bot.understand.sentence import MODELS, SUBJECT, TRAITS, NotUnderstood, Sentence, require
-from bot.understand.subject import RATES, with_subject
+from bot.understand.subject import RATES, are_in_a_row, with_subject
 from bot.understand.unknown_words import is_a_likely_condition, is_unfamiliar, is_usual_in, lone_talk, told_in_passing
 from bot.words.lexicon import Mark
 
@@ -54,6 +55,7 @@ def candidates_for(sentence: Sentence, before: Before) -> list[Candidate]:
 
 def _are_akin(first: Asks, second: Asks) -> bool:
     """They differ only where the owner left it open, as «заработала» and «лучше берут» do, so either is an answer."""
+    first, second = (tuple(map(_as_rows, asks)) for asks in (first, second))
     one, other = first[0], second[0]
     leads = {lead_of(one), lead_of(other)}
     is_a_list = {"day", "week", "month"}.isdisjoint(one.by) and {one.order, other.order} <= {None, "top"}
@@ -67,6 +69,12 @@ def _are_akin(first: Asks, second: Asks) -> bool:
         or leads == {"profit", "net_profit"}
         or (leads == {"revenue", "units"} and bool(one.by))
     )
+
+
+def _as_rows(ask: Ask) -> Ask:
+    """A duel and a list of its sides show the same figures."""
+    sides = listed_dimension(ask.keep)
+    return replace(ask, kind="figures", by=(sides,)) if ask.kind == "versus" and sides else ask
 
 
 def meaning_as(label: str, sentence: Sentence) -> Meaning:
@@ -208,7 +216,8 @@ def _adds_to(label: str, mark: Mark, sentence: Sentence) -> bool:
 def _is_listed(metric: Mark, sentence: Sentence) -> bool:
     """«Прибыль и маржу» asks for both, however usual the one is in questions about the other."""
     ties = ((step, step(metric, ())) for step in (sentence.before, sentence.after))
-    return any(sentence.text_of(tie) in ("и", "and") and step(tie, ()).kind == "metric" for step, tie in ties)
+    is_joined = any(sentence.text_of(tie) in ("и", "and") and step(tie, ()).kind == "metric" for step, tie in ties)
+    return is_joined or any(are_in_a_row(metric, other, sentence) for other in sentence.of("metric"))
 
 
 def _is_the_subject(buyers: Mark, sentence: Sentence) -> bool:
@@ -236,4 +245,10 @@ def _stray_metrics(label: str, sentence: Sentence) -> list[Mark]:
 
 def _is_taken_out_of(mark: Mark, base: Ask, sentence: Sentence) -> bool:
     """«А без рекламы?» and «с учётом рекламы» do not ask what advertising cost."""
-    return mark.value == lead_of(base) and sentence.before(mark, ()).kind in ("except", "drop", "including", "minus")
+    return mark.value == lead_of(base) and sentence.before(mark, ()).kind in (
+        "except",
+        "drop",
+        "including",
+        "minus",
+        "negation",
+    )

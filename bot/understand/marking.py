@@ -84,7 +84,9 @@ def _as_dates(words: Sequence[str], today: date) -> list[str]:
     shown = list(words)
     for place, word in enumerate(words):
         before, after = words[place - 1] if place else "", words[place + 1] if place + 1 < len(words) else ""
-        is_against = compares and word in ("с", "со") and not after.isdecimal() and after != "начала"
+        is_against = (
+            compares and word in ("с", "со") and not (after.isdecimal() or after.endswith(("начала", "ого", "его")))
+        )
         if is_against or _counts_rows(words, place) or (word.isdecimal() and _is_no_date(word, before, after, today)):
             shown[place] = "|"
         elif re.fullmatch(r"\d\d(?:го)?", word) and _is_a_short_year(before, after):

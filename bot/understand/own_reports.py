@@ -45,6 +45,8 @@ def in_its_own_kind(ask: Ask, sentence: Sentence) -> Ask:
         own = replace(ask, kind="charges", metrics=("fees",))
     elif lead in FEES and lead != "ads" and (ask.compare or (lead == "commission" and sentence.of("now"))):
         own = replace(ask, kind="fee_change", metrics=(lead,))
+    elif lead == "payout" and (sentence.has_stem("провер", "свер") or "все ли" in " ".join(sentence.words)):
+        own = replace(ask, kind="payout_check", metrics=())
     elif lead == "compensations":
         own = replace(ask, kind="charges")
     elif lead in _KIND_OF:

@@ -209,6 +209,12 @@ def _is_a_share(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
     return any(METRICS[name].unit == "percent" for name in ask.metrics)
 
 
+def _is_of_the_present(mark: Mark, ask: Ask, sentence: Sentence) -> bool:
+    """«В ноябре было отлично, а сейчас какая выручка» is not about November."""
+    is_a_turn = mark.start > 1 and sentence.word_before(mark) == "а" and ask.period
+    return not is_a_turn or days_of(ask.period or "", sentence.today).last >= sentence.today
+
+
 _TRACES: dict[str, Callable[[Mark, Ask, Sentence], bool]] = {
     "except": _is_left_out,
     "drop": _is_left_out,
@@ -221,6 +227,7 @@ _TRACES: dict[str, Callable[[Mark, Ask, Sentence], bool]] = {
     "split": _is_split,
     "per": _is_an_average,
     "share": _is_a_share,
+    "now": _is_of_the_present,
     "lumped": lambda *_: False,
     "filler": _is_a_filler,
     "pronoun": lambda mark, ask, _: not mark.value or bool(ask.keep or ask.leave_out),

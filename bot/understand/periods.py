@@ -134,6 +134,11 @@ def _without_repeats(names: list[str], marks: Sequence[Mark], sentence: Sentence
     if len(names) < 2:
         return names
     spans = [days_of(name, sentence.today) for name in names]
+    is_explained = (
+        len(names) == 2 and marks[1].start - marks[0].end <= 1 and sentence.words[marks[1].start][0].isdecimal()
+    )
+    if is_explained and spans[0].days == 1 and spans[1].first <= spans[0].first <= spans[1].last:
+        return names[1:]  # «чёрная пятница, 27–29 ноября»
     length = days_in(marks[0], sentence) if marks[0].end == marks[1].start and len(names) == 2 else None
     if length == 7 and sentence.words[marks[1].start] in ("с", "со") and spans[1].last == sentence.today:
         return [f"{spans[1].first}..{min(sentence.today, spans[1].first + timedelta(6))}"]  # «за неделю с 7 декабря»

@@ -24,7 +24,7 @@ def with_names(ask: Ask, sentence: Sentence) -> Ask:
         (leave_out if mark in left_out else keep).extend(names)
     require(not (sentence.of("rest") and keep) or leave_out)  # «про текстиль знаю, а что с остальным» keeps the others
     nouns = tuple(word for mark in sentence.of("product") for word in words_of(sentence.text_of(mark)))
-    kept = _with_their_nouns(tuple(dict.fromkeys(keep)), nouns, sentence.catalogue)
+    kept = _each_once(_with_their_nouns(tuple(dict.fromkeys(keep)), nouns, sentence.catalogue), sentence.catalogue)
     # In «только озон, без вб» the second name adds nothing.
     leave_out = [
         name for name in leave_out if name.dimension != "channel" or not any(one.dimension == "channel" for one in kept)
@@ -80,6 +80,15 @@ def stands_apart(name: Mark, sentence: Sentence) -> bool:
     rest = clause.only(mark for mark in clause.marks if mark.start >= name.end)
     is_tacked_on = sentence.before(name, ()).kind == "period" and rest.of("word") and not rest.of(*SUBJECT)
     return bool(sentence.of(*SUBJECT)) and bool(is_tacked_on or not clause.of(*SUBJECT))
+
+
+def _each_once(names: tuple[Name, ...], catalogue: Catalogue) -> tuple[Name, ...]:
+    """«Красная» and «красных» are one colour."""
+    first: dict[object, Name] = {}
+    for name in names:
+        keys = catalogue.find("variant" if name.dimension == "product" else name.dimension, name.value, every=True)
+        first.setdefault((name.dimension, tuple(keys) or name.value), name)
+    return tuple(first.values())
 
 
 def _names_by_mark(sentence: Sentence) -> dict[Mark, list[Name]]:

@@ -120,6 +120,8 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             return _as_a_word(mark, sentence)  # the buyers' stars
         case "topic" if sentence.text_of(mark).startswith("раскупил") and sentence.of("how_many"):
             return mark._replace(kind="hint", value="sold")
+        case "category" if _describes_a_product(mark, sentence):
+            return mark._replace(kind="filler")
         case "address":
             return mark._replace(kind="filler")
     return mark
@@ -138,6 +140,14 @@ def _is_listed_with_a_metric(mark: Mark, sentence: Sentence) -> bool:
 def _is_all_it_says(tie: Mark, sentence: Sentence) -> bool:
     said = [mark for mark in sentence.marks if mark.kind not in ("filler", "joiner")]
     return said == [tie, sentence.after(tie, ())]
+
+
+def _describes_a_product(category: Mark, sentence: Sentence) -> bool:
+    """«Детские сапоги», where all the boots are in «Детское»."""
+    catalogue = sentence.catalogue
+    beside = [one for one in (sentence.before(category, ()), sentence.after(category, ())) if one.kind == "product"]
+    products = [catalogue.products[key] for one in beside for key in catalogue.find("product", one.value, every=True)]
+    return bool(products) and {one.category for one in products} == {*catalogue.find("category", category.value)}
 
 
 def _is_a_rough_count(mark: Mark, sentence: Sentence) -> bool:

@@ -62,6 +62,12 @@ def is_a_label(mark: Mark, sentence: Sentence) -> bool:
     return is_named_before or sentence.after(mark, ()).kind == mark.value
 
 
+def are_in_a_row(one: Mark, other: Mark, sentence: Sentence) -> bool:
+    """«Выручка прибыль» is a list with its comma dropped, where «логистика заказов» is not."""
+    is_next = one.end == other.start or other.end == one.start
+    return is_next and {sentence.text_of(one), sentence.text_of(other)} <= _NOT_IN_THE_GENITIVE
+
+
 def with_its_rate(ask: Ask) -> Ask:
     """The share of refunds is the return rate, and not one channel's part of all refunds."""
     if ask.share_of == SOMETHING and RATES.get(lead_of(ask)) in METRICS:
@@ -84,7 +90,7 @@ def _metrics(marks: list[Mark], sentence: Sentence) -> tuple[str, ...]:
     for first, second in pairwise(free):
         # Dictation drops the commas of «выручку, прибыль и заказы».
         last = free[-1] if first.end == second.start else second
-        if first.end == second.start and {sentence.text_of(first), sentence.text_of(second)} <= _NOT_IN_THE_GENITIVE:
+        if are_in_a_row(first, second, sentence):
             continue
         require(first.value == second.value or any(first.end <= joiner.start < last.start for joiner in joiners))
     return tuple(dict.fromkeys(mark.value for mark in free))

@@ -101,6 +101,8 @@ def _watched(condition: Sentence, cues: list[Mark]) -> Ask:
         ask = replace(ask, metrics=("stock",))
     levels = [mark.value for mark in condition.of("level") if condition.after(mark, ()).kind != mark.value]
     ask = with_names(replace(ask, share_of=None, by=ask.by or tuple(levels[:1])), condition)
+    if is_about_stock(lead_of(ask)) or not ask.metrics:
+        ask = replace(ask, by=("variant",)) if ask.by in (("size",), ("colour",)) else ask  # of one model, not of all
     is_of_each = "any" in {cue.kind for cue in cues} or (is_about_stock(lead_of(ask)) and not ask.keep)
     if is_of_each and not ask.by:
         ask = replace(ask, by=("product",))

@@ -15,6 +15,8 @@ _SCALED = re.compile(
 _RANGE = re.compile(rf"\b(\d{{1,3}})( (?:до|to|and) (\d{{1,3}}) ?({_MILLIONS}|{_THOUSANDS}|к))(?!\w)")
 _GROUPED = re.compile(r"(?<![\w.,-])\d{1,3}(?:(?: \d{3})+(?!\d|[.,]\d{3})|(?:(?:,\d{3})+|(?:\.000)+)(?![.,]?\d))")
 _HALVES = {"полтора миллиона": "1500000", "полтора ляма": "1500000", "полмиллиона": "500000", "полторы тысячи": "1500"}
+_SMALL_NUMBERS = ("два", "три", "четыре", "пять", "шесть", "семь", "восемь", "девять")
+_AND_A_HALF = re.compile(rf"\b({'|'.join(_SMALL_NUMBERS)}) с половиной (?=милл|млн|тыс)")
 _ROUGHLY = re.compile(
     r"\b(месяца|месяцев|недели|недель|дней|дня) на (\d+|два|две|три|четыре|пять|шесть)\b(?! ?%)"
 )  # «месяца на три»
@@ -29,6 +31,9 @@ def tidied(question: str) -> str:
     text = re.sub(r"\b(\d+|one|two|three|four|five|six|ten)-(day|week|month)\b", r"\1 \2s", text)
     text = _COUNT_FIRST.sub(r"за \2 \1", text)
     text = _ROUGHLY.sub(r"на \2 \1", text)
+    text = _AND_A_HALF.sub(
+        lambda found: f"{_SMALL_NUMBERS.index(found[1]) + 2},5 ", text.replace("две с пол", "два с пол")
+    )
     for words, digits in _HALVES.items():
         text = text.replace(words, digits)
     text = _RANGE.sub(_with_both_ends_scaled, text)

@@ -37,6 +37,8 @@ STORIES = {
     "я сейчас на складе стою мне надо понять какая прибыль за февраль": "profit 2026-02",
     "мне кажется вазы никто не забирает какой у них процент выкупа": "buyout_rate month product:вазы",
     "я думаю что сайт совсем зачах покажи прибыль по каждому каналу": "profit month by=channel",
+    "в москве вроде хорошо берут а вот в казани какая выручка за месяц": "revenue month region:Казань",
+    "реклама жрет кучу денег скажи какая прибыль за февраль": "profit 2026-02",
     "покажи остаток ваз а то тут женщина хочет сразу три штуки": "stock product:ваз",
 }
 REPAIRS = {
@@ -53,6 +55,7 @@ WHAT_IS_MEANT = {
     "сколько вб перечислил в феврале": "payout 2026-02 channel:Wildberries",
     "сколько вернули ваз за февраль": "returned_units 2026-02 product:ваз",
     "какие заказы были вчера": "sales yesterday by=order",
+    "выручка по каналам сайт не нужен": "revenue month -channel:Сайт by=channel",
     "где выгоднее продавать": "margin,profit month by=channel",
     "какую макс скидку можно дать": "lowest_price",
     "комиссия озона в процентах какая выходит": "commission_share month channel:Ozon",
@@ -73,6 +76,10 @@ def test_a_whole_question_that_may_go_on_with_the_earlier_names_is_offered_both_
         "Товары: топ по прибыли за февраль 2026: Ozon",
         "Товары: топ по прибыли за февраль 2026",
     ]
+
+
+def test_the_rest_after_a_name_is_offered_as_all_but_it():
+    assert offered("выручка озона за февраль > а остальные")[0] == "Выручка за февраль 2026, кроме Ozon"
 
 
 @pytest.mark.parametrize(
