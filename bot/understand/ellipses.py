@@ -13,6 +13,7 @@ from bot.understand.sentence import SUBJECT, TRAITS, Sentence
 from bot.words.lexicon import Mark
 
 _UNITS = {"week": "неделю", "month": "месяц", "quarter": "квартал", "year": "год"}
+_IN_THE_GENITIVE = {"неделю": "недели", "месяц": "месяца"}
 _END = r"(?=[ ?!.]{0,3}$)"
 _A_BARE_NUMBER = re.compile(
     rf"(?i)^(?:ну |хорошо,? )?(?:а |и )?(?:если )?(?:за |на )?(\d\d?)( ?%| процент\w+)?(?: дать| сделать)?{_END}"
@@ -30,6 +31,8 @@ def spelled_out(question: str, previous: Ask, today: date) -> str:
     if unit := _UNITS.get((previous.period or "").rpartition("_")[2]):
         which = r"(?i)\b(?:эт|прошл|позапрошл|текущ)(?:а|ая|у|ую|ой|от|ом|ый|ий|ем)"
         question = re.sub(which + _END, rf"\g<0> {unit}", question)
+    if unit in _IN_THE_GENITIVE:
+        question = re.sub(r"(?i)\bза (?:дв[ае]|три|четыре)" + _END, rf"\g<0> {_IN_THE_GENITIVE[unit]}", question)
     if "-Q" in (previous.period or ""):
         question = re.sub(r"(?i)\b(?:(?:перв|втор|трет|четверт)\w+|(?<=за )[1-4])" + _END, r"\g<0> квартал", question)
     question = _THE_ONES_BEFORE.sub("в сравнении", question)

@@ -122,6 +122,14 @@ def in_context(mark: Mark, sentence: Sentence) -> Mark:
             return mark._replace(kind="hint", value="sold")
         case "category" if _describes_a_product(mark, sentence):
             return mark._replace(kind="filler")
+        case "split" if sentence.text_of(mark).startswith("динамик") and sentence.of("compare"):
+            return mark._replace(kind="filler")
+        case "word" if (
+            mark.value in ("мало", "много")
+            and sentence.values("topic") == ["why"]
+            and sentence.after(mark, ()).kind == "metric"
+        ):
+            return mark._replace(kind="filler")
         case "address":
             return mark._replace(kind="filler")
     return mark

@@ -77,6 +77,8 @@ def mended(word: str) -> str:
     seen = _times_seen(word)
     if seen > _SEEN_AS_A_SLIP:
         return word
+    if not seen and word[0] == "а" and is_in_the_lexicon(by_ear := f"о{word[1:]}"):
+        return by_ear  # «асталось»
     # A word that several examples have is a slip only beside a far commoner one.
     least = _FAR_COMMONER * seen if seen > 1 else 0
     beside = max(with_a_key_beside(word), key=word_counts().__getitem__, default=word)

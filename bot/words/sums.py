@@ -21,6 +21,7 @@ _ROUGHLY = re.compile(
     r"\b(месяца|месяцев|недели|недель|дней|дня) на (\d+|два|две|три|четыре|пять|шесть)\b(?! ?%)"
 )  # «месяца на три»
 _COUNT_FIRST = re.compile(r"\bза (\d+|два|две|три|четыре|пять|шесть|семь|десять) (последни[ех])\b")
+_FIRST_DAYS = re.compile(r"\b(?:за )?первые (\w+) дн(?:я|ей) (?=\w+(?:[бр]ря|аря|ля|[нм]а?я|та)\b)")
 _GLUED = re.compile(r"\b(топ|top|x|х)(?=\d+\b)|\b(\d+)(?=(?:шт\w*|x|х|дн\w*|д|р|руб\w*|кв\w*|мес\w*|нед\w*)\b)")
 _FRACTION = re.compile(r"(?<![\w.,])(\d+)(?:,(\d\d?)|\.(\d)|(?<=\d{3})\.(\d\d))(?![\w]|[.,]\d)")
 
@@ -30,6 +31,8 @@ def tidied(question: str) -> str:
     text = re.sub(r"\b(20\d\d)-?(?:го|м|ом|й)\b", r"\1", text)
     text = re.sub(r"\b(\d+|one|two|three|four|five|six|ten)-(day|week|month)\b", r"\1 \2s", text)
     text = _COUNT_FIRST.sub(r"за \2 \1", text)
+    text = _FIRST_DAYS.sub(r"с 1 по \1 ", text)
+    text = re.sub(r"\b([12]) (?=полугоди)", lambda found: "первое " if found[1] == "1" else "второе ", text)
     text = _ROUGHLY.sub(r"на \2 \1", text)
     text = _AND_A_HALF.sub(
         lambda found: f"{_SMALL_NUMBERS.index(found[1]) + 2},5 ", text.replace("две с пол", "два с пол")

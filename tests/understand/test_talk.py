@@ -28,6 +28,7 @@ GOING_ON = {
     "средний чек > как менялся за год": "average_order year by=month",
     "выручка за февраль > а январь для сравнения": "revenue 2026-02 compare=2026-01",
     "закрой февраль > почему прибыль меньше чем в январе": "why profit 2026-02 compare=2026-01",
+    "прибыль за февраль > класс, а по каналам": "profit 2026-02 by=channel",
     "выручка за 3 квартал > а за второй": "revenue 2025-Q2",
     "выручка ваз за февраль > что заканчивается": "stock_days by=product bottom",
 }
@@ -56,6 +57,7 @@ WHAT_IS_MEANT = {
     "сколько вернули ваз за февраль": "returned_units 2026-02 product:ваз",
     "какие заказы были вчера": "sales yesterday by=order",
     "выручка по каналам сайт не нужен": "revenue month -channel:Сайт by=channel",
+    "выручка за первые десять дней февраля": "revenue 2026-02-01..2026-02-10",
     "где выгоднее продавать": "margin,profit month by=channel",
     "какую макс скидку можно дать": "lowest_price",
     "комиссия озона в процентах какая выходит": "commission_share month channel:Ozon",
