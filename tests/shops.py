@@ -72,14 +72,14 @@ class TestShop:
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 
-    def load(self, *contents, query=None, **choices):
+    def load(self, *contents, query=None, now=NOW, **choices):
         """Each content is a file's text, its bytes or its path. Returns the receipt."""
         paths = [
             self.write(f"file{n}.csv", content) if isinstance(content, str | bytes) else content
             for n, content in enumerate(contents)
         ]
-        imported = import_files(Job(paths, Choices(**choices), query), self.snapshot, NOW)
-        return plain(receipt(imported, self.snapshot, NOW.date(), Wording("en")).text)
+        imported = import_files(Job(paths, Choices(**choices), query), self.snapshot, now)
+        return plain(receipt(imported, self.snapshot, now.date(), Wording("en")).text)
 
     def call(self, tool, **arguments):
         return execute_tool(tool, arguments, self.snapshot, Assumptions(NOW, self.tax))

@@ -46,7 +46,7 @@ def _days(ask: Ask, channels: list[Channel], scene: Scene) -> Period | None:
             days = resolve(name, today - timedelta(back))
         except PeriodError:
             return None
-        is_running = days.unit is not None and days.unit != "all" and days != calendar_unit(days.unit, days.first)
+        is_running = _is_running(days, today)
         if is_running and _only_grows(ask) and days.first <= newest:
             return days
         if not is_running and days.last <= until:
@@ -54,6 +54,13 @@ def _days(ask: Ask, channels: list[Channel], scene: Scene) -> Period | None:
         if name[0].isdigit():
             return None  # named by its dates, and not over yet
     return None
+
+
+def _is_running(days: Period, today: date) -> bool:
+    """Today, or a calendar unit that has not ended, be it on its last day."""
+    if days.unit is None or days.unit == "all":
+        return days.first == today
+    return days != calendar_unit(days.unit, days.first) or days.last == today
 
 
 def _only_grows(ask: Ask) -> bool:

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
@@ -87,6 +88,15 @@ def test_a_week_that_lacks_a_channel_is_not_judged(seller):
 def test_a_sum_passes_its_bound_before_the_month_is_over(seller):
     seller.watch(watch("revenue", ">", 300_000, period="this_month"))
     assert own(seller) == [] and "375 000 ₽" in own(seller, report())[0]
+
+
+@pytest.mark.parametrize(("period", "days_later"), [("this_month", 13), ("this_week", 4), ("today", 0)])
+def test_a_sum_passes_its_bound_on_the_last_day_of_its_period(fresh, period, days_later):
+    now = NOW + timedelta(days_later)
+    fresh.load(f"order,date,sku,quantity,price\n1,2026-02-02,A,1,100\n2,{now:%Y-%m-%d},A,1,900\n", now=now)
+    fresh.watch(watch("revenue", ">", 500, period=period))
+    (told,) = own(fresh, days_later=days_later)
+    assert "900 ₽" in told
 
 
 def test_a_change_is_against_the_week_before(seller):
