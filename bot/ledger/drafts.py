@@ -4,6 +4,7 @@ import secrets
 import shutil
 import sqlite3
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import datetime
 from importlib.resources import files
@@ -13,7 +14,7 @@ from zoneinfo import ZoneInfo
 
 from bot.ledger.names import Mentions, NameIds
 from bot.ledger.parts import Parts
-from bot.ledger.swap import drafted
+from bot.ledger.swap import drafted, flush
 from bot.shop.snapshot import APPLICATION_ID, FORMAT_VERSION, Snapshot
 from bot.shop.stored import wall_seconds
 
@@ -45,9 +46,10 @@ class Draft:
 @contextmanager
 def drafting(snapshot: Snapshot, now: datetime, *, anew: ShopKind | None = None) -> Iterator[Draft]:
     """A copy of the snapshot, or with `anew` an empty one. Hold the lock around this, and build before it ends."""
-    with drafted(snapshot) as paths:
+    with drafted(snapshot) as paths, ThreadPoolExecutor(1) as thread:
         if not anew:
             shutil.copyfile(snapshot.shop_path, paths.shop_path)
+        copy_flushed = thread.submit(flush, paths.shop_path)  # meanwhile, so that the swap waits only for the changes
         schemas = ("schema.sql", "goods.sql", "ledger.sql") if anew else ()
         with closing(opened_for_writing(paths.shop_path, *schemas)) as db:
             db.execute("BEGIN")
@@ -58,6 +60,7 @@ def drafting(snapshot: Snapshot, now: datetime, *, anew: ShopKind | None = None)
                 )
             yield Draft(db, paths, now, is_new=bool(anew))
             db.commit()
+        copy_flushed.result()
 
 
 def opened_for_writing(path: Path, *schemas: str) -> sqlite3.Connection:

@@ -39,11 +39,15 @@ def drafted(snapshot: Snapshot) -> Iterator[Snapshot]:
         draft.shop_path.touch(mode=0o600)
         yield draft
         for path in filter(Path.exists, (draft.analytics_path, draft.shop_path)):
-            with path.open("rb+") as file:
-                os.fsync(file.fileno())
+            flush(path)
         rename(draft.shop_path, snapshot.shop_path)
     finally:
         _tidy(snapshot)
+
+
+def flush(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
 
 
 def _tidy(snapshot: Snapshot) -> None:
