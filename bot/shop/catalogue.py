@@ -65,6 +65,11 @@ class Catalogue(Assortment):
         return GoodsSearch(self, self._among)
 
     @cached_property
+    def coloured(self) -> frozenset[int]:
+        """The models that come in some colour."""
+        return frozenset(self.variants.filter(self.variants["colour"] != 0)["product"])
+
+    @cached_property
     def namesakes(self) -> Namesakes:
         return Namesakes(self, self.search.names)
 

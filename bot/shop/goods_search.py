@@ -1,7 +1,7 @@
 """Which variants some words stand for: every one that they fit, by its name on any channel, its colour or its size."""
 
 from collections.abc import Callable, Collection, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +34,8 @@ class GoodsSearch:
         """`find` gives those of some colours, sizes or brands that a word names."""
         self._goods, self._find = goods, find
         self._column = {name: goods.variants[name].to_numpy() for name in ("product", "brand", *ATTRIBUTES)}
+        self._variants_of_each = np.bincount(self._column["product"])
+        self._filled = {name for name, column in self._column.items() if column.any()}
         spelled = (words_of(name) for kind in ATTRIBUTES for name in goods.attributes[kind].values())
         self._compounds = {"-".join(words) for words in spelled if len(words) == 2}
         own = [(one.id, 0, 0, one.name) for one in goods.products.values() if one.sku]
@@ -46,6 +48,8 @@ class GoodsSearch:
         self.names = NameIndex(
             zip(self._spellings["product"].to_list(), self._spellings["name"].to_list(), strict=True)
         )
+        # A long message is searched for a name at every word, and in every length.
+        self._named = lru_cache(maxsize=128)(self._named_by)
 
     def by_words(self, text: str, meant: Product | None = None) -> Goods:
         """`meant` is a model whose exact name this is. What is sold beside it under a longer name is another."""
@@ -55,9 +59,13 @@ class GoodsSearch:
         for word in sorted(words, key=lambda word: bool(kinds[word])):
             if word in _LABELS and any(kinds.values()):
                 continue
-            kind = kinds[word]
-            held = {*np.unique(self._column[kind or "brand"][marked]).tolist()} - {0}
-            narrowed = marked & self._fitting(word, kind, held)
+            if not marked.any():
+                break
+            kind, narrowed = kinds[word], marked & self._named(word, kinds[word])
+            column = self._column[kind or "brand"]
+            held = {*_distinct(column[marked])} if (kind or "brand") in self._filled else set()
+            if meanings := held and self._find(kind or "brand", word, held):
+                narrowed |= marked & np.isin(column, meanings)
             if kind and held and not narrowed.any():
                 raise self.lacking(kind, word, np.flatnonzero(marked))
             marked = narrowed
@@ -68,8 +76,8 @@ class GoodsSearch:
         return self.described(np.flatnonzero(marked).tolist(), text)
 
     def described(self, variants: Sequence[int], text: str, *, is_coded: bool = False) -> Goods:
-        keys = np.unique(self._column["product"][variants])
-        is_whole = np.isin(self._column["product"], keys).sum() == len(variants)
+        keys = np.flatnonzero(np.bincount(self._column["product"][variants]))
+        is_whole = self._variants_of_each[keys].sum() == len(variants)
         first = self._goods.products[int(keys[0])]
         if len(keys) > 1:
             name = text if is_coded else shared_words(first.name, text)
@@ -82,8 +90,7 @@ class GoodsSearch:
 
     def lacking(self, kind: str, text: str, variants: NDArray[Any]) -> ToolError:
         """It lists the sizes or colours that the variants have, and names their model if that is one."""
-        held = [key for key in np.unique(self._column[kind][variants]).tolist() if key]
-        products = [key for key in np.unique(self._column["product"][variants]).tolist() if key]
+        held, products = _distinct(self._column[kind][variants]), _distinct(self._column["product"][variants])
         known = [self._goods.attributes[kind][key] for key in held[:MAX_KNOWN]]
         of = {"of": self._goods.products[products[0]].name} if len(products) == 1 else {}
         return ToolError("unknown", what=kind, asked=text, known=known, **of)
@@ -106,10 +113,10 @@ class GoodsSearch:
                 return kind
         return None
 
-    def _fitting(self, word: str, attribute: str | None, held: Collection[int]) -> Marked:
+    def _named_by(self, word: str, attribute: str | None) -> Marked:
         """One channel's word for a model («вязаный») holds for all of it. A colour or a size never does."""
         rows = reduce(np.intersect1d, (self.names.rows(part, attribute is None) for part in word.split("-")))
-        hits = self._spellings[np.unique(rows)]
+        hits = self._spellings[pl.Series(rows).unique()]
         whole = [hits.filter(col("variant") == 0)["product"]]
         if attribute is None:
             by_channel = hits.group_by("product", "channel").agg(everywhere=pl.len() >= col("on_channel").max())
@@ -118,7 +125,7 @@ class GoodsSearch:
         named, kind = hits["variant"].to_numpy(), attribute or "brand"
         # A black shirt «с белым принтом» is not white.
         marked[named[self._column[kind][named] == 0] if attribute else named] = True
-        return marked | np.isin(self._column[kind], self._find(kind, word, held))
+        return marked
 
     def _beside(self, product: Product) -> Marked:
         channels = self._listed.filter(col("product") == product.id, col("channel") != 0)["channel"]
@@ -134,6 +141,11 @@ class GoodsSearch:
                 alike &= self._column[kind] == keys[0]
                 words.append(self._goods.attributes[kind][int(keys[0])])
         return ", ".join(words) if alike.sum() == len(variants) else f"{product.name} ({text})"
+
+
+def _distinct(keys: NDArray[Any]) -> list[int]:
+    """In order, and without 0. Ids are small, so counting them is quicker than sorting."""
+    return [key for key in np.flatnonzero(np.bincount(keys)).tolist() if key]
 
 
 def shared_words(name: str, text: str) -> str:

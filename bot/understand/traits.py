@@ -1,7 +1,5 @@
 """Finds sizes, colours and the reasons for charges, which look like numbers, letters and any other words."""
 
-from polars import col
-
 from bot.understand.sentence import MODELS, Sentence
 from bot.understand.spelling import is_an_everyday_word
 from bot.words.lexicon import Mark
@@ -38,9 +36,9 @@ def _colour_at(mark: Mark, sentence: Sentence) -> Mark | None:
         if not is_whole or not catalogue.is_colour(text):
             continue
         # «Белая» is a part of a name for the mugs, which come in no colours.
-        named = [key for one in sentence.of("product") if one != mark for key in catalogue.find(*one[:2], every=True)]
-        have_colours = catalogue.variants.filter(col("product").is_in(named))["colour"].sum()
-        is_a_name = not have_colours if named else not catalogue.find("colour", text)
+        named = [catalogue.find(*one[:2], every=True) for one in sentence.of("product") if one != mark]
+        have_colours = not all(map(catalogue.coloured.isdisjoint, named))
+        is_a_name = not have_colours if any(named) else not catalogue.find("colour", text)
         return None if mark.kind == "product" and is_a_name else Mark("colour", text, mark.start, end)
     return None
 
