@@ -9,11 +9,10 @@ import polars as pl
 from polars import col
 
 from bot.query.columns import read_columns
-from bot.query.shared_charges import outside_profit
 from bot.shop.period import Period, month_end
 from bot.shop.stored import DAY, to_date
 
-_SUMS = ("sales", "refunds", "fees", "profit", "expenses", "uncosted_lines", "lines", "uncosted_sales", "untied_fees")
+_SUMS = ("sales", "refunds", "fees", "profit", "expenses", "uncosted_lines", "lines")
 
 
 class MonthChange(NamedTuple):
@@ -74,7 +73,5 @@ class ClosedMonths:
 
 
 def _by_month(days: pl.DataFrame) -> dict[date, dict[str, int]]:
-    month, sums = col("day").cast(pl.Date).dt.month_start(), col("revenue", *_SUMS).sum()
-    channels = days.group_by("channel", month=month).agg(sums)
-    months = channels.with_columns(profit=col("profit") + outside_profit(["month"])).group_by("month").agg(sums)
-    return {row.pop("month"): row for row in months.iter_rows(named=True)}
+    months = days.group_by(month=col("day").cast(pl.Date).dt.month_start()).agg(col("revenue", *_SUMS).sum())
+    return {sums.pop("month"): sums for sums in months.iter_rows(named=True)}

@@ -70,6 +70,8 @@ def warnings(table: Table, say: Wording, *, is_compared: bool = False) -> list[s
         lines.append(say(f"answers.gap.never_listed.{measure}", channels=channel_names(table.doubtful_zeros, say)))
     if _uncosted_share(table) and not _knows_no_cost(table):
         lines += [say("answers.gap.uncosted", share=_uncosted_share(table)), *uncosted_products(table, say)]
+        if table.query.takes_in_charges and table.query.lead == "profit" and (table.value or 0) < 0:
+            lines.append(say("money.caveat.may_be_no_loss"))
     lines += [*unnamed_charges(table, say), *without_points(table, say)]
     if amount := _unsorted_fees(table):
         lines.append(say("answers.gap.unsorted", amount=amount))
@@ -172,16 +174,10 @@ def _left_out_fees(table: Table, say: Wording) -> list[str]:
         query = table.query
         shows_the_total = replace(query, by=()).takes_in_charges and not (query.order or query.thresholds)
         lines.append(say("answers.gap.unassigned_in_rows" if shows_the_total else "answers.gap.unassigned"))
-    if "profit" in asked and _uncosted_share(table) and table.total.get("profit") and _shares_charges(table):
-        lines.append(say("money.caveat.charges_of_a_part"))
     may_count_delivery = table.total.get("logistics") or table.total.get("unsorted_fees")
     if any(map(_is_a_profit, asked)) and not may_count_delivery and not _knows_no_cost(table):
         lines.append(say("answers.gap.no_delivery"))
     return lines
-
-
-def _shares_charges(table: Table) -> bool:
-    return table.query.is_by_day_and_channel and bool(table.total.get("fees"))
 
 
 def is_a_part_of_the_shop(table: Table) -> bool:

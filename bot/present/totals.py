@@ -79,6 +79,8 @@ def total_passage(table: Table, say: Wording) -> Passage:
     query = table.query
     if table.value is None:
         return _unknown(table, say)
+    if _is_a_doubtful_loss(table):
+        return _unknown(replace(table, total=table.total | {"profit": None}), say)
     value = figure(query.lead, table.value, say)
     if table.share is None:
         passage = Passage(f"{title(lead_name(table, say), table, say)}: {value}", value)
@@ -96,6 +98,13 @@ def total_passage(table: Table, say: Wording) -> Passage:
     if query.lead == "revenue" and table.total.get("gross") == 0 and not query.filters:
         passage.notes.append(say("answers.gap.silence"))
     return passage
+
+
+def _is_a_doubtful_loss(table: Table) -> bool:
+    """The margin of a few sales less the common charges of all of them is below zero in the soundest shop."""
+    is_mostly_uncosted = (table.total.get("no_cost_percent") or 0) > 50
+    is_a_loss = table.query.lead == "profit" and (table.value or 0) < 0
+    return is_a_loss and is_mostly_uncosted and table.query.takes_in_charges
 
 
 def share_name(table: Table, say: Wording) -> str:

@@ -16,7 +16,7 @@ from bot.query.lines import from_lines, is_after, lines_of, sifted, summed
 from bot.query.measures import ADDITIVE, MEASURES, sums_by_day
 from bot.query.metrics import STOCK_MEASURES, TAX_MEASURES
 from bot.query.query import Assumptions, Query
-from bot.query.shared_charges import OF_A_PART, OF_THE_SHARES, outside_profit, shared_charges
+from bot.query.shared_charges import OF_THE_SHARES, shared_charges
 from bot.query.stock import stock_of
 from bot.query.tax import OF_THE_BASE, since_january, tax_on_profit, with_taxes
 from bot.shop.period import EVER, Period
@@ -65,8 +65,6 @@ def grouped(shop: Shop, query: Query, inputs: Collection[str], assumed: Assumpti
     else:
         calendar_keys = [name for name in query.by if DIMENSIONS[name].by_day_and_channel]
         groups = _with_flags(from_lines(shop, query, measures), summed(shop, days, calendar_keys, flags), query)
-    if "profit" in measures and query.is_by_day_and_channel and (days["uncosted_sales"] != 0).any():
-        groups = _with_only_its_charges(shop, query, groups, days)
     if is_taxed:
         groups = _with_taxes(shop, query, groups, assumed)
     if "shared_charges" in inputs:
@@ -78,16 +76,6 @@ def grouped(shop: Shop, query: Query, inputs: Collection[str], assumed: Assumpti
 
 def _beside(groups: pl.DataFrame, more: pl.DataFrame, query: Query) -> pl.DataFrame:
     return groups.join(more, query.by, "left").fill_null(0) if query.by else groups.hstack(more)
-
-
-def _with_only_its_charges(shop: Shop, query: Query, groups: pl.DataFrame, days: pl.DataFrame) -> pl.DataFrame:
-    """The margin of some sales less the common charges of them all would be a loss in the soundest shop."""
-    keys = list(dict.fromkeys([*query.by, "month"]))
-    days = _to_the_hour(shop, query, days, OF_A_PART)
-    parts = summed(shop, days, list(dict.fromkeys([*keys, "channel"])), [col(OF_A_PART).sum()])
-    parts, total = parts.with_columns(outside=outside_profit(keys)), col("outside").sum()
-    groups = _beside(groups, parts.group_by(query.by).agg(total) if query.by else parts.select(total), query)
-    return groups.with_columns(profit=col("profit") + col("outside")).drop("outside")
 
 
 def _with_taxes(shop: Shop, query: Query, groups: pl.DataFrame, assumed: Assumptions) -> pl.DataFrame:

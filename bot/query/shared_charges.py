@@ -1,6 +1,5 @@
 """A charge that names no product is shared among its channel's sales, by revenue. That is an estimate."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -12,7 +11,6 @@ from bot.query.query import Query
 from bot.shop.snapshot import Shop
 
 OF_THE_SHARES = ("sales", "refunds", "untied_fees")
-OF_A_PART = ("sales", "uncosted_sales", "untied_fees")
 _revenue = col("sales") - col("refunds")
 
 
@@ -29,11 +27,3 @@ def shared_charges(shop: Shop, query: Query, days: pl.DataFrame) -> pl.DataFrame
     shares = sold.join(rates.select(*keys, "rate"), keys)
     share = (_revenue * col("rate")).sum().round().cast(pl.Int64).alias("shared_charges")
     return shares.group_by(query.by).agg(share) if query.by else shares.select(share)
-
-
-def outside_profit(months: Sequence[str]) -> pl.Expr:
-    """The charges that fall on sales with no cost. The rows are channels, and `months` the keys of those of a month."""
-    uncosted, sales = col("uncosted_sales"), col("sales")
-    of_all = (uncosted.sum() / sales.sum()).over(months)
-    share = pl.when(sales > 0).then(uncosted / sales).otherwise(of_all).fill_nan(0)
-    return (col("untied_fees") * share).round().cast(pl.Int64)

@@ -232,18 +232,6 @@ def _shared_charges(query, lines, keys):
     return shown(sum(own[one] * (untied[one] / revenue[one] + Decimal(left_over) / in_all) for one in selling), 4)
 
 
-def _outside_profit(lines):
-    """The common charges that fall on the sales with no cost."""
-    total = 0
-    for month, channel in {(x.at.month, x.channel) for x in lines}:
-        own = [x for x in lines if (x.at.month, x.channel) == (month, channel)]
-        sold = [x for x in own if x.quantity > 0] or [x for x in lines if x.at.month == month and x.quantity > 0]
-        untied = sum(x.spent for x in own if not x.sku and x.kind != "expenses")
-        if uncosted := sum(x.amount for x in sold if GOODS[x.sku].cost is None):
-            total += shown(Decimal(untied) * uncosted / sum(x.amount for x in sold), 4)
-    return total
-
-
 def _of_spending(placed, sales, dimensions):
     lines = [x for x in placed if x.status in _COUNTED]
     spent = {kind: sum(x.spent for x in lines if x.kind == kind) for kind in (*KINDS, "expenses")}
@@ -253,7 +241,6 @@ def _of_spending(placed, sales, dimensions):
     cost = sum(GOODS[x.sku].cost * x.quantity for x in costed)
     charges = sum(x.spent for x in lines if not x.order and x.kind != "expenses")
     profit = sum(x.amount - x.spent for x in costed) - cost - charges
-    profit += _outside_profit(lines) if dimensions <= {*CALENDAR, "channel"} else 0
     has_profit = costed or not of_orders
     whole_profit = profit if len(costed) == len(of_orders) else None
     # Under a product or a region, finding no charge does not mean that there was none.
