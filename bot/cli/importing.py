@@ -32,6 +32,7 @@ def run(options: Namespace, settings: Settings) -> int:
     if tasks > 1 or not (tasks or options.currency):
         complain(say("uploads.usage"))
         return WRONG_USAGE
+    gc.freeze()  # the modules are then walked neither by later collections nor at exit
     gc.set_threshold(100_000)  # millions of short-lived rows would keep the collector busy for nothing
     try:
         if options.files:

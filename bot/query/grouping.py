@@ -3,7 +3,7 @@
 Whole days by channel come from the sums by day, and all else from the lines.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 
 import polars as pl
@@ -16,7 +16,7 @@ from bot.query.lines import from_lines, is_after, lines_of, sifted, summed
 from bot.query.measures import ADDITIVE, MEASURES, sums_by_day
 from bot.query.metrics import STOCK_MEASURES, TAX_MEASURES
 from bot.query.query import Assumptions, Query
-from bot.query.shared_charges import OF_THE_SHARES, shared_charges
+from bot.query.shared_charges import shared_charges
 from bot.query.stock import stock_of
 from bot.query.tax import OF_THE_BASE, since_january, tax_on_profit, with_taxes
 from bot.shop.period import EVER, Period
@@ -26,6 +26,7 @@ from bot.shop.stored import FACETS, FEE_KINDS, day_number
 _FLAGS = [f"has_{facet}" for facet in FACETS]
 # Goods bear these only where a file ties them to a product, so under a product a zero would be no answer.
 _MOSTLY_UNASSIGNED = {f"has_{kind}" for kind in (*FEE_KINDS, "expenses") if kind != "commission"}
+_KEPT_CUTS = 100
 
 
 @for_this_revision
@@ -61,7 +62,7 @@ def grouped(shop: Shop, query: Query, inputs: Collection[str], assumed: Assumpti
     if "place" in query.dimensions:  # no line has one
         return stock_of(shop, query, inputs, assumed).with_columns(has_sales=True, **dict.fromkeys(measures, 0))
     if query.is_by_day_and_channel and set(measures) <= set(ADDITIVE):
-        groups = summed(shop, _to_the_hour(shop, query, days, measures), query.by, [col(measures).sum(), *flags])
+        groups = summed(shop, _to_the_hour(shop, query, days), query.by, [col(measures).sum(), *flags])
     else:
         calendar_keys = [name for name in query.by if DIMENSIONS[name].by_day_and_channel]
         groups = _with_flags(from_lines(shop, query, measures), summed(shop, days, calendar_keys, flags), query)
@@ -90,7 +91,7 @@ def _with_taxes(shop: Shop, query: Query, groups: pl.DataFrame, assumed: Assumpt
     if not (query.is_of_the_whole_shop and rates.tax and rates.tax.base == "profit"):
         return groups
     year, of_the_year = Query(since_january(query.period)), ["tax", "unknown_taxes"]
-    days = _to_the_hour(shop, year, _days(shop, year), OF_THE_BASE)
+    days = _to_the_hour(shop, year, _days(shop, year))
     days = sifted(shop, tax_on_profit(days, query.period, assumed, shop.about.currency), query.filters)
     return _beside(groups.drop(of_the_year), summed(shop, days, query.by, [col(of_the_year).sum()]), query)
 
@@ -99,7 +100,7 @@ def _with_shared_charges(shop: Shop, query: Query, groups: pl.DataFrame, days: p
     if query.takes_in_charges:
         return groups.with_columns(shared_charges=pl.lit(0, pl.Int64))
     filters = tuple(one for one in query.filters if DIMENSIONS[one.dimension].by_day_and_channel)
-    days = _to_the_hour(shop, Query(query.period, filters=filters), days, OF_THE_SHARES)
+    days = _to_the_hour(shop, Query(query.period, filters=filters), days)
     return _beside(groups, shared_charges(shop, query, days), query)
 
 
@@ -128,14 +129,24 @@ def _flags(query: Query, inputs: Collection[str]) -> list[pl.Expr]:
     return [flag.alias(name) for name, flag in flags.items()]
 
 
-def _to_the_hour(shop: Shop, query: Query, days: pl.DataFrame, measures: Sequence[str]) -> pl.DataFrame:
+def _to_the_hour(shop: Shop, query: Query, days: pl.DataFrame) -> pl.DataFrame:
     """With rows that take back what came after the moment at which the last day is cut."""
     if not query.period.until:
         return days
-    last_day = replace(query, period=Period(query.period.last, query.period.last), by=())
-    lines = lines_of(shop, last_day, measures, also=("day", "channel", "second"))
-    later = sums_by_day(lines.filter(is_after(query.period)), measures)
-    return pl.concat([days, later.with_columns(-col(measures))], how="diagonal")
+    last_day, known = Period(query.period.last, query.period.last, until=query.period.until), _taken_back(shop)
+    if (later := known.get(last_day)) is None:
+        if len(known) >= _KEPT_CUTS:
+            known.clear()
+        lines = lines_of(shop, Query(replace(last_day, until=None)), ADDITIVE, also=("day", "channel", "second"))
+        sums = sums_by_day(lines.filter(is_after(last_day)), ADDITIVE).with_columns(-col(ADDITIVE))
+        later = known[last_day] = pl.concat([days.clear(), sums], how="diagonal")
+    return days.vstack(sifted(shop, later, query.filters))
+
+
+@for_this_revision
+def _taken_back(shop: Shop) -> dict[Period, pl.DataFrame]:
+    """Until the next import, most comparisons are cut at the same few moments."""
+    return {}
 
 
 def _with_flags(groups: pl.DataFrame, flags: pl.DataFrame, query: Query) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from bot.query.lines import from_lines, summed
 from bot.query.query import Query
 from bot.shop.snapshot import Shop
 
-OF_THE_SHARES = ("sales", "refunds", "untied_fees")
+_OF_THE_SHARES = ("sales", "refunds", "untied_fees")
 _revenue = col("sales") - col("refunds")
 
 
@@ -22,7 +22,7 @@ def shared_charges(shop: Shop, query: Query, days: pl.DataFrame) -> pl.DataFrame
     # The whole shop's charges, and those of a channel that sold nothing, fall on all that did sell.
     left_over = (col("untied_fees") * ~sells).sum() / (_revenue * sells).sum()
     rate = col("untied_fees") / _revenue + (left_over.over(calendar_keys) if calendar_keys else left_over)
-    rates = summed(shop, days, keys, [col(OF_THE_SHARES).sum()]).with_columns(rate=rate).filter(sells)
+    rates = summed(shop, days, keys, [col(_OF_THE_SHARES).sum()]).with_columns(rate=rate).filter(sells)
     sold = from_lines(shop, replace(query, by=tuple(dict.fromkeys([*query.by, "channel"]))), ["sales", "refunds"])
     shares = sold.join(rates.select(*keys, "rate"), keys)
     share = (_revenue * col("rate")).sum().round().cast(pl.Int64).alias("shared_charges")

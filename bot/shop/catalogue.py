@@ -53,6 +53,8 @@ class Catalogue(Assortment):
         }
         self._indexes: dict[str, NameIndex] = {}
         self.has_word = lru_cache(maxsize=20_000)(self._has_word)
+        self.is_colour = lru_cache(maxsize=512)(self._is_colour)
+        self.is_size = lru_cache(maxsize=512)(self._is_size)
         self.find = lru_cache(maxsize=512)(self._find)
         self.goods_named = lru_cache(maxsize=64)(self._goods_named)
 
@@ -91,11 +93,11 @@ class Catalogue(Assortment):
         """Whether it is a word of any name."""
         return any(len(self.index(kind).rows(word, loosely)) for kind in _IN_QUESTIONS)
 
-    def is_colour(self, word: str) -> bool:
+    def _is_colour(self, word: str) -> bool:
         """Whether it names a colour at all, be it one that the shop lacks."""
         return bool(colour_of(word) or self.index("colour").matching(words_of(word), loosely=False))
 
-    def is_size(self, word: str) -> bool:
+    def _is_size(self, word: str) -> bool:
         return bool(size_of(_size_said(word)) or self.index("size").spelled(words_of(word)))
 
     def is_code(self, text: str) -> bool:

@@ -49,6 +49,7 @@ class GoodsSearch:
             zip(self._spellings["product"].to_list(), self._spellings["name"].to_list(), strict=True)
         )
         # A long message is searched for a name at every word, and in every length.
+        self._attribute_in = lru_cache(maxsize=512)(self._attribute_named_by)
         self._named = lru_cache(maxsize=128)(self._named_by)
 
     def by_words(self, text: str, meant: Product | None = None) -> Goods:
@@ -106,7 +107,7 @@ class GoodsSearch:
                 words.append(word)
         return words
 
-    def _attribute_in(self, word: str) -> str | None:
+    def _attribute_named_by(self, word: str) -> str | None:
         for kind, usual in (("colour", colour_of), ("size", size_of)):
             known = self._goods.attributes[kind]
             if known and word != _PREPOSITION and (usual(word) or self._find(kind, word, known)):
