@@ -63,11 +63,13 @@ def of_the_shop(home: Path, orders: int, env: dict[str, str]) -> Iterator[Row]:
     yield from _beside_pandas("first import", first, pandas, 2, most_megabytes=500)
     week = shop_files.last_week(home, orders)
     _, of_the_week = _by_peer(_OF_ORDERS, week, env)
-    added = imported(week, env=env)
-    _check(home, {name: figure + of_the_week[name] for name, figure in expected.items()}, env)
-    removed = imported("--remove", week.name, env=env)
-    _check(home, expected, env)
-    for what, run in (("adding a week", added), ("removing it", removed)):
+    added, removed = [], []
+    for _ in range(TURNS):
+        added.append(imported(week, env=env))
+        _check(home, {name: figure + of_the_week[name] for name, figure in expected.items()}, env)
+        removed.append(imported("--undo", env=env))
+        _check(home, expected, env)
+    for what, run in (("adding a week", _typical(added)), ("removing it", _typical(removed))):
         yield against(what, run.seconds, "s", "the first import", first.seconds, 0.1)
         yield against("its processor time", run.processor_seconds, "s", "the first import", first.processor_seconds)
     imported(week, shop_files.views(home), shop_files.catalogue(home), env=env)
@@ -101,14 +103,18 @@ def _log_sent_again(home: Path, rows: int, env: dict[str, str]) -> Run:
 
 
 def _in_turns(peer: Peer, file: Path, home: Path, env: dict[str, str]) -> tuple[Run, Run, Figures]:
-    """The medians of our runs and of the peer's, since one run varies by a quarter on a shared machine."""
     ours, theirs = [], []
     for _ in range(TURNS):
         run, expected = _by_peer(peer, file, env)
         theirs.append(run)
         ours.append(first_import(file, home, env))
         _check(home, expected, env)
-    return Run(*map(median, zip(*ours, strict=True))), Run(*map(median, zip(*theirs, strict=True))), expected
+    return _typical(ours), _typical(theirs), expected
+
+
+def _typical(runs: list[Run]) -> Run:
+    """The medians, since one run varies by a quarter on a shared machine."""
+    return Run(*map(median, zip(*runs, strict=True)))
 
 
 def _by_peer(peer: Peer, file: Path, env: dict[str, str]) -> tuple[Run, Figures]:
