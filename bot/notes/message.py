@@ -58,7 +58,7 @@ def marked(question: str, catalogue: Catalogue, today: date) -> Message:
     tokens = tokenize(text)
     words = [token.text for token in tokens]
     plain = Message(text, tokens, list(_plain_marks(words, today)), today, catalogue)
-    return replace(plain, marks=list(_with_names(plain, catalogue)))
+    return replace(plain, marks=list(_with_names(plain)))
 
 
 def _plain_marks(words: Sequence[str], today: date) -> Iterator[Mark]:
@@ -91,16 +91,16 @@ def _number_at(words: Sequence[str], start: int) -> Mark | None:
     return numeral_at(words, start)
 
 
-def _with_names(message: Message, catalogue: Catalogue) -> Iterator[Mark]:
+def _with_names(message: Message) -> Iterator[Mark]:
     place = 0
     while place < len(message.marks):
-        mark = _name_at(message, place, catalogue) or message.marks[place]
+        mark = _name_at(message, place) or message.marks[place]
         yield mark
         place += sum(other.end <= mark.end for other in message.marks[place:])
 
 
-def _name_at(message: Message, place: int, catalogue: Catalogue) -> Mark | None:
-    first = message.marks[place]
+def _name_at(message: Message, place: int) -> Mark | None:
+    first, catalogue = message.marks[place], message.catalogue
     said = message.text_of(first)
     if _is_a_size(message, place):
         return first._replace(kind="attribute", value=said if first.kind == "word" else first.value)

@@ -62,11 +62,11 @@ class GoodsSearch:
                 continue
             if not marked.any():
                 break
-            kind, narrowed = kinds[word], marked & self._named(word, kinds[word])
-            column = self._column[kind or "brand"]
-            held = {*_distinct(column[marked])} if (kind or "brand") in self._filled else set()
-            if meanings := held and self._find(kind or "brand", word, held):
-                narrowed |= marked & np.isin(column, meanings)
+            kind = kinds[word]
+            trait, narrowed = kind or "brand", marked & self._named(word, kind)
+            held = {*_distinct(self._column[trait][marked])} if trait in self._filled else set()
+            if meanings := held and self._find(trait, word, held):
+                narrowed |= marked & np.isin(self._column[trait], meanings)
             if kind and held and not narrowed.any():
                 raise self.lacking(kind, word, np.flatnonzero(marked))
             marked = narrowed

@@ -61,6 +61,11 @@ def labels_by_stem() -> dict[str, dict[str, int]]:
     return found
 
 
+def times_seen(word: str) -> int:
+    """In all the examples, in any form."""
+    return sum(labels_by_stem().get(stem_of(word), {}).values())
+
+
 @lru_cache(maxsize=20_000)
 def stem_of(word: str) -> str:
     return _ENDING.sub("", word, count=1)

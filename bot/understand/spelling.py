@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from bot.understand.bank import labels_by_stem, stem_of, word_counts
+from bot.understand.bank import stem_of, times_seen, word_counts
 from bot.words.lexicon import lexicon
 
 SHORTEST_MENDED = 5  # of the right word; a slip may leave a letter out
@@ -33,7 +33,7 @@ def is_in_the_lexicon(word: str) -> bool:
 
 def is_an_everyday_word(word: str) -> bool:
     """Some of the examples have slips of their own, but no two the same."""
-    return is_in_the_lexicon(word) or _times_seen(word) > 1
+    return is_in_the_lexicon(word) or times_seen(word) > 1
 
 
 @cache
@@ -74,7 +74,7 @@ def with_a_key_beside(word: str) -> list[str]:
 def mended(word: str) -> str:
     if len(word) < SHORTEST_MENDED - 1 or not word.isalpha() or is_in_the_lexicon(word):
         return word
-    seen = _times_seen(word)
+    seen = times_seen(word)
     if seen > _SEEN_AS_A_SLIP:
         return word
     if not seen and word[0] == "а" and is_in_the_lexicon(by_ear := f"о{word[1:]}"):
@@ -92,9 +92,5 @@ def mended(word: str) -> str:
     found = process.extractOne(word, near, scorer=OSA.distance, score_cutoff=1 if len(word) < 10 else 2)
     if found is None or (len(word) < SHORTEST_MENDED and not lexicon("periods").knows(found[0])):
         return word
-    is_commoner = word[-1] == found[0][-1] and stem_of(found[0]) != stem_of(word) and _times_seen(found[0]) >= least
+    is_commoner = word[-1] == found[0][-1] and stem_of(found[0]) != stem_of(word) and times_seen(found[0]) >= least
     return found[0] if is_commoner or word_counts()[found[0]] >= least else word
-
-
-def _times_seen(word: str) -> int:
-    return sum(labels_by_stem().get(stem_of(word), {}).values())

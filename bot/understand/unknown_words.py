@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from bot.ask import Ask
-from bot.understand.bank import labels_by_stem, stem_of
+from bot.understand.bank import labels_by_stem, stem_of, times_seen
 from bot.understand.meanings import meanings
 from bot.understand.scope import ADJECTIVE_ENDINGS, stands_apart
 from bot.understand.sentence import NAMES, Sentence
@@ -55,6 +55,10 @@ def belongs_to_the_unanswerable(word: str) -> bool:
     """Most of the examples that have it are questions that no data answers."""
     seen = labels_by_stem().get(stem_of(word), {})
     return 2 * sum(count for label, count in seen.items() if meanings()[label].is_unanswerable) > sum(seen.values())
+
+
+def _is_surely_unanswerable(word: str) -> bool:
+    return times_seen(word) >= _OFTEN_SEEN and belongs_to_the_unanswerable(word)
 
 
 def _is_talk(word: str) -> bool:
@@ -116,8 +120,7 @@ def may_name_something(mark: Mark, sentence: Sentence, *, is_pointed_at: bool = 
     word, before = sentence.words[mark.start], sentence.word_before(mark)
     if _is_talk(word):
         return False
-    is_often_seen = sum(labels_by_stem().get(stem_of(word), {}).values()) >= _OFTEN_SEEN
-    if is_often_seen and belongs_to_the_unanswerable(word):
+    if _is_surely_unanswerable(word):
         return True
     is_an_object = any(one.startswith(_OF_TRADE) for one in sentence.words[max(0, mark.start - 2) : mark.start])
     is_governed = before in (FILTERING_WORDS if is_pointed_at else _NARROWING_WORDS)
@@ -128,8 +131,7 @@ def _may_narrow(mark: Mark, run: list[Mark], sentence: Sentence) -> bool:
     word, before = sentence.words[mark.start], sentence.word_before(mark)
     if mark.kind != "word" or _is_talk(word):
         return False
-    is_often_seen = sum(labels_by_stem().get(stem_of(word), {}).values()) >= _OFTEN_SEEN
-    if before in (*_NARROWING_WORDS, "the") or (is_often_seen and belongs_to_the_unanswerable(word)):
+    if before in (*_NARROWING_WORDS, "the") or _is_surely_unanswerable(word):
         return True
     opening = sentence.words[run[0].start : mark.start]
     follows_the_question = run[0].start > 0 and all(one in (*FILTERING_WORDS, "the", "my", "our") for one in opening)
